@@ -1,0 +1,47 @@
+package dev.jptx.ir;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Parameters, straight-line instructions and one exit. Passes edit the two lists in place. */
+public final class Block {
+  private final int id;
+  private final List<Value> parameters = new ArrayList<>();
+  private final List<Value> body = new ArrayList<>();
+  private Exit exit = Exit.RETURN;
+
+  Block(int id) {
+    this.id = id;
+  }
+
+  /** Unique in the kernel and below {@link Kernel#blockCount}. */
+  public int id() {
+    return id;
+  }
+
+  public List<Value> parameters() {
+    return parameters;
+  }
+
+  public List<Value> body() {
+    return body;
+  }
+
+  public Exit exit() {
+    return exit;
+  }
+
+  public void exitBy(Exit exit) {
+    this.exit = exit;
+  }
+
+  /** What this block's jump passes to its target. */
+  public List<Value> jumpArguments() {
+    return ((Exit.Jump) exit).arguments();
+  }
+
+  @Override
+  public String toString() {
+    return "b" + id;
+  }
+}

@@ -1,0 +1,75 @@
+package dev.jptx.ir;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One kernel with every call inlined. Its blocks are those that the entry reaches. */
+public final class Kernel {
+  private final String name;
+  private final List<Integer> block;
+  private final boolean fastMath;
+  private final List<Parameter> parameters = new ArrayList<>();
+  private final Map<Aux.Literal, Value> constants = new HashMap<>();
+  private final Block entry = new Block(0);
+  private int blockCount = 1;
+  private int valueCount;
+
+  /** Here {@code block} is the fixed shape of a thread block, or empty. */
+  public Kernel(String name, List<Integer> block, boolean fastMath) {
+    this.name = name;
+    this.block = List.copyOf(block);
+    this.fastMath = fastMath;
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public List<Integer> block() {
+    return block;
+  }
+
+  public boolean fastMath() {
+    return fastMath;
+  }
+
+  public List<Parameter> parameters() {
+    return parameters;
+  }
+
+  public Block entry() {
+    return entry;
+  }
+
+  public int blockCount() {
+    return blockCount;
+  }
+
+  public int valueCount() {
+    return valueCount;
+  }
+
+  public Block newBlock() {
+    return new Block(blockCount++);
+  }
+
+  public Value addParameter(Block owner, Type type) {
+    Value parameter =
+        new Value(valueCount++, Op.BLOCK_PARAMETER, type, Aux.NONE, List.of(), Site.UNKNOWN);
+    owner.parameters().add(parameter);
+    return parameter;
+  }
+
+  /** An instruction, not yet in a block. */
+  public Value newInstruction(Op op, Aux aux, List<Value> operands, Site site) {
+    return new Value(valueCount++, op, op.resultType(aux, operands), aux, operands, site);
+  }
+
+  public Value constant(Type type, long bits) {
+    return constants.computeIfAbsent(
+        new Aux.Literal(type, type.wrap(bits)),
+        literal -> new Value(valueCount++, Op.CONSTANT, type, literal, List.of(), Site.UNKNOWN));
+  }
+}

@@ -1,0 +1,75 @@
+package dev.jptx.ir;
+
+import java.util.function.DoubleBinaryOperator;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.LongBinaryOperator;
+
+/** What an operation makes of constant bits. The caller wraps the result to its type. */
+@FunctionalInterface
+interface Meaning {
+  /** Here {@code type} is that of the first operand. */
+  long apply(Type type, long[] x);
+
+  static Meaning signed(LongBinaryOperator function) {
+    return (type, x) -> function.applyAsLong(x[0], x[1]);
+  }
+
+  static Meaning unsigned(LongBinaryOperator function) {
+    return (type, x) -> function.applyAsLong(type.unsigned(x[0]), type.unsigned(x[1]));
+  }
+
+  /** A double has over twice a float's digits, so rounding twice is harmless for what uses this. */
+  static Meaning binary(DoubleBinaryOperator function) {
+    return (type, x) -> type.encode(function.applyAsDouble(type.decode(x[0]), type.decode(x[1])));
+  }
+
+  static Meaning unary(DoubleUnaryOperator function) {
+    return (type, x) -> type.encode(function.applyAsDouble(type.decode(x[0])));
+  }
+
+  static long truth(boolean condition) {
+    return condition ? 1 : 0;
+  }
+
+  static int count(Type type, long count) {
+    return (int) count & (type.width() - 1);
+  }
+
+  static long signBit(Type type) {
+    return 1L << (type.width() - 1);
+  }
+
+  static long multiplyHigh(Type type, long[] x) {
+    return type == Type.I32 ? (x[0] * x[1]) >> 32 : Math.multiplyHigh(x[0], x[1]);
+  }
+
+  static long unsignedMultiplyHigh(Type type, long[] x) {
+    return multiplyHigh(type, x) + (x[0] < 0 ? x[1] : 0) + (x[1] < 0 ? x[0] : 0);
+  }
+
+  static long rotateLeft(Type type, long[] x) {
+    return type == Type.I32
+        ? Integer.rotateLeft((int) x[0], (int) x[1])
+        : Long.rotateLeft(x[0], (int) x[1]);
+  }
+
+  static long leadingZeros(Type type, long[] x) {
+    return Long.numberOfLeadingZeros(type.unsigned(x[0])) - (64L - type.width());
+  }
+
+  static long fma(Type type, long[] x) {
+    double a = type.decode(x[0]);
+    double b = type.decode(x[1]);
+    double c = type.decode(x[2]);
+    return type.encode(
+        type == Type.F32 ? Math.fma((float) a, (float) b, (float) c) : Math.fma(a, b, c));
+  }
+
+  static long toFloat(Type type, long[] x) {
+    return Type.F32.encode(type.isFloat() ? type.decode(x[0]) : (float) x[0]);
+  }
+
+  static long toDouble(Type type, long[] x) {
+    return Type.F64.encode(type.isFloat() ? type.decode(x[0]) : (double) x[0]);
+  }
+}

@@ -1,0 +1,40 @@
+package dev.jptx.ir;
+
+import java.util.List;
+
+/** One of a kernel's inputs. The kernel reads it in parts, each of one scalar type. */
+public record Parameter(String name, Shape shape) {
+  /** No device has more memory, and the bound lets index arithmetic be proved free of overflow. */
+  private static final long LONGEST_ARRAY = 1L << 56;
+
+  public sealed interface Shape {}
+
+  /** A primitive. */
+  public record Scalar(Cell cell) implements Shape {}
+
+  /** An unsigned integer of 1 to 128 bits. Above 64 it has two parts, the low one first. */
+  public record Unsigned(int bits) implements Shape {}
+
+  /** Two parts: an address, then a length of the index's type. */
+  public record Array(Type index) implements Shape {}
+
+  public record Part(Parameter parameter, int index, Type type, Range range) implements Aux {}
+
+  public List<Part> parts() {
+    if (shape instanceof Scalar scalar) {
+      return List.of(new Part(this, 0, scalar.cell.type(), scalar.cell.range()));
+    }
+    if (shape instanceof Array array) {
+      long longest = Math.min(Range.of(array.index).max(), LONGEST_ARRAY);
+      return List.of(
+          new Part(this, 0, Type.GLOBAL, Range.of(Type.GLOBAL)),
+          new Part(this, 1, array.index, new Range(0, longest)));
+    }
+    int bits = ((Unsigned) shape).bits;
+    Type type = bits <= 32 ? Type.I32 : Type.I64;
+    Part low = new Part(this, 0, type, Range.unsigned(bits, type));
+    return bits <= 64
+        ? List.of(low)
+        : List.of(low, new Part(this, 1, type, Range.unsigned(bits - 64, type)));
+  }
+}

@@ -1,0 +1,83 @@
+package dev.jptx.ir;
+
+import java.util.function.LongBinaryOperator;
+
+/** The signed values from {@code min} to {@code max}, both included. Never empty. */
+public record Range(long min, long max) {
+  public static final Range FALSE = exactly(0);
+  public static final Range TRUE = exactly(1);
+
+  private static final Range BOOLEANS = new Range(0, 1);
+  private static final Range INTS = new Range(Integer.MIN_VALUE, Integer.MAX_VALUE);
+  private static final Range LONGS = new Range(Long.MIN_VALUE, Long.MAX_VALUE);
+
+  public static Range exactly(long value) {
+    return new Range(value, value);
+  }
+
+  /** Every value of the type. */
+  public static Range of(Type type) {
+    return switch (type.width()) {
+      case 1 -> BOOLEANS;
+      case 32 -> INTS;
+      default -> LONGS;
+    };
+  }
+
+  /** What a value of the type can be if only its low bits are set. */
+  public static Range unsigned(int bits, Type type) {
+    return bits >= type.width() ? of(type) : new Range(0, (1L << bits) - 1);
+  }
+
+  public boolean isExact() {
+    return min == max;
+  }
+
+  public boolean isNonNegative() {
+    return min >= 0;
+  }
+
+  public boolean contains(long value) {
+    return min <= value && value <= max;
+  }
+
+  public boolean fits(Type type) {
+    Range all = of(type);
+    return all.min <= min && max <= all.max;
+  }
+
+  public Range union(Range other) {
+    return new Range(Math.min(min, other.min), Math.max(max, other.max));
+  }
+
+  /** The values in both. Disjoint ranges meet only in dead code, where any answer is right. */
+  public Range intersect(Range other) {
+    return other.min > max || other.max < min
+        ? this
+        : new Range(Math.max(min, other.min), Math.min(max, other.max));
+  }
+
+  /**
+   * The results of an operation whose extremes lie at the corners. It throws {@link
+   * ArithmeticException} on overflow, and overflow means unknown.
+   */
+  public Range combine(Range other, Type type, LongBinaryOperator exact) {
+    try {
+      Range result =
+          exactly(exact.applyAsLong(min, other.min))
+              .union(exactly(exact.applyAsLong(min, other.max)))
+              .union(exactly(exact.applyAsLong(max, other.min)))
+              .union(exactly(exact.applyAsLong(max, other.max)));
+      return result.fits(type) ? result : of(type);
+    } catch (ArithmeticException overflow) {
+      return of(type);
+    }
+  }
+
+  /** Whether adding any of {@code other} to any of these stays within the type. */
+  public boolean canAdd(Range other, Type type) {
+    Range all = of(type);
+    return (other.max <= 0 || max <= all.max - other.max)
+        && (other.min >= 0 || min >= all.min - other.min);
+  }
+}

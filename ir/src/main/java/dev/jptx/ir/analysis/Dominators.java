@@ -1,0 +1,87 @@
+package dev.jptx.ir.analysis;
+
+import dev.jptx.ir.Block;
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * The dominator tree, after Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm". One
+ * round is enough because every loop has a single entry.
+ */
+public final class Dominators {
+  private final ControlFlow flow;
+  // All three are indexed by a block's position in the flow.
+  private final int[] parents;
+  private final int[] ranks;
+  private final int[] sizes;
+  private final Block[] preorder;
+
+  public Dominators(ControlFlow flow) {
+    this.flow = flow;
+    List<Block> blocks = flow.blocks();
+    int count = blocks.size();
+    parents = new int[count];
+    for (int i = 1; i < count; i++) {
+      parents[i] = findParent(blocks.get(i));
+    }
+    sizes = new int[count];
+    Arrays.fill(sizes, 1);
+    for (int i = count - 1; i > 0; i--) {
+      sizes[parents[i]] += sizes[i];
+    }
+    ranks = new int[count];
+    preorder = new Block[count];
+    preorder[0] = blocks.get(0);
+    int[] descendantsRanked = new int[count];
+    for (int i = 1; i < count; i++) {
+      ranks[i] = ranks[parents[i]] + 1 + descendantsRanked[parents[i]];
+      descendantsRanked[parents[i]] += sizes[i];
+      preorder[ranks[i]] = blocks.get(i);
+    }
+  }
+
+  private int findParent(Block block) {
+    List<Block> predecessors = flow.predecessors(block);
+    int common = -1;
+    // Latest first: a long chain of early exits to one block is then climbed only once.
+    for (int i = predecessors.size() - 1; i >= 0; i--) {
+      if (!flow.isBackEdge(predecessors.get(i), block)) {
+        int position = flow.position(predecessors.get(i));
+        common = common < 0 ? position : commonAncestor(common, position);
+      }
+    }
+    return common;
+  }
+
+  private int commonAncestor(int a, int b) {
+    while (a != b) {
+      if (a > b) {
+        a = parents[a];
+      } else {
+        b = parents[b];
+      }
+    }
+    return a;
+  }
+
+  public ControlFlow flow() {
+    return flow;
+  }
+
+  /** A walk of the tree in which a block also comes after its predecessors, back edges aside. */
+  public List<Block> preorder() {
+    return Arrays.asList(preorder);
+  }
+
+  /** The immediate dominator; for the entry, itself. */
+  public Block parent(Block block) {
+    return flow.blocks().get(parents[flow.position(block)]);
+  }
+
+  /** Whether every path to {@code block} passes {@code ancestor}, which may be the same. */
+  public boolean dominates(Block ancestor, Block block) {
+    int above = flow.position(ancestor);
+    int distance = ranks[flow.position(block)] - ranks[above];
+    return 0 <= distance && distance < sizes[above];
+  }
+}

@@ -1,0 +1,85 @@
+package dev.jptx.ir.analysis;
+
+import dev.jptx.ir.Block;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The nest of natural loops. */
+public final class Loops {
+  public static final class Loop {
+    private final Block header;
+    private final Block preheader;
+    private @Nullable Loop outer;
+
+    private Loop(Block header, Block preheader) {
+      this.header = header;
+      this.preheader = preheader;
+    }
+
+    public Block header() {
+      return header;
+    }
+
+    /** The one block outside the loop that jumps to its header. */
+    public Block preheader() {
+      return preheader;
+    }
+
+    private Loop outermost() {
+      Loop loop = this;
+      while (loop.outer != null) {
+        loop = loop.outer;
+      }
+      return loop;
+    }
+  }
+
+  private final ControlFlow flow;
+  private final @Nullable Loop[] innermost;
+
+  public Loops(ControlFlow flow) {
+    this.flow = flow;
+    List<Block> blocks = flow.blocks();
+    innermost = new Loop[blocks.size()];
+    for (int i = blocks.size() - 1; i >= 0; i--) {
+      if (flow.isLoopHeader(blocks.get(i))) {
+        collect(blocks.get(i));
+      }
+    }
+  }
+
+  /** Walks back from the latches. Inner loops are known by now, and are crossed in one step. */
+  private void collect(Block header) {
+    List<Block> predecessors = flow.predecessors(header);
+    Loop loop = new Loop(header, predecessors.get(0));
+    innermost[flow.position(header)] = loop;
+    Deque<Block> pending = new ArrayDeque<>(predecessors.subList(1, predecessors.size()));
+    while (!pending.isEmpty()) {
+      Block block = pending.pop();
+      Loop known = around(block);
+      if (known == null) {
+        innermost[flow.position(block)] = loop;
+        pending.addAll(flow.predecessors(block));
+      } else if (known.outermost() != loop) {
+        Loop inner = known.outermost();
+        inner.outer = loop;
+        pending.push(inner.preheader);
+      }
+    }
+  }
+
+  /** The innermost loop that holds the block. */
+  public @Nullable Loop around(Block block) {
+    return innermost[flow.position(block)];
+  }
+
+  public boolean contains(Loop loop, Block block) {
+    Loop candidate = around(block);
+    while (candidate != null && candidate != loop) {
+      candidate = candidate.outer;
+    }
+    return candidate != null;
+  }
+}

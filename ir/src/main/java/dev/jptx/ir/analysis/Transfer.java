@@ -1,0 +1,102 @@
+package dev.jptx.ir.analysis;
+
+import dev.jptx.ir.Cell;
+import dev.jptx.ir.Kernel;
+import dev.jptx.ir.Parameter;
+import dev.jptx.ir.Range;
+import dev.jptx.ir.Special;
+import dev.jptx.ir.Type;
+import dev.jptx.ir.Value;
+import java.util.function.IntFunction;
+
+/** The range of an integer instruction's result, given the ranges of its operands. */
+final class Transfer {
+  private static final Range ALL_UNSIGNED_INTS = Range.unsigned(32, Type.I64);
+
+  private Transfer() {}
+
+  static Range of(Kernel kernel, Value value, IntFunction<Range> operand) {
+    Type type = value.type();
+    return switch (value.op()) {
+      case ARGUMENT -> ((Parameter.Part) value.aux()).range();
+      case SPECIAL -> ((Special) value.aux()).range(kernel.block());
+      case LOAD -> ((Cell) value.aux()).range();
+      case POPCOUNT, CLZ -> new Range(0, value.operand(0).type().width());
+      case TO_HALF -> Cell.U16.range();
+      case SELECT -> operand.apply(1).union(operand.apply(2));
+      case NEG, NOT, ABS, SEXT, ZEXT, TRUNC, SEXT8, SEXT16 -> unary(value, operand.apply(0));
+      case SHL, SHR, USHR -> shift(value, operand.apply(0), operand.apply(1));
+      case ADD, SUB, MUL, DIV, REM, UDIV, UREM, MIN, MAX, AND, OR, XOR ->
+          binary(value, operand.apply(0), operand.apply(1));
+      default -> Range.of(type);
+    };
+  }
+
+  private static Range unary(Value value, Range x) {
+    Type type = value.type();
+    return switch (value.op()) {
+      case NEG -> Range.exactly(0).combine(x, type, Math::subtractExact);
+      case NOT -> new Range(~x.max(), ~x.min());
+      case ABS ->
+          x.min() == Range.of(type).min()
+              ? Range.of(type)
+              : new Range(Math.max(0, x.min()), Math.max(-x.min(), x.max()));
+      case ZEXT -> within(x, ALL_UNSIGNED_INTS);
+      case SEXT8 -> within(x, Cell.S8.range());
+      case SEXT16 -> within(x, Cell.S16.range());
+      default -> within(x, Range.of(type));
+    };
+  }
+
+  /** A conversion keeps the values that its result can hold, and scatters the others. */
+  private static Range within(Range x, Range result) {
+    return result.contains(x.min()) && result.contains(x.max()) ? x : result;
+  }
+
+  private static Range shift(Value value, Range x, Range unmasked) {
+    Type type = value.type();
+    Range count = within(unmasked, new Range(0, type.width() - 1));
+    return switch (value.op()) {
+      case SHL ->
+          count.max() < 63
+              ? x.combine(count, type, (a, n) -> Math.multiplyExact(a, 1L << n))
+              : Range.of(type);
+      case USHR ->
+          x.isNonNegative()
+              ? x.combine(count, type, (a, n) -> a >> n)
+              : Range.unsigned(type.width() - (int) count.min(), type);
+      default -> x.combine(count, type, (a, n) -> a >> n);
+    };
+  }
+
+  private static Range binary(Value value, Range x, Range y) {
+    Type type = value.type();
+    Range all = Range.of(type);
+    boolean natural = x.isNonNegative() && y.isNonNegative();
+    return switch (value.op()) {
+      case ADD -> x.combine(y, type, Math::addExact);
+      case SUB -> x.combine(y, type, Math::subtractExact);
+      case MUL -> x.combine(y, type, Math::multiplyExact);
+      case MIN -> x.combine(y, type, Math::min);
+      case MAX -> x.combine(y, type, Math::max);
+      case DIV -> y.min() > 0 ? x.combine(y, type, (a, b) -> a / b) : all;
+      case UDIV -> natural && y.min() > 0 ? x.combine(y, type, (a, b) -> a / b) : all;
+      case REM -> y.contains(0) ? all : remainder(x, y);
+      case UREM -> y.min() > 0 ? new Range(0, y.max() - 1) : all;
+      case AND -> mask(x, mask(y, all));
+      default ->
+          natural ? Range.unsigned(64 - Long.numberOfLeadingZeros(x.max() | y.max()), type) : all;
+    };
+  }
+
+  /** A remainder has the dividend's sign, and is smaller than the divisor. */
+  private static Range remainder(Range x, Range y) {
+    long largest = y.min() > 0 ? y.max() - 1 : ~y.min();
+    return new Range(
+        Math.max(Math.min(x.min(), 0), -largest), Math.min(Math.max(x.max(), 0), largest));
+  }
+
+  private static Range mask(Range mask, Range result) {
+    return mask.isNonNegative() ? result.intersect(new Range(0, mask.max())) : result;
+  }
+}

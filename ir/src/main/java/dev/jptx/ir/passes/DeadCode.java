@@ -1,0 +1,59 @@
+package dev.jptx.ir.passes;
+
+import dev.jptx.ir.Block;
+import dev.jptx.ir.Exit;
+import dev.jptx.ir.Kernel;
+import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.ControlFlow;
+import java.util.ArrayDeque;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+
+/** Removes instructions and block parameters that no effect or branch depends on. */
+final class DeadCode {
+  private record Slot(Block block, int index) {}
+
+  private DeadCode() {}
+
+  static void run(Kernel kernel) {
+    ControlFlow flow = new ControlFlow(kernel);
+    BitSet live = findLive(flow);
+    for (Block block : flow.blocks()) {
+      block.body().removeIf(value -> !live.get(value.id()));
+      BlockParameters.removeIf(block, flow, parameter -> !live.get(parameter.id()));
+    }
+  }
+
+  private static BitSet findLive(ControlFlow flow) {
+    Deque<Value> pending = new ArrayDeque<>();
+    Map<Value, Slot> slots = new HashMap<>();
+    for (Block block : flow.blocks()) {
+      for (int i = 0; i < block.parameters().size(); i++) {
+        slots.put(block.parameters().get(i), new Slot(block, i));
+      }
+      for (Value value : block.body()) {
+        if (!value.op().isRemovableWhenUnused()) {
+          pending.push(value);
+        }
+      }
+      if (block.exit() instanceof Exit.Branch branch) {
+        pending.push(branch.condition());
+      }
+    }
+    BitSet live = new BitSet();
+    while (!pending.isEmpty()) {
+      Value value = pending.pop();
+      if (!live.get(value.id())) {
+        live.set(value.id());
+        Slot slot = slots.get(value);
+        pending.addAll(
+            slot == null
+                ? value.operands()
+                : BlockParameters.sources(slot.block, slot.index, flow));
+      }
+    }
+    return live;
+  }
+}

@@ -1,0 +1,120 @@
+package dev.jptx.ir.passes;
+
+import dev.jptx.ir.Block;
+import dev.jptx.ir.Builder;
+import dev.jptx.ir.Exit;
+import dev.jptx.ir.Kernel;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.ControlFlow;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Trades small branches for arithmetic: {@code c ? a : b} becomes a select, and the two branches of
+ * {@code a && b} become one. Only a few cheap, pure instructions are run in vain for it.
+ */
+final class IfConversion {
+  private static final int MOST_INSTRUCTIONS = 4;
+
+  private final Builder out;
+  private final int[] predecessorCounts;
+
+  private IfConversion(Kernel kernel, ControlFlow flow) {
+    out = new Builder(kernel);
+    predecessorCounts = new int[kernel.blockCount()];
+    for (Block block : flow.blocks()) {
+      predecessorCounts[block.id()] = flow.predecessors(block).size();
+    }
+  }
+
+  static void run(Kernel kernel) {
+    ControlFlow flow = new ControlFlow(kernel);
+    IfConversion pass = new IfConversion(kernel, flow);
+    // Last to first, so that inner choices are selects by the time the outer one is met.
+    for (int i = flow.blocks().size() - 1; i >= 0; i--) {
+      pass.convert(flow.blocks().get(i));
+    }
+  }
+
+  private void convert(Block block) {
+    out.enter(block);
+    while (block.exit() instanceof Exit.Branch branch) {
+      out.at(branch.site());
+      absorbSoleSuccessors(branch.ifTrue());
+      absorbSoleSuccessors(branch.ifFalse());
+      if (!select(block, branch)
+          && !combine(block, branch, true)
+          && !combine(block, branch, false)) {
+        return;
+      }
+    }
+  }
+
+  /** Both arms only compute the arguments of one jump. */
+  private boolean select(Block block, Exit.Branch branch) {
+    if (!(isSpeculable(branch.ifTrue())
+        && isSpeculable(branch.ifFalse())
+        && branch.ifTrue().exit() instanceof Exit.Jump onTrue
+        && branch.ifFalse().exit() instanceof Exit.Jump onFalse
+        && onTrue.target() == onFalse.target())) {
+      return false;
+    }
+    block.body().addAll(branch.ifTrue().body());
+    block.body().addAll(branch.ifFalse().body());
+    List<Value> chosen = new ArrayList<>();
+    for (int i = 0; i < onTrue.target().parameters().size(); i++) {
+      chosen.add(out.emit(Op.SELECT, branch.condition(), onTrue.argument(i), onFalse.argument(i)));
+    }
+    block.exitBy(new Exit.Jump(onTrue.target(), chosen));
+    predecessorCounts[onTrue.target().id()]--;
+    return true;
+  }
+
+  /** One arm only tests again, and gives up in the same way as the other arm. */
+  private boolean combine(Block block, Exit.Branch outer, boolean side) {
+    Block test = outer.target(side);
+    Block giveUp = outer.target(!side);
+    if (!(isSpeculable(test) && test.exit() instanceof Exit.Branch inner)) {
+      return false;
+    }
+    boolean innerSide = leaveAlike(giveUp, inner.ifFalse());
+    if (!innerSide && !leaveAlike(giveUp, inner.ifTrue())) {
+      return false;
+    }
+    block.body().addAll(test.body());
+    Value both = out.emit(Op.AND, holds(outer, side), holds(inner, innerSide));
+    block.exitBy(new Exit.Branch(both, inner.target(innerSide), giveUp, outer.site()));
+    giveUp.exit().successors().forEach(target -> predecessorCounts[target.id()]--);
+    return true;
+  }
+
+  private Value holds(Exit.Branch branch, boolean side) {
+    return side ? branch.condition() : out.not(branch.condition());
+  }
+
+  private static boolean leaveAlike(Block a, Block b) {
+    return a.body().isEmpty()
+        && b.body().isEmpty()
+        && a.exit().successors().equals(b.exit().successors())
+        && a.exit().operands().equals(b.exit().operands());
+  }
+
+  private static boolean isSpeculable(Block block) {
+    return block.body().size() <= MOST_INSTRUCTIONS
+        && block.body().stream().allMatch(value -> value.op().isCheap());
+  }
+
+  /** Stops at the size past which the arm is of no use here, which keeps the pass linear. */
+  private void absorbSoleSuccessors(Block arm) {
+    while (arm.exit() instanceof Exit.Jump jump
+        && predecessorCounts[jump.target().id()] == 1
+        && arm.body().size() <= MOST_INSTRUCTIONS) {
+      List<Value> parameters = jump.target().parameters();
+      for (int i = 0; i < parameters.size(); i++) {
+        parameters.get(i).replaceWith(jump.argument(i));
+      }
+      TidyControlFlow.absorb(arm, jump.target());
+    }
+  }
+}

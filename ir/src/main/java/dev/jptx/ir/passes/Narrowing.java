@@ -1,0 +1,68 @@
+package dev.jptx.ir.passes;
+
+import dev.jptx.ir.Builder;
+import dev.jptx.ir.Cell;
+import dev.jptx.ir.Kernel;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Range;
+import dev.jptx.ir.Type;
+import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.Facts;
+import org.jspecify.annotations.Nullable;
+
+/** Picks a cheaper operation where the operands' ranges make it give the same result. */
+final class Narrowing {
+  private Narrowing() {}
+
+  static void run(Kernel kernel) {
+    Rewriter.withFacts(kernel, Narrowing::narrow);
+  }
+
+  private static @Nullable Value narrow(Builder out, Value value, Facts facts) {
+    return switch (value.op()) {
+      case DIV, REM -> divide(out, value, facts);
+      case SEXT ->
+          facts.isNonNegative(value.operand(0)) ? out.emit(Op.ZEXT, value.operand(0)) : null;
+      case ABS -> facts.isNonNegative(value.operand(0)) ? value.operand(0) : null;
+      case SEXT8 -> keptIfWithin(value, Cell.S8.range(), facts);
+      case SEXT16 -> keptIfWithin(value, Cell.S16.range(), facts);
+      case AND ->
+          isLowMask(value)
+              ? keptIfWithin(value, new Range(0, value.operand(1).bits()), facts)
+              : null;
+      default -> null;
+    };
+  }
+
+  private static boolean isLowMask(Value and) {
+    return and.type().isInteger()
+        && and.operand(1).isConstant()
+        && and.operand(1).bits() > 0
+        && Long.bitCount(and.operand(1).bits() + 1) == 1;
+  }
+
+  private static @Nullable Value keptIfWithin(Value value, Range unchanged, Facts facts) {
+    Range range = facts.range(value.operand(0));
+    return unchanged.contains(range.min()) && unchanged.contains(range.max())
+        ? value.operand(0)
+        : null;
+  }
+
+  /** Unsigned division needs no sign fix-up, and 32 bits take a quarter of the work of 64. */
+  private static @Nullable Value divide(Builder out, Value value, Facts facts) {
+    Value x = value.operand(0);
+    Value y = value.operand(1);
+    boolean naturalDivisor = facts.isNonNegative(y);
+    if (!facts.isNonNegative(x) || (value.is(Op.DIV) && !naturalDivisor)) {
+      return null;
+    }
+    Op unsigned = value.is(Op.DIV) ? Op.UDIV : Op.UREM;
+    // A remainder ignores the divisor's sign.
+    Value divisor = naturalDivisor ? y : out.emit(Op.ABS, y);
+    if (x.type() == Type.I64 && facts.range(x).fits(Type.I32) && facts.range(y).fits(Type.I32)) {
+      return out.emit(
+          Op.ZEXT, out.emit(unsigned, out.emit(Op.TRUNC, x), out.emit(Op.TRUNC, divisor)));
+    }
+    return out.emit(unsigned, x, divisor);
+  }
+}

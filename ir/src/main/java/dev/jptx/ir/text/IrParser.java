@@ -1,0 +1,186 @@
+package dev.jptx.ir.text;
+
+import dev.jptx.ir.Aux;
+import dev.jptx.ir.Block;
+import dev.jptx.ir.Cell;
+import dev.jptx.ir.Exit;
+import dev.jptx.ir.Fault;
+import dev.jptx.ir.InvalidIrException;
+import dev.jptx.ir.Kernel;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Parameter;
+import dev.jptx.ir.Site;
+import dev.jptx.ir.Special;
+import dev.jptx.ir.Type;
+import dev.jptx.ir.Value;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads what {@link IrPrinter} writes. Comments are dropped, and nothing is folded. */
+public final class IrParser {
+  /** A string, a comment, or a word. Commas and parentheses only separate. */
+  private static final Pattern TOKEN = Pattern.compile("\"(?:[^\"\\\\]|\\\\.)*+\"|;.*|[^\\s,();]+");
+
+  private final Kernel kernel;
+  private final Map<String, Value> values = new HashMap<>();
+  private final Map<String, Block> blocks = new HashMap<>();
+  private Block block;
+
+  private IrParser(Kernel kernel) {
+    this.kernel = kernel;
+    this.block = kernel.entry();
+    blocks.put("b0", block);
+  }
+
+  /** Throws {@link InvalidIrException}, naming the line, if the text is not IR. */
+  public static Kernel parse(String text) {
+    IrParser parser = null;
+    for (String line : text.lines().toList()) {
+      Deque<String> tokens = tokens(line);
+      try {
+        if (!tokens.isEmpty() && parser == null) {
+          parser = new IrParser(header(tokens));
+        } else if (!tokens.isEmpty() && parser != null) {
+          parser.statement(tokens);
+        }
+      } catch (RuntimeException e) {
+        throw new InvalidIrException("cannot read '" + line.strip() + "'", e);
+      }
+    }
+    if (parser == null) {
+      throw new InvalidIrException("the text holds no kernel");
+    }
+    return parser.kernel;
+  }
+
+  private static Deque<String> tokens(String line) {
+    Deque<String> tokens = new ArrayDeque<>();
+    for (Matcher token = TOKEN.matcher(line); token.find() && !token.group().startsWith(";"); ) {
+      tokens.add(token.group());
+    }
+    return tokens;
+  }
+
+  private static Kernel header(Deque<String> tokens) {
+    if (!take(tokens, "kernel")) {
+      throw new InvalidIrException("expected 'kernel'");
+    }
+    String name = tokens.pop();
+    List<Parameter> parameters = new ArrayList<>();
+    while (!tokens.isEmpty() && tokens.element().endsWith(":")) {
+      parameters.add(new Parameter(withoutColon(tokens.pop()), shape(tokens)));
+    }
+    boolean fastMath = tokens.removeLastOccurrence("fastMath");
+    List<Integer> block =
+        take(tokens, "block") ? tokens.stream().map(Integer::valueOf).toList() : List.of();
+    Kernel kernel = new Kernel(name, block, fastMath);
+    kernel.parameters().addAll(parameters);
+    return kernel;
+  }
+
+  private static Parameter.Shape shape(Deque<String> tokens) {
+    if (take(tokens, "array")) {
+      return new Parameter.Array(named(Type.values(), tokens.pop()));
+    }
+    return take(tokens, "bits")
+        ? new Parameter.Unsigned(Integer.parseInt(tokens.pop()))
+        : new Parameter.Scalar(named(Cell.values(), tokens.pop()));
+  }
+
+  private void statement(Deque<String> tokens) {
+    String first = tokens.pop();
+    if (first.equals("return")) {
+      block.exitBy(Exit.RETURN);
+    } else if (first.equals("jump")) {
+      block.exitBy(new Exit.Jump(block(tokens.pop()), operands(tokens)));
+    } else if (first.equals("branch")) {
+      Value condition = operand(tokens.pop());
+      block.exitBy(
+          new Exit.Branch(condition, block(tokens.pop()), block(tokens.pop()), Site.UNKNOWN));
+    } else if (first.endsWith(":") || tokens.removeLastOccurrence(":")) {
+      block = block(withoutColon(first));
+      while (!tokens.isEmpty()) {
+        String name = withoutColon(tokens.pop());
+        values.put(name, kernel.addParameter(block, named(Type.values(), tokens.pop())));
+      }
+    } else if (take(tokens, "=")) {
+      values.put(first, instruction(tokens.pop(), tokens));
+    } else {
+      instruction(first, tokens);
+    }
+  }
+
+  private Value instruction(String name, Deque<String> tokens) {
+    Op op = named(Op.values(), name);
+    Value value = kernel.newInstruction(op, aux(op, tokens), operands(tokens), Site.UNKNOWN);
+    block.body().add(value);
+    return value;
+  }
+
+  private Aux aux(Op op, Deque<String> tokens) {
+    return switch (op) {
+      case ARGUMENT -> parameter(tokens.pop()).parts().get(Integer.parseInt(tokens.pop()));
+      case SPECIAL -> {
+        String[] words = tokens.pop().split("\\.", 2);
+        yield new Special(
+            named(Special.Kind.values(), words[0]), named(Special.Axis.values(), words[1]));
+      }
+      case STACK, ELEMENT -> new Aux.Bytes(Integer.parseInt(tokens.pop()));
+      case LOAD, STORE -> named(Cell.values(), tokens.pop());
+      case CHECK ->
+          new Fault(
+              tokens.pop(),
+              tokens.element().startsWith("\"") ? Literals.unquote(tokens.pop()) : null);
+      default -> Aux.NONE;
+    };
+  }
+
+  private Parameter parameter(String name) {
+    return kernel.parameters().stream()
+        .filter(parameter -> parameter.name().equals(name))
+        .findFirst()
+        .orElseThrow(() -> new InvalidIrException("no parameter " + name));
+  }
+
+  private List<Value> operands(Deque<String> tokens) {
+    return tokens.stream().map(this::operand).toList();
+  }
+
+  private Value operand(String token) {
+    if (!token.startsWith("v")) {
+      Aux.Literal literal = Literals.read(token);
+      return kernel.constant(literal.type(), literal.bits());
+    }
+    Value value = values.get(token);
+    if (value == null) {
+      throw new InvalidIrException(token + " is not defined above");
+    }
+    return value;
+  }
+
+  private Block block(String label) {
+    return blocks.computeIfAbsent(label, unused -> kernel.newBlock());
+  }
+
+  private static boolean take(Deque<String> tokens, String expected) {
+    return expected.equals(tokens.peek()) && tokens.remove(expected);
+  }
+
+  private static String withoutColon(String token) {
+    return token.endsWith(":") ? token.substring(0, token.length() - 1) : token;
+  }
+
+  private static <T> T named(T[] choices, String name) {
+    return Arrays.stream(choices)
+        .filter(choice -> String.valueOf(choice).equals(name))
+        .findFirst()
+        .orElseThrow(() -> new InvalidIrException("unknown word " + name));
+  }
+}

@@ -1,0 +1,125 @@
+package dev.jptx.ir.text;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.jptx.ir.Aux;
+import dev.jptx.ir.Block;
+import dev.jptx.ir.Exit;
+import dev.jptx.ir.Fault;
+import dev.jptx.ir.Kernel;
+import dev.jptx.ir.Parameter;
+import dev.jptx.ir.Site;
+import dev.jptx.ir.Type;
+import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.ControlFlow;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Writes a kernel as text. Values and blocks are numbered afresh, in the order written. */
+public final class IrPrinter {
+  private static final int COMMENT_COLUMN = 44;
+
+  private final Kernel kernel;
+  private final ControlFlow flow;
+  private final Map<Value, Integer> numbers = new HashMap<>();
+  private final StringBuilder text = new StringBuilder();
+
+  private IrPrinter(Kernel kernel) {
+    this.kernel = kernel;
+    this.flow = new ControlFlow(kernel);
+  }
+
+  public static String print(Kernel kernel) {
+    IrPrinter printer = new IrPrinter(kernel);
+    printer.header();
+    printer.flow.blocks().forEach(printer::block);
+    return printer.text.toString();
+  }
+
+  private void header() {
+    text.append("kernel ").append(kernel.name());
+    text.append(
+        kernel.parameters().stream()
+            .map(parameter -> parameter.name() + ": " + shape(parameter.shape()))
+            .collect(joining(", ", "(", ")")));
+    if (!kernel.block().isEmpty()) {
+      text.append(
+          kernel.block().stream().map(String::valueOf).collect(joining(" ", " block ", "")));
+    }
+    text.append(kernel.fastMath() ? " fastMath\n" : "\n");
+  }
+
+  private static String shape(Parameter.Shape shape) {
+    if (shape instanceof Parameter.Scalar scalar) {
+      return scalar.cell().toString();
+    }
+    return shape instanceof Parameter.Array array
+        ? "array " + array.index()
+        : "bits " + ((Parameter.Unsigned) shape).bits();
+  }
+
+  private void block(Block block) {
+    List<String> parameters =
+        block.parameters().stream().map(value -> name(value) + ": " + value.type()).toList();
+    text.append(label(block)).append(inParentheses(parameters)).append(":\n");
+    for (Value value : block.body()) {
+      String result = value.type() == Type.VOID ? "" : name(value) + " = ";
+      String operands = String.join(", ", names(value.operands()));
+      line(result + value.op() + aux(value.aux()) + " " + operands, value.site());
+    }
+    if (block.exit() instanceof Exit.Jump jump) {
+      line("jump " + label(jump.target()) + inParentheses(names(jump.arguments())), Site.UNKNOWN);
+    } else if (block.exit() instanceof Exit.Branch branch) {
+      String targets = label(branch.ifTrue()) + ", " + label(branch.ifFalse());
+      line("branch " + name(branch.condition()) + ", " + targets, branch.site());
+    } else {
+      line("return", Site.UNKNOWN);
+    }
+  }
+
+  private String aux(Aux aux) {
+    if (aux instanceof Aux.None) {
+      return "";
+    }
+    if (aux instanceof Parameter.Part part) {
+      return " " + part.parameter().name() + " " + part.index();
+    }
+    if (aux instanceof Fault fault) {
+      return " "
+          + fault.exception()
+          + (fault.message() == null ? "" : " " + Literals.quote(fault.message()));
+    }
+    return " " + (aux instanceof Aux.Bytes bytes ? String.valueOf(bytes.count()) : aux.toString());
+  }
+
+  private void line(String code, Site site) {
+    String trimmed = code.stripTrailing();
+    text.append("  ").append(trimmed);
+    if (site.line() > 0) {
+      text.append(" ".repeat(Math.max(1, COMMENT_COLUMN - trimmed.length())));
+      text.append("; ").append(Literals.escape(site.file())).append(':').append(site.line());
+    }
+    text.append('\n');
+  }
+
+  private static String inParentheses(List<String> items) {
+    return items.isEmpty() ? "" : "(" + String.join(", ", items) + ")";
+  }
+
+  private String label(Block block) {
+    return "b" + flow.position(block);
+  }
+
+  private List<String> names(List<Value> values) {
+    return values.stream().map(this::name).toList();
+  }
+
+  private String name(Value value) {
+    if (value.aux() instanceof Aux.Literal literal) {
+      return Literals.write(literal);
+    }
+    numbers.putIfAbsent(value, numbers.size());
+    return "v" + numbers.get(value);
+  }
+}
