@@ -1,0 +1,22 @@
+package dev.jptx;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** The values of one launch, unboxed, numbered as in the metadata. */
+final class Arguments {
+  /** Primitives: integers extended with their sign, floats as their bits. */
+  final long[] scalars;
+
+  /** Arrays and {@link Int128}s. */
+  final @Nullable Object[] references;
+
+  Arguments(int count) {
+    scalars = new long[count];
+    references = new Object[count];
+  }
+
+  Region region(int index) {
+    return ((DeviceArray<?>) Objects.requireNonNull(references[index])).region;
+  }
+}

@@ -1,0 +1,23 @@
+package dev.jptx;
+
+/** bfloat16 values in a device's memory, read and written as {@code float}. */
+public final class BFloat16Array extends NarrowFloatArray {
+  BFloat16Array(Region region) {
+    super(region);
+  }
+
+  @Override
+  public BFloat16Array slice(long from, long length) {
+    return new BFloat16Array(region.slice(from, length));
+  }
+
+  @Override
+  float widen(short bits) {
+    return Float.intBitsToFloat(bits << 16);
+  }
+
+  @Override
+  short narrow(float value) {
+    return Float.isNaN(value) ? NAN : (short) roundOff(Float.floatToRawIntBits(value), 16);
+  }
+}

@@ -1,0 +1,111 @@
+package dev.jptx;
+
+import dev.jptx.spi.KernelStub;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The inside of a device, and the rules of order, faults and lifetime that all devices share.
+ *
+ * <p>Its monitor guards everything that belongs to the device: regions, memory, loaded kernels and
+ * the driver. So a check that something is open holds until the use that follows it.
+ */
+abstract class Backend {
+  /** Far above any device's memory, and low enough that no size in bytes overflows. */
+  private static final long MOST_ELEMENTS = 1L << 40;
+
+  final String name;
+  private final Map<List<Object>, LoadedKernel> kernels = new HashMap<>();
+  private @Nullable KernelException fault;
+  private boolean closed;
+
+  Backend(String name) {
+    this.name = name;
+  }
+
+  /** Gives the owner of new, zeroed memory. */
+  abstract Region newRegion(Element element, long length);
+
+  abstract LoadedKernel load(KernelStub stub, KernelFiles files);
+
+  abstract PtxModule loadPtx(String text);
+
+  /** Waits for queued launches, and hands the fault of any to {@link #defer}. */
+  abstract void await();
+
+  /** Frees all that the device holds. */
+  abstract void dispose();
+
+  final synchronized Region allocate(Element element, long length) {
+    requireOpen();
+    if (length < 0 || length > MOST_ELEMENTS) {
+      throw new IllegalArgumentException(
+          "an array's length must be from 0 to 2^40, but is " + length);
+    }
+    return newRegion(element, length);
+  }
+
+  /** Loads a kernel once, however many launchers are made for it. */
+  final synchronized LoadedKernel kernel(KernelStub stub) {
+    requireOpen();
+    List<Object> key = List.of(stub.getClass(), stub.resource());
+    LoadedKernel kernel = kernels.get(key);
+    if (kernel == null) {
+      kernel = load(stub, KernelFiles.read(stub));
+      kernels.put(key, kernel);
+    }
+    return kernel;
+  }
+
+  /** Keeps a fault for the next wait. The first one stays, as it does in a GPU's status block. */
+  final void defer(KernelException failure) {
+    if (fault == null) {
+      fault = failure;
+    }
+  }
+
+  final synchronized void synchronize() {
+    requireOpen();
+    await();
+    KernelException failure = fault;
+    if (failure != null) {
+      fault = null;
+      failure.fillInStackTrace();
+      throw failure;
+    }
+  }
+
+  final synchronized void close() {
+    if (closed) {
+      return;
+    }
+    try {
+      synchronize();
+    } finally {
+      closed = true;
+      kernels.clear();
+      dispose();
+    }
+  }
+
+  final void requireOpen() {
+    if (closed) {
+      throw new IllegalStateException("the device " + name + " is closed");
+    }
+  }
+
+  /** Refuses an array that a launch on this device cannot use. */
+  final void requireUsable(Region region, String kernel, String parameter) {
+    if (region.backend != this) {
+      throw new IllegalArgumentException(
+          "%s: %s belongs to another device, %s; copy it through a Java array"
+              .formatted(kernel, parameter, region.backend.name));
+    }
+    if (region.isClosed()) {
+      throw new IllegalStateException(
+          "%s: %s is closed, or is a slice of a closed array".formatted(kernel, parameter));
+    }
+  }
+}

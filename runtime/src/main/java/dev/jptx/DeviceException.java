@@ -1,0 +1,19 @@
+package dev.jptx;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A device cannot do what was asked: there is no GPU, its memory is full, or a kernel cannot be
+ * loaded. The message gives the cause and the remedy.
+ */
+public final class DeviceException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  DeviceException(String message) {
+    super(message);
+  }
+
+  DeviceException(String message, @Nullable Throwable cause) {
+    super(message, cause);
+  }
+}

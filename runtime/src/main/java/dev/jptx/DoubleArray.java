@@ -1,0 +1,27 @@
+package dev.jptx;
+
+/** {@code double} values in a device's memory. */
+public final class DoubleArray extends DeviceArray<double[]> {
+  DoubleArray(Region region) {
+    super(region);
+  }
+
+  /** Reads an element. */
+  public double get(long index) {
+    return direct() instanceof double[] all ? all[position(index)] : ((double[]) fetch(index))[0];
+  }
+
+  /** Writes an element. */
+  public void set(long index, double value) {
+    if (direct() instanceof double[] all) {
+      all[position(index)] = value;
+    } else {
+      store(index, new double[] {value});
+    }
+  }
+
+  @Override
+  public DoubleArray slice(long from, long length) {
+    return new DoubleArray(region.slice(from, length));
+  }
+}

@@ -1,0 +1,27 @@
+package dev.jptx;
+
+/** {@code float} values in a device's memory. */
+public final class FloatArray extends DeviceArray<float[]> {
+  FloatArray(Region region) {
+    super(region);
+  }
+
+  /** Reads an element. */
+  public float get(long index) {
+    return direct() instanceof float[] all ? all[position(index)] : ((float[]) fetch(index))[0];
+  }
+
+  /** Writes an element. */
+  public void set(long index, float value) {
+    if (direct() instanceof float[] all) {
+      all[position(index)] = value;
+    } else {
+      store(index, new float[] {value});
+    }
+  }
+
+  @Override
+  public FloatArray slice(long from, long length) {
+    return new FloatArray(region.slice(from, length));
+  }
+}

@@ -1,0 +1,27 @@
+package dev.jptx;
+
+/** {@code int} values in a device's memory. */
+public final class IntArray extends DeviceArray<int[]> {
+  IntArray(Region region) {
+    super(region);
+  }
+
+  /** Reads an element. */
+  public int get(long index) {
+    return direct() instanceof int[] all ? all[position(index)] : ((int[]) fetch(index))[0];
+  }
+
+  /** Writes an element. */
+  public void set(long index, int value) {
+    if (direct() instanceof int[] all) {
+      all[position(index)] = value;
+    } else {
+      store(index, new int[] {value});
+    }
+  }
+
+  @Override
+  public IntArray slice(long from, long length) {
+    return new IntArray(region.slice(from, length));
+  }
+}

@@ -1,0 +1,82 @@
+package dev.jptx;
+
+import java.lang.reflect.Array;
+import java.util.concurrent.atomic.AtomicReferenceArray;
+
+/** Elements on the Java heap: one array, or for a large allocation, pages made at first write. */
+final class JvmMemory extends Memory {
+  private static final int PAGE = 1 << 18;
+  private static final long MOST_EAGER_BYTES = Runtime.getRuntime().maxMemory() / 8;
+  private static final AtomicReferenceArray<Object> NO_PAGES = new AtomicReferenceArray<>(0);
+
+  private AtomicReferenceArray<Object> pages = NO_PAGES;
+
+  JvmMemory(Element element, long length) {
+    super(element, length);
+    if (length <= Element.LONGEST_ARRAY && length * element.size <= MOST_EAGER_BYTES) {
+      flat = element.newArray((int) length);
+    } else {
+      pages = new AtomicReferenceArray<>((int) (length / PAGE + 1));
+    }
+  }
+
+  /** The one array that holds the elements, from now on. No kernel may be running. */
+  Object flatten() {
+    Object all = flat;
+    if (all == null) {
+      all = element.newArray((int) length);
+      read(0, all);
+      flat = all;
+      pages = NO_PAGES;
+    }
+    return all;
+  }
+
+  @Override
+  void read(long index, Object array) {
+    int count = Array.getLength(array);
+    if (flat != null) {
+      System.arraycopy(flat, (int) index, array, 0, count);
+      return;
+    }
+    for (int done = 0; done < count; ) {
+      int start = (int) ((index + done) % PAGE);
+      int run = Math.min(count - done, PAGE - start);
+      Object page = pages.get((int) ((index + done) / PAGE));
+      if (page == null) {
+        System.arraycopy(element.newArray(run), 0, array, done, run);
+      } else {
+        System.arraycopy(page, start, array, done, run);
+      }
+      done += run;
+    }
+  }
+
+  @Override
+  void write(long index, Object array) {
+    int count = Array.getLength(array);
+    if (flat != null) {
+      System.arraycopy(array, 0, flat, (int) index, count);
+      return;
+    }
+    for (int done = 0; done < count; ) {
+      int start = (int) ((index + done) % PAGE);
+      int run = Math.min(count - done, PAGE - start);
+      System.arraycopy(array, done, writablePage((int) ((index + done) / PAGE)), start, run);
+      done += run;
+    }
+  }
+
+  private Object writablePage(int number) {
+    if (pages.get(number) == null) {
+      pages.compareAndSet(number, null, element.newArray(PAGE));
+    }
+    return pages.get(number);
+  }
+
+  @Override
+  void free() {
+    flat = null;
+    pages = NO_PAGES;
+  }
+}

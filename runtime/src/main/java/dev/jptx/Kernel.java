@@ -1,0 +1,26 @@
+package dev.jptx;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Marks a static, void, non-private method to be compiled to PTX. Each thread of a {@link Grid}
+ * runs it once. A kernel in class {@code Foo} is launched through the generated {@code
+ * FooLauncher}.
+ */
+@Documented
+@Retention(RetentionPolicy.CLASS)
+@Target(ElementType.METHOD)
+public @interface Kernel {
+  /** Fixes the block's shape, with one to three sizes. If empty, each launch chooses. */
+  int[] block() default {};
+
+  /** Allows fused and approximate floating-point instructions, whose results differ from Java's. */
+  boolean fastMath() default false;
+
+  /** If false, array indices go unchecked, and a bad one may corrupt device memory. */
+  boolean boundsChecks() default true;
+}

@@ -1,0 +1,72 @@
+package dev.jptx;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jptx.spi.KernelStub;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringReader;
+import java.util.Properties;
+
+/** A kernel's PTX and metadata, known to belong to each other and to the launcher. */
+record KernelFiles(Metadata metadata, String ptx) {
+  private static final String REBUILD = "; rebuild the project from clean";
+
+  static KernelFiles read(KernelStub stub) {
+    requireKnown(stub, stub.format());
+    try {
+      Properties values = new Properties();
+      values.load(new StringReader(text(stub, ".properties")));
+      String format = values.getProperty("format", "");
+      requireKnown(stub, Integer.parseInt(format));
+      String descriptor = values.getProperty("descriptor");
+      if (!stub.descriptor().equals(descriptor)) {
+        throw refusal(
+            stub,
+            "its launcher was generated for %s, but its PTX for %s%s"
+                .formatted(stub.descriptor(), descriptor, REBUILD));
+      }
+      String ptx = text(stub, ".ptx");
+      String header =
+          String.join("", "// jptx format ", format, ", build ", values.getProperty("build"));
+      if (!ptx.substring(0, Math.max(0, ptx.indexOf('\n'))).strip().equals(header)) {
+        throw refusal(stub, "its PTX and its metadata come from different builds" + REBUILD);
+      }
+      return new KernelFiles(new Metadata(values), ptx);
+    } catch (IOException | IllegalArgumentException e) {
+      throw new DeviceException(
+          "cannot load %s: its files are damaged (%s)%s"
+              .formatted(stub.resource(), e.getMessage(), REBUILD),
+          e);
+    }
+  }
+
+  private static void requireKnown(KernelStub stub, int format) {
+    if (format > KernelStub.FORMAT) {
+      throw refusal(
+          stub,
+          ("it has format %s, and this runtime opens formats up to %s; use a jptx-runtime as new as"
+                  + " the jptx-processor that built it")
+              .formatted(format, KernelStub.FORMAT));
+    }
+  }
+
+  private static String text(KernelStub stub, String extension) throws IOException {
+    String name = stub.resource().concat(extension);
+    try (InputStream in = stub.open(name)) {
+      if (in == null) {
+        throw refusal(
+            stub,
+            name
+                + " is not beside its class. Only javac writes it, so build with javac rather than"
+                + " another compiler, such as Eclipse's, and keep the .ptx and .properties"
+                + " resources when packaging the jar");
+      }
+      return new String(in.readAllBytes(), UTF_8);
+    }
+  }
+
+  private static DeviceException refusal(KernelStub stub, String problem) {
+    return new DeviceException("cannot load " + stub.resource() + ": " + problem);
+  }
+}

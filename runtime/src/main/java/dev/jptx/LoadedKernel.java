@@ -1,0 +1,12 @@
+package dev.jptx;
+
+/** A kernel that is ready to run on one backend. */
+interface LoadedKernel {
+  Metadata metadata();
+
+  /**
+   * Queues the kernel under the backend's lock. The shape is not empty, the arguments have been
+   * checked, and every array among them is a device array. Neither is kept.
+   */
+  void run(Shape shape, Arguments arguments);
+}

@@ -1,0 +1,27 @@
+package dev.jptx;
+
+/** {@code long} values in a device's memory. */
+public final class LongArray extends DeviceArray<long[]> {
+  LongArray(Region region) {
+    super(region);
+  }
+
+  /** Reads an element. */
+  public long get(long index) {
+    return direct() instanceof long[] all ? all[position(index)] : ((long[]) fetch(index))[0];
+  }
+
+  /** Writes an element. */
+  public void set(long index, long value) {
+    if (direct() instanceof long[] all) {
+      all[position(index)] = value;
+    } else {
+      store(index, new long[] {value});
+    }
+  }
+
+  @Override
+  public LongArray slice(long from, long length) {
+    return new LongArray(region.slice(from, length));
+  }
+}

@@ -1,0 +1,30 @@
+package dev.jptx;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** A kernel's parameters as the device reads them. Each value is cut to its low bytes. */
+final class ParameterBuffer {
+  final ByteBuffer bytes;
+
+  ParameterBuffer(int size) {
+    bytes = ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  void put(int offset, int size, long value) {
+    if (size == Long.BYTES) {
+      bytes.putLong(offset, value);
+    } else if (size == Integer.BYTES) {
+      bytes.putInt(offset, (int) value);
+    } else {
+      for (int i = 0; i < size; i++) {
+        bytes.put(offset + i, (byte) (value >>> (8 * i)));
+      }
+    }
+  }
+
+  void put(int offset, int size, Int128 value) {
+    put(offset, Math.min(size, Long.BYTES), value.low());
+    put(offset + Long.BYTES, Math.max(0, size - Long.BYTES), value.high());
+  }
+}

@@ -1,0 +1,144 @@
+package dev.jptx;
+
+import dev.jptx.spi.KernelStub;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs PTX through a driver. All that CUDA and the simulator can share lies here and below. */
+final class PtxBackend extends Backend {
+  private final Driver driver;
+  private final DriverHeap heap;
+  private @Nullable StatusBlock status;
+
+  /** The last kernel launched since the last wait. */
+  private @Nullable Program latest;
+
+  /** A kernel's entry, and the names under which its crashes are reported. */
+  record Program(Driver.Entry entry, String name, String className, String method) {}
+
+  PtxBackend(Driver driver) {
+    super(driver.name());
+    this.driver = driver;
+    this.heap = new DriverHeap(this, driver);
+  }
+
+  @Override
+  Region newRegion(Element element, long length) {
+    return heap.allocate(element, length);
+  }
+
+  @Override
+  LoadedKernel load(KernelStub stub, KernelFiles files) {
+    Metadata metadata = files.metadata();
+    if (metadata.target > driver.capability()) {
+      throw new DeviceException(
+          "cannot load %s: it needs sm_%s or later, and %s is older; use a newer GPU or the simulator"
+              .formatted(metadata.name, metadata.target, name));
+    }
+    Driver.Entry entry;
+    try {
+      entry = driver.load(files.ptx()).entry(metadata.entry);
+    } catch (IllegalArgumentException e) {
+      throw new DeviceException("cannot load " + metadata.name + ": " + e.getMessage(), e);
+    }
+    ParameterBuffer parameters = new ParameterBuffer(metadata.bytes);
+    if (metadata.statusOffset != Metadata.ABSENT) {
+      if (status == null) {
+        status = new StatusBlock(heap.allocate(Element.INT, StatusBlock.WORDS));
+      }
+      parameters.put(metadata.statusOffset, Long.BYTES, status.address());
+      parameters.put(metadata.tagOffset, Integer.BYTES, status.tag(metadata, stub.getClass()));
+    }
+    Program program = new Program(entry, metadata.name, metadata.className, metadata.method);
+    return new CompiledKernel(program, metadata, parameters);
+  }
+
+  @Override
+  synchronized PtxModule loadPtx(String text) {
+    requireOpen();
+    return new PtxModule(this, driver.load(text), text);
+  }
+
+  void launch(Program program, Shape shape, ByteBuffer parameters) {
+    try {
+      latest = program;
+      program.entry().launch(shape, parameters);
+    } catch (Driver.Crash crash) {
+      await(); // An earlier fault comes first, and may well be the reason.
+      defer(program, crash);
+    }
+  }
+
+  @Override
+  void await() {
+    Program program = latest;
+    latest = null;
+    try {
+      driver.synchronize();
+    } catch (Driver.Crash crash) {
+      if (program == null) {
+        throw new DeviceException(name + " is unusable: " + crash.problem, crash);
+      }
+      defer(program, crash);
+      return;
+    }
+    KernelException fault = program == null || status == null ? null : status.take();
+    if (fault != null) {
+      defer(fault);
+    }
+  }
+
+  private void defer(Program program, Driver.Crash crash) {
+    StackTraceElement[] lines =
+        crash.line == 0
+            ? new StackTraceElement[0]
+            : new StackTraceElement[] {
+              Metadata.frame(program.className(), program.method(), crash.file, crash.line)
+            };
+    defer(
+        new KernelException(program.name(), crash.block, crash.thread, lines, crash.problem, null));
+  }
+
+  @Override
+  void dispose() {
+    try {
+      heap.freeAll();
+    } finally {
+      driver.close();
+    }
+  }
+
+  private final class CompiledKernel implements LoadedKernel {
+    private final Program program;
+    private final Metadata metadata;
+    private final ParameterBuffer buffer;
+
+    CompiledKernel(Program program, Metadata metadata, ParameterBuffer buffer) {
+      this.program = program;
+      this.metadata = metadata;
+      this.buffer = buffer;
+    }
+
+    @Override
+    public Metadata metadata() {
+      return metadata;
+    }
+
+    @Override
+    public void run(Shape shape, Arguments arguments) {
+      for (int i = 0; i < metadata.parameters.length; i++) {
+        Metadata.Parameter parameter = metadata.parameters[i];
+        if (parameter.isArray()) {
+          Region region = arguments.region(i);
+          buffer.put(parameter.offset(), Long.BYTES, DriverHeap.address(region));
+          buffer.put(parameter.lengthOffset(), parameter.lengthSize(), region.length);
+        } else if (arguments.references[i] instanceof Int128 wide) {
+          buffer.put(parameter.offset(), parameter.size(), wide);
+        } else {
+          buffer.put(parameter.offset(), parameter.size(), arguments.scalars[i]);
+        }
+      }
+      launch(program, shape, buffer.bytes);
+    }
+  }
+}

@@ -1,0 +1,106 @@
+package dev.jptx;
+
+import dev.jptx.PtxSignature.Kind;
+import dev.jptx.PtxSignature.Slot;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A kernel of a {@link PtxModule}. Thread-safe. */
+public final class PtxKernel {
+  private final PtxBackend backend;
+  private final PtxSignature signature;
+  private final PtxBackend.Program program;
+  private final ParameterBuffer buffer;
+  private final Shape shape = new Shape();
+
+  PtxKernel(PtxBackend backend, String name, PtxSignature signature, Driver.Entry entry) {
+    this.backend = backend;
+    this.signature = signature;
+    this.program = new PtxBackend.Program(entry, name, "ptx", name);
+    this.buffer = new ParameterBuffer(signature.bytes());
+  }
+
+  /**
+   * Queues the kernel, with one argument for each parameter that it declares.
+   *
+   * <p>A device array is one 64-bit pointer. A boxed primitive must have the parameter's width and
+   * be an integer or a float as the parameter is; a {@code Short} also gives the bits of an {@code
+   * .f16}. An {@link Int128} fills 9 to 16 bytes with its low ones. A {@code byte[]} is passed by
+   * value, to an array parameter of its size.
+   *
+   * @throws IllegalArgumentException if the arguments do not match the parameters
+   */
+  public void launch(Grid grid, Object... arguments) {
+    List<Slot> slots = signature.slots();
+    if (Require.present(arguments, "arguments").length != slots.size()) {
+      throw new IllegalArgumentException(
+          "%s takes %s arguments, not %s: %s"
+              .formatted(
+                  program.name(),
+                  slots.size(),
+                  arguments.length,
+                  slots.stream().map(Slot::declaration).toList()));
+    }
+    synchronized (backend) {
+      backend.requireOpen();
+      Require.present(grid, "grid").resolve(program.name(), signature.block(), shape);
+      for (int i = 0; i < arguments.length; i++) {
+        Object argument = arguments[i];
+        if (!put(slots.get(i), argument)) {
+          throw new IllegalArgumentException(
+              "%s: argument %s is %s, which does not match %s"
+                  .formatted(
+                      program.name(),
+                      i,
+                      argument == null ? "null" : "of type " + argument.getClass().getSimpleName(),
+                      slots.get(i).declaration()));
+        }
+      }
+      if (!shape.isEmpty()) {
+        backend.launch(program, shape, buffer.bytes);
+      }
+    }
+  }
+
+  /** Returns whether the argument suits the slot. */
+  private boolean put(Slot slot, @Nullable Object argument) {
+    if (argument instanceof DeviceArray<?> array) {
+      backend.requireUsable(array.region, program.name(), slot.declaration());
+      return put(slot, Kind.INTEGER, Long.BYTES, DriverHeap.address(array.region));
+    } else if (argument instanceof Float value) {
+      return put(slot, Kind.FLOAT, Float.BYTES, Float.floatToRawIntBits(value));
+    } else if (argument instanceof Double value) {
+      return put(slot, Kind.FLOAT, Double.BYTES, Double.doubleToRawLongBits(value));
+    } else if (argument instanceof Long value) {
+      return put(slot, Kind.INTEGER, Long.BYTES, value);
+    } else if (argument instanceof Integer value) {
+      return put(slot, Kind.INTEGER, Integer.BYTES, value);
+    } else if (argument instanceof Short value) {
+      return put(slot, slot.kind(), Short.BYTES, value);
+    } else if (argument instanceof Character value) {
+      return put(slot, Kind.INTEGER, Character.BYTES, value);
+    } else if (argument instanceof Byte value) {
+      return put(slot, Kind.INTEGER, 1, value);
+    } else if (argument instanceof Boolean value) {
+      return put(slot, Kind.INTEGER, 1, value ? 1 : 0);
+    } else if (argument instanceof Int128 value && slot.size() > 8 && slot.size() <= 16) {
+      buffer.put(slot.offset(), slot.size(), value);
+      return true;
+    } else if (argument instanceof byte[] bytes
+        && slot.kind() == Kind.ARRAY
+        && slot.size() == bytes.length) {
+      buffer.bytes.put(slot.offset(), bytes);
+      return true;
+    }
+    return false;
+  }
+
+  private boolean put(Slot slot, Kind kind, int size, long bits) {
+    boolean typed = slot.kind() == Kind.INTEGER || slot.kind() == Kind.FLOAT;
+    if (slot.size() != size || (typed && slot.kind() != kind)) {
+      return false;
+    }
+    buffer.put(slot.offset(), size, bits);
+    return true;
+  }
+}

@@ -1,0 +1,39 @@
+package dev.jptx;
+
+/** A grid as one kernel runs it. Mutable, so that working it out allocates nothing. */
+final class Shape {
+  int gridX;
+  int gridY;
+  int gridZ;
+  int blockX;
+  int blockY;
+  int blockZ;
+
+  long blocks() {
+    return (long) gridX * gridY * gridZ;
+  }
+
+  int threadsPerBlock() {
+    return blockX * blockY * blockZ;
+  }
+
+  boolean isEmpty() {
+    return blocks() == 0;
+  }
+
+  /** Refuses more threads along x, y or z than the kernel's {@code int} ids can count. */
+  void requireAtMost(String kernel, long[] limits) {
+    requireAtMost(kernel, 'x', (long) gridX * blockX, limits[0]);
+    requireAtMost(kernel, 'y', (long) gridY * blockY, limits[1]);
+    requireAtMost(kernel, 'z', (long) gridZ * blockZ, limits[2]);
+  }
+
+  private static void requireAtMost(String kernel, char axis, long threads, long limit) {
+    if (threads > limit) {
+      throw new IllegalArgumentException(
+          ("%s: the grid has %s threads along %s, but above %s an int id or size that the kernel"
+                  + " reads would wrap; use globalIdLong() and globalSizeLong(), or a smaller grid")
+              .formatted(kernel, threads, axis, limit));
+    }
+  }
+}

@@ -1,0 +1,27 @@
+package dev.jptx;
+
+/** {@code short} values in a device's memory. */
+public final class ShortArray extends DeviceArray<short[]> {
+  ShortArray(Region region) {
+    super(region);
+  }
+
+  /** Reads an element. */
+  public short get(long index) {
+    return direct() instanceof short[] all ? all[position(index)] : ((short[]) fetch(index))[0];
+  }
+
+  /** Writes an element. */
+  public void set(long index, short value) {
+    if (direct() instanceof short[] all) {
+      all[position(index)] = value;
+    } else {
+      store(index, new short[] {value});
+    }
+  }
+
+  @Override
+  public ShortArray slice(long from, long length) {
+    return new ShortArray(region.slice(from, length));
+  }
+}
