@@ -10,4 +10,18 @@
 
   <artifactId>jptx-simulator</artifactId>
   <description>Parses and runs PTX from any compiler, on the CPU.</description>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <configuration>
+          <compilerArgs combine.children="append">
+            <!-- Linking the first invokedynamic would double a short process's time. -->
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -12,15 +12,7 @@ public final class SimulationException extends RuntimeException {
   private final String sourceFile;
   private final int sourceLine;
 
-  SimulationException(
-      String problem,
-      String entry,
-      Dim3 block,
-      Dim3 thread,
-      int line,
-      String instruction,
-      String sourceFile,
-      int sourceLine) {
+  SimulationException(String problem, String entry, Dim3 block, Dim3 thread, Statement.Site site) {
     super(
         String.format(
             "%s, in block %s, thread %s of %s at PTX line %s: %s%s",
@@ -28,16 +20,18 @@ public final class SimulationException extends RuntimeException {
             block,
             thread,
             entry,
-            line,
-            instruction,
-            sourceLine == 0 ? "" : " (" + sourceFile + ":" + sourceLine + ")"));
+            site.line(),
+            site.text(),
+            site.sourceLine() == 0
+                ? ""
+                : " (" + site.sourceFile() + ":" + site.sourceLine() + ")"));
     this.entry = entry;
     this.block = block;
     this.thread = thread;
-    this.line = line;
-    this.instruction = instruction;
-    this.sourceFile = sourceFile;
-    this.sourceLine = sourceLine;
+    this.line = site.line();
+    this.instruction = site.text();
+    this.sourceFile = site.sourceFile();
+    this.sourceLine = site.sourceLine();
   }
 
   /** The name of the entry that was launched. */

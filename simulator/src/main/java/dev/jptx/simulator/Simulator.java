@@ -8,49 +8,74 @@ import java.nio.ByteBuffer;
  * position is not moved and its byte order is ignored: device memory is little-endian.
  */
 public final class Simulator implements AutoCloseable {
+  private final Heap heap = new Heap();
+
   /** Creates a device with no memory allocated. */
   public Simulator() {}
 
-  /** Allocates {@code bytes >= 0} zeroed bytes at a 256-aligned address that is never reused. */
+  /**
+   * Allocates up to 1 TiB of zeros, at a 256-aligned address that is never reused. They take up
+   * Java heap only where they are written.
+   */
   public long allocate(long bytes) {
-    throw new UnsupportedOperationException("being written");
+    return heap.allocate(Space.GLOBAL, bytes, 1).start;
   }
 
   /** Frees the allocation that starts at {@code address}. */
   public void free(long address) {
-    throw new UnsupportedOperationException("being written");
+    heap.free(address);
   }
 
   /** Copies {@code source} to device memory. */
   public void write(long address, ByteBuffer source) {
-    throw new UnsupportedOperationException("being written");
+    holding(address, source.remaining()).write(address, source);
   }
 
   /** Fills {@code target} from device memory. */
   public void read(long address, ByteBuffer target) {
-    throw new UnsupportedOperationException("being written");
+    holding(address, target.remaining()).read(address, target);
   }
 
-  /** Sets {@code bytes} bytes to {@code value}. Zeroing makes no pages. */
+  /** Sets {@code bytes} bytes to {@code value}. Zeroing takes up no heap. */
   public void fill(long address, long bytes, byte value) {
-    throw new UnsupportedOperationException("being written");
+    holding(address, bytes).fill(address, bytes, value);
   }
 
   /**
-   * Runs a kernel to its end. {@code parameters} holds exactly {@link Entry#parameterBytes} bytes.
-   * Throws {@link PtxException} or {@link SimulationException}; an interrupt stops the kernel.
+   * Runs a kernel to its end.
+   *
+   * @param sharedBytes the size of each block's dynamic shared memory
+   * @param parameters exactly {@link Entry#parameterBytes} bytes, laid out as {@link
+   *     Entry#parameters}
+   * @throws PtxException if the entry's body is malformed or unsupported
+   * @throws SimulationException if a thread traps or does something undefined
+   * @throws InterruptedException if the calling thread is interrupted, which stops the kernel
    */
   public void launch(Entry entry, Dim3 grid, Dim3 block, int sharedBytes, ByteBuffer parameters)
       throws InterruptedException {
-    throw new UnsupportedOperationException("being written");
+    heap.requireOpen();
+    new Launch(heap, entry, grid, block, sharedBytes, parameters).complete();
   }
 
   /** Frees the {@code .global} and {@code .const} variables that launches of a module made. */
   public void unload(PtxModule module) {
-    throw new UnsupportedOperationException("being written");
+    heap.unload(module);
   }
 
   /** Frees all memory. */
   @Override
-  public void close() {}
+  public void close() {
+    heap.close();
+  }
+
+  private Allocation holding(long address, long bytes) {
+    Allocation allocation = bytes < 0 ? null : heap.find(address, bytes);
+    if (allocation == null) {
+      throw new IllegalArgumentException(
+          String.format(
+              "cannot reach %s bytes at 0x%x, which is %s",
+              bytes, address, heap.describe(address)));
+    }
+    return allocation;
+  }
 }

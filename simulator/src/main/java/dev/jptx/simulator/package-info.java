@@ -1,4 +1,6 @@
-/** Parses PTX from any compiler and runs it on the CPU. What hardware leaves undefined is an error. */
+/**
+ * Parses PTX from any compiler and runs it on the CPU. What hardware leaves undefined is an error.
+ */
 @NullMarked
 package dev.jptx.simulator;
 

@@ -1,0 +1,98 @@
+package dev.jptx.simulator;
+
+import java.util.List;
+
+/** A place among the tokens of a module. */
+final class Cursor {
+  private final String source;
+  private final List<Token> tokens;
+  private int position;
+
+  Cursor(String source) {
+    this(source, Token.split(source), 0);
+  }
+
+  private Cursor(String source, List<Token> tokens, int position) {
+    this.source = source;
+    this.tokens = tokens;
+    this.position = position;
+  }
+
+  /** An independent cursor at the same place. */
+  Cursor copy() {
+    return new Cursor(source, tokens, position);
+  }
+
+  Token peek() {
+    return peek(0);
+  }
+
+  Token peek(int ahead) {
+    return tokens.get(Math.min(position + ahead, tokens.size() - 1));
+  }
+
+  boolean at(String text) {
+    return peek().text().equals(text);
+  }
+
+  boolean atEnd() {
+    return position == tokens.size() - 1;
+  }
+
+  String next() {
+    if (atEnd()) throw error("the text ends too early");
+    return tokens.get(position++).text();
+  }
+
+  boolean accept(String text) {
+    boolean found = at(text);
+    if (found) position++;
+    return found;
+  }
+
+  void expect(String text) {
+    if (!accept(text)) throw expected("'" + text + "'");
+  }
+
+  String name() {
+    if (!peek().isName()) throw expected("a name");
+    return next();
+  }
+
+  /** Reads one token as a count, an alignment or the like. */
+  int count() {
+    long value = Literal.number(this).integer(this);
+    if (value < 0 || value > Integer.MAX_VALUE) throw error(value + " is too large");
+    return (int) value;
+  }
+
+  /** Skips a token, or all that a bracket opens. */
+  void skipItem() {
+    int depth = 0;
+    do {
+      switch (next()) {
+        case "{", "(", "[" -> depth++;
+        case "}", ")", "]" -> depth--;
+        default -> {}
+      }
+    } while (depth > 0);
+  }
+
+  void skipPast(String text) {
+    while (!accept(text)) skipItem();
+  }
+
+  /** The text from {@code first} up to the next token. */
+  String textFrom(Token first) {
+    return source.substring(first.offset(), peek().offset());
+  }
+
+  PtxException expected(String what) {
+    return error(
+        "expected " + what + " but found " + (atEnd() ? "the end" : "'" + peek().text() + "'"));
+  }
+
+  PtxException error(String problem) {
+    return new PtxException(peek().line(), problem);
+  }
+}

@@ -1,0 +1,100 @@
+package dev.jptx.simulator;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The allocations of a simulator, and the variables of the modules that it has run. */
+final class Heap {
+  static final long MAX_ALLOCATION = 1L << 40;
+  private static final int ALIGNMENT = 256;
+
+  /** Over 4 GiB and no round number, so that an index with wrong upper bits lands in a gap. */
+  private static final long GAP = 0x1_2345_6700L;
+
+  /** Held for atomic and ordered accesses, which makes them sequentially consistent. */
+  final Object order = new Object();
+
+  private final TreeMap<Long, Allocation> allocations = new TreeMap<>();
+  private final Map<PtxModule, Map<Integer, Allocation>> variables = new HashMap<>();
+  private long next = 0x7f00_0000_0000L;
+  private boolean closed;
+
+  synchronized Allocation allocate(Space space, long bytes, int alignment) {
+    requireOpen();
+    if (bytes < 0 || bytes > MAX_ALLOCATION)
+      throw new IllegalArgumentException("cannot allocate " + bytes + " bytes: the limit is 1 TiB");
+    long unit = Math.max(alignment, ALIGNMENT);
+    Allocation allocation = new Allocation(space, (next + unit - 1) & -unit, bytes);
+    next = Math.addExact(allocation.start, bytes + GAP);
+    allocations.put(allocation.start, allocation);
+    return allocation;
+  }
+
+  synchronized void free(long address) {
+    requireOpen();
+    if (allocations.remove(address) == null)
+      throw new IllegalArgumentException("no allocation starts at 0x" + Long.toHexString(address));
+  }
+
+  /** The allocation that holds all these bytes, or null. */
+  synchronized @Nullable Allocation find(long address, long bytes) {
+    requireOpen();
+    Map.Entry<Long, Allocation> below = allocations.floorEntry(address);
+    return below != null && below.getValue().holds(address, bytes) ? below.getValue() : null;
+  }
+
+  /** Says where a stray address lies, for a message. */
+  synchronized String describe(long address) {
+    Map.Entry<Long, Allocation> near = allocations.floorEntry(address + GAP / 2);
+    if (near == null || address - near.getKey() > near.getValue().size + GAP / 2)
+      return "in no allocation";
+    return "at offset "
+        + (address - near.getKey())
+        + " of an allocation of "
+        + near.getValue().size
+        + " bytes";
+  }
+
+  /** The address of a module's variable, which is made and initialized at its first use. */
+  synchronized long addressOf(PtxModule module, Variable variable) {
+    variables.putIfAbsent(module, new HashMap<>());
+    Map<Integer, Allocation> made = Objects.requireNonNull(variables.get(module));
+    Allocation allocation = made.get(variable.id());
+    if (allocation != null) return allocation.start;
+    if (variable.external() || variable.type().kind == Type.Kind.OPAQUE) {
+      throw new PtxException(
+          variable.token().line(),
+          variable.name() + " is external or a texture, which is not supported");
+    }
+    allocation = allocate(variable.space(), variable.bytes(), variable.alignment());
+    // Known before it is initialized, since it may hold its own address.
+    made.put(variable.id(), allocation);
+    try {
+      Initializer.run(this, module, variable, allocation);
+    } catch (PtxException malformed) {
+      made.remove(variable.id());
+      free(allocation.start);
+      throw malformed;
+    }
+    return allocation.start;
+  }
+
+  synchronized void unload(PtxModule module) {
+    Map<Integer, Allocation> made = variables.remove(module);
+    if (made == null) return;
+    for (Allocation allocation : made.values()) allocations.remove(allocation.start);
+  }
+
+  synchronized void close() {
+    closed = true;
+    allocations.clear();
+    variables.clear();
+  }
+
+  synchronized void requireOpen() {
+    if (closed) throw new IllegalStateException("the simulator is closed");
+  }
+}

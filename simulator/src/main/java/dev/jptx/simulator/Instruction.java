@@ -1,0 +1,20 @@
+package dev.jptx.simulator;
+
+/**
+ * A decoded instruction: steps that the guarded lanes run in order, then a change of flow.
+ *
+ * @param guard the row of the predicate, or {@link Emitter#ALWAYS}
+ * @param pure whether the instruction does nothing but compute registers
+ * @param targets where a jump may go
+ * @param argument the row that picks among the targets, or the number of the collective
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared.
+record Instruction(
+    Statement.Site site,
+    int guard,
+    boolean negated,
+    Step[] steps,
+    boolean pure,
+    Flow flow,
+    int[] targets,
+    int argument) {}

@@ -1,0 +1,140 @@
+package dev.jptx.simulator;
+
+import static dev.jptx.simulator.Type.PRED;
+import static dev.jptx.simulator.Type.S16;
+import static dev.jptx.simulator.Type.S32;
+import static dev.jptx.simulator.Type.S64;
+import static dev.jptx.simulator.Type.U16;
+import static dev.jptx.simulator.Type.U32;
+import static dev.jptx.simulator.Type.U64;
+
+import java.util.EnumSet;
+import java.util.Set;
+
+/** Integer arithmetic. */
+record IntegerInstructions(Statement s, Operands o, Emitter e) {
+  static final Set<Type> INTEGERS = EnumSet.of(U16, U32, U64, S16, S32, S64);
+
+  void decode() {
+    switch (s.opcode) {
+      case "add", "addc" -> sum(Op.ADD);
+      case "sub", "subc" -> sum(Op.SUBTRACT);
+      case "mul", "mad", "madc" -> multiply();
+      case "mul24", "mad24" -> multiply24();
+      case "dp4a", "dp2a" -> dotProduct();
+      default -> {
+        boolean signedOnly = s.opcode.equals("abs") || s.opcode.equals("neg");
+        Type type = signedOnly ? s.type(S16, S32, S64) : s.type(INTEGERS);
+        o.out(type, simple(type, o.in(1, type), signedOnly ? e.constant(0) : o.in(2, type)));
+      }
+    }
+  }
+
+  private int simple(Type type, int a, int b) {
+    return switch (s.opcode) {
+      case "neg" -> e.op(Op.SUBTRACT, type, b, a);
+      case "abs" -> distance(type, a, b);
+      case "sad" -> e.op(Op.ADD, type, distance(type, a, b), o.in(3, type));
+      case "min" -> relu(type, e.min(type, a, b));
+      case "max" -> relu(type, e.max(type, a, b));
+      case "div" -> divide(Op.DIVIDE, type, a, b);
+      default -> divide(Op.REMAINDER, type, a, b);
+    };
+  }
+
+  private int distance(Type type, int a, int b) {
+    return e.op(Op.SUBTRACT, type, e.max(type, a, b), e.min(type, a, b));
+  }
+
+  private int relu(Type type, int value) {
+    return type == S32 && s.has(".relu") ? e.max(type, value, e.constant(0)) : value;
+  }
+
+  /** Division by zero, and of the least value by -1, gives an unset value. */
+  private int divide(Op op, Type type, int a, int b) {
+    int unspecified = e.equal(b, 0);
+    if (type.isSigned()) {
+      int overflows = e.op(Op.AND, PRED, e.equal(a, type.signBit()), e.equal(b, type.mask));
+      unspecified = e.op(Op.OR, PRED, unspecified, overflows);
+    }
+    return e.select(unspecified, Emitter.UNSET, e.op(op, type, a, b));
+  }
+
+  private void sum(Op op) {
+    Type type = s.type(INTEGERS);
+    o.out(type, combine(op, type, o.in(1, type), o.in(2, type), true));
+  }
+
+  /** Adds or subtracts, with saturation or the carry flag as the statement asks. */
+  private int combine(Op op, Type type, int a, int b, boolean maySaturate) {
+    boolean carryIn = s.opcode.endsWith("c");
+    boolean carryOut = type.bits >= 32 && s.has(".cc");
+    if (!carryIn && !carryOut) {
+      if (!(maySaturate && type == S32 && s.has(".sat"))) return e.op(op, type, a, b);
+      return Conversions.clamp(
+          e, e.op(op, S64, e.resize(a, S32, S64), e.resize(b, S32, S64)), S64, S32);
+    }
+    int flag = e.row("carry");
+    int partial = e.op(op, type, a, b);
+    int result = carryIn ? e.op(op, type, partial, flag) : partial;
+    if (carryOut)
+      e.copy(flag, e.op(Op.OR, PRED, wrapped(op, a, partial), wrapped(op, partial, result)));
+    return result;
+  }
+
+  private int wrapped(Op op, int before, int after) {
+    return op == Op.ADD ? e.less(U64, after, before) : e.less(U64, before, after);
+  }
+
+  private void multiply() {
+    String part = s.required(".lo", ".hi", ".wide");
+    Type type = part.equals(".wide") ? s.type(U16, U32, S16, S32) : s.type(INTEGERS);
+    Type result = part.equals(".wide") ? Type.of(type.kind, type.bits * 2) : type;
+    int a = o.in(1, type);
+    int b = o.in(2, type);
+    int product =
+        switch (part) {
+          case ".lo" -> e.op(Op.MULTIPLY, type, a, b);
+          case ".hi" -> e.op(Op.MULTIPLY_HIGH, type, a, b);
+          default -> e.opWith(Op.MULTIPLY_WIDE, type, result.mask, a, b);
+        };
+    o.out(result, accumulate(result, product, part));
+  }
+
+  private void multiply24() {
+    String part = s.required(".lo", ".hi");
+    Type type = s.type(U32, S32);
+    int product = e.op(Op.MULTIPLY, S64, part(1, type, 0, 24), part(2, type, 0, 24));
+    o.out(type, accumulate(type, e.field(product, part.equals(".hi") ? 16 : 0, 32), part));
+  }
+
+  private int accumulate(Type type, int product, String part) {
+    return s.opcode.startsWith("mul")
+        ? product
+        : combine(Op.ADD, type, product, o.in(3, type), part.equals(".hi"));
+  }
+
+  private void dotProduct() {
+    int terms = s.opcode.equals("dp4a") ? 4 : 2;
+    int firstByte = terms == 2 && s.required(".lo", ".hi").equals(".hi") ? 2 : 0;
+    Type left = s.type(U32, S32);
+    Type right = s.type(U32, S32);
+    int sum = o.in(3, U32);
+    for (int i = 0; i < terms; i++) {
+      int product =
+          e.op(
+              Op.MULTIPLY,
+              U32,
+              part(1, left, i * 32 / terms, 32 / terms),
+              part(2, right, (firstByte + i) * 8, 8));
+      sum = e.op(Op.ADD, U32, sum, product);
+    }
+    o.out(U32, sum);
+  }
+
+  /** Some bits of an operand, extended to 64 by the type's sign. */
+  private int part(int operand, Type type, int position, int bits) {
+    return e.op(
+        Op.EXTRACT, type.extended(), o.in(operand, type), e.constant(position), e.constant(bits));
+  }
+}

@@ -1,0 +1,91 @@
+package dev.jptx.simulator;
+
+import java.util.Arrays;
+
+/**
+ * A worker's register file: for each row, a value for each lane and a bit that says it is unset.
+ */
+final class Registers {
+  final long[] scratch;
+  private final long[][] rows;
+  private final int words;
+  private final long[] unset;
+  private final long[] unsetAtStart;
+
+  Registers(Program program, int lanes) {
+    scratch = new long[lanes];
+    rows = new long[program.rows()][lanes];
+    words = Lanes.wordsFor(lanes);
+    unset = new long[rows.length * words];
+    unsetAtStart = new long[unset.length];
+    Arrays.fill(unsetAtStart, -1);
+    for (Preset preset : program.presets())
+      Arrays.fill(unsetAtStart, preset.row() * words, (preset.row() + 1) * words, 0);
+  }
+
+  /** Unsets every row but the presets, for new threads. */
+  void reset() {
+    System.arraycopy(unsetAtStart, 0, unset, 0, unset.length);
+  }
+
+  long[] row(int row) {
+    return rows[row];
+  }
+
+  long unset(int row, int word) {
+    return unset[row * words + word];
+  }
+
+  boolean isSet(int row, int lane) {
+    return ((unset(row, lane >> 6) >>> lane) & 1) == 0;
+  }
+
+  /** Of a word's {@code written} lanes, makes those in {@code lanes} unset and the others set. */
+  void markUnset(int row, int word, long written, long lanes) {
+    int index = row * words + word;
+    unset[index] = (unset[index] & ~written) | lanes;
+  }
+
+  void markSet(int row, Lanes lanes) {
+    for (int word = 0; word < words; word++) markUnset(row, word, lanes.word(word), 0);
+  }
+
+  void put(int row, int lane, long value, boolean set) {
+    rows[row][lane] = value;
+    markUnset(row, lane >> 6, 1L << lane, set ? 0 : 1L << lane);
+  }
+
+  /** The values of a row that is about to decide a result, and so must be set. */
+  long[] require(int row, Lanes lanes, String role) {
+    for (int word = 0; word < words; word++) {
+      long missing = unset(row, word) & lanes.word(word);
+      if (missing != 0) {
+        throw new Fault(
+            word * 64 + Long.numberOfTrailingZeros(missing),
+            role
+                + " is unset: it comes from a register or local variable that nothing wrote, or"
+                + " from a result that PTX leaves unspecified, such as a division by zero");
+      }
+    }
+    return rows[row];
+  }
+
+  /** The lanes of a word in which a predicate is true. */
+  long truths(int row, int word) {
+    long[] values = rows[row];
+    int start = word * 64;
+    long lanes = 0;
+    for (int lane = Math.min(start + 64, values.length) - 1; lane >= start; lane--)
+      lanes = 2 * lanes + (values[lane] & 1);
+    return lanes;
+  }
+
+  long equalTo(int row, int word, long value) {
+    long[] values = rows[row];
+    long lanes = 0;
+    for (int lane = word * 64; lane < Math.min(word * 64 + 64, values.length); lane++) {
+      if (values[lane] == value) lanes |= 1L << lane;
+    }
+    return lanes;
+  }
+}

@@ -1,0 +1,78 @@
+package dev.jptx.simulator;
+
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The special registers that keep their value while a thread runs. */
+enum Special {
+  TID_X,
+  TID_Y,
+  TID_Z,
+  NTID_X,
+  NTID_Y,
+  NTID_Z,
+  CTAID_X,
+  CTAID_Y,
+  CTAID_Z,
+  NCTAID_X,
+  NCTAID_Y,
+  NCTAID_Z,
+  LANEID,
+  WARPID,
+  NWARPID,
+  SMID,
+  NSMID,
+  LANEMASK_EQ,
+  LANEMASK_LT,
+  LANEMASK_LE,
+  LANEMASK_GT,
+  LANEMASK_GE,
+  DYNAMIC_SMEM_SIZE;
+
+  /** The register written as {@code %tid.x} or the like. */
+  static @Nullable Special named(String name) {
+    for (Special special : values()) {
+      String text = special.name().toLowerCase(Locale.ROOT);
+      int last = text.length() - 2;
+      if (text.charAt(last) == '_') text = text.substring(0, last) + "." + text.charAt(last + 1);
+      if (name.equals("%" + text)) return special;
+    }
+    return null;
+  }
+
+  boolean variesByBlock() {
+    return this == CTAID_X || this == CTAID_Y || this == CTAID_Z;
+  }
+
+  /** The value for the {@code thread}th thread of the {@code block}th block. */
+  long value(Launch launch, long block, int thread) {
+    int lane = thread % Lanes.WARP;
+    int value =
+        switch (this) {
+          case TID_X -> launch.block.position(thread).x();
+          case TID_Y -> launch.block.position(thread).y();
+          case TID_Z -> launch.block.position(thread).z();
+          case NTID_X -> launch.block.x();
+          case NTID_Y -> launch.block.y();
+          case NTID_Z -> launch.block.z();
+          case CTAID_X -> launch.grid.position(block).x();
+          case CTAID_Y -> launch.grid.position(block).y();
+          case CTAID_Z -> launch.grid.position(block).z();
+          case NCTAID_X -> launch.grid.x();
+          case NCTAID_Y -> launch.grid.y();
+          case NCTAID_Z -> launch.grid.z();
+          case LANEID -> lane;
+          case WARPID -> thread / Lanes.WARP;
+          case NWARPID -> Launch.MAX_THREADS / Lanes.WARP;
+          case SMID -> 0;
+          case NSMID -> 1;
+          case LANEMASK_EQ -> 1 << lane;
+          case LANEMASK_LT -> ~(-1 << lane);
+          case LANEMASK_LE -> ~(-2 << lane);
+          case LANEMASK_GT -> -2 << lane;
+          case LANEMASK_GE -> -1 << lane;
+          case DYNAMIC_SMEM_SIZE -> launch.sharedBytes;
+        };
+    return Integer.toUnsignedLong(value);
+  }
+}

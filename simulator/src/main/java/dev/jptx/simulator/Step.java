@@ -1,0 +1,28 @@
+package dev.jptx.simulator;
+
+import java.lang.invoke.VarHandle;
+
+/** A part of an instruction, run over many lanes at once. */
+abstract class Step {
+  /** The row that gets the result, if there is one. Fixed once the instruction is decoded. */
+  int destination;
+
+  abstract void run(Worker worker, Lanes lanes);
+
+  static final class ActiveMask extends Step {
+    @Override
+    void run(Worker worker, Lanes lanes) {
+      for (int lane = lanes.first(); lane >= 0; lane = lanes.after(lane)) {
+        worker.registers.put(
+            destination, lane, Integer.toUnsignedLong(lanes.warp(lane / Lanes.WARP)), true);
+      }
+    }
+  }
+
+  static final class Fence extends Step {
+    @Override
+    void run(Worker worker, Lanes lanes) {
+      VarHandle.fullFence();
+    }
+  }
+}
