@@ -49,11 +49,15 @@ final class CharacterSubstitute {
   }
 
   static int toCodePoint(char high, char low) {
-    return Character.MIN_SUPPLEMENTARY_CODE_POINT + (high - Character.MIN_HIGH_SURROGATE) * 1024 + (low - Character.MIN_LOW_SURROGATE);
+    return Character.MIN_SUPPLEMENTARY_CODE_POINT
+        + (high - Character.MIN_HIGH_SURROGATE) * 1024
+        + (low - Character.MIN_LOW_SURROGATE);
   }
 
   static char highSurrogate(int codePoint) {
-    return (char) (Character.MIN_HIGH_SURROGATE + ((codePoint - Character.MIN_SUPPLEMENTARY_CODE_POINT) >> 10));
+    return (char)
+        (Character.MIN_HIGH_SURROGATE
+            + ((codePoint - Character.MIN_SUPPLEMENTARY_CODE_POINT) >> 10));
   }
 
   static char lowSurrogate(int codePoint) {
@@ -73,7 +77,8 @@ final class CharacterSubstitute {
   }
 
   static char forDigit(int digit, int radix) {
-    boolean valid = radix >= Character.MIN_RADIX && radix <= Character.MAX_RADIX && digit >= 0 && digit < radix;
+    boolean valid =
+        radix >= Character.MIN_RADIX && radix <= Character.MAX_RADIX && digit >= 0 && digit < radix;
     return (char) (valid ? digit + (digit < 10 ? '0' : 'a' - 10) : 0);
   }
 }

@@ -47,7 +47,7 @@ final class IntegerSubstitute {
   static int compress(int x, int mask) {
     int packed = 0;
     for (int left = mask, to = 1; left != 0; left &= left - 1, to <<= 1) {
-    packed |= (x & lowestOneBit(left)) != 0 ? to : 0;
+      packed |= (x & lowestOneBit(left)) != 0 ? to : 0;
     }
     return packed;
   }
@@ -55,7 +55,7 @@ final class IntegerSubstitute {
   static int expand(int x, int mask) {
     int spread = 0;
     for (int left = mask, from = x; left != 0; left &= left - 1, from >>>= 1) {
-    spread |= (from & 1) != 0 ? lowestOneBit(left) : 0;
+      spread |= (from & 1) != 0 ? lowestOneBit(left) : 0;
     }
     return spread;
   }

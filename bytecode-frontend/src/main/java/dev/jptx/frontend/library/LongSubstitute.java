@@ -37,13 +37,14 @@ final class LongSubstitute {
   }
 
   static long reverseBytes(long x) {
-    return ((long) Integer.reverseBytes((int) x) << 32) | Integer.toUnsignedLong(Integer.reverseBytes((int) (x >>> 32)));
+    return ((long) Integer.reverseBytes((int) x) << 32)
+        | Integer.toUnsignedLong(Integer.reverseBytes((int) (x >>> 32)));
   }
 
   static long compress(long x, long mask) {
     long packed = 0;
     for (long left = mask, to = 1; left != 0; left &= left - 1, to <<= 1) {
-    packed |= (x & lowestOneBit(left)) != 0 ? to : 0;
+      packed |= (x & lowestOneBit(left)) != 0 ? to : 0;
     }
     return packed;
   }
@@ -51,7 +52,7 @@ final class LongSubstitute {
   static long expand(long x, long mask) {
     long spread = 0;
     for (long left = mask, from = x; left != 0; left &= left - 1, from >>>= 1) {
-    spread |= (from & 1) != 0 ? lowestOneBit(left) : 0;
+      spread |= (from & 1) != 0 ? lowestOneBit(left) : 0;
     }
     return spread;
   }

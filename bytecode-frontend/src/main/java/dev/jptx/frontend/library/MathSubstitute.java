@@ -108,14 +108,14 @@ final class MathSubstitute {
 
   static int absExact(int x) {
     if (x == Integer.MIN_VALUE) {
-    throw new ArithmeticException("Overflow to represent absolute value of Integer.MIN_VALUE");
+      throw new ArithmeticException("Overflow to represent absolute value of Integer.MIN_VALUE");
     }
     return Math.abs(x);
   }
 
   static int unsignedMultiplyExact(int a, int b) {
     if ((Integer.toUnsignedLong(a) * Integer.toUnsignedLong(b)) >>> 32 != 0) {
-    throw new ArithmeticException("unsigned integer overflow");
+      throw new ArithmeticException("unsigned integer overflow");
     }
     return a * b;
   }
@@ -123,7 +123,7 @@ final class MathSubstitute {
   static int powExact(int base, int exponent) {
     int power = 1;
     for (int bit = topBitOfExponent(exponent); bit != 0; bit >>= 1) {
-    power = multiplyExact(multiplyExact(power, power), (exponent & bit) != 0 ? base : 1);
+      power = multiplyExact(multiplyExact(power, power), (exponent & bit) != 0 ? base : 1);
     }
     return power;
   }
@@ -131,14 +131,16 @@ final class MathSubstitute {
   static int unsignedPowExact(int base, int exponent) {
     int power = 1;
     for (int bit = topBitOfExponent(exponent); bit != 0; bit >>= 1) {
-    power = unsignedMultiplyExact(unsignedMultiplyExact(power, power), (exponent & bit) != 0 ? base : 1);
+      power =
+          unsignedMultiplyExact(
+              unsignedMultiplyExact(power, power), (exponent & bit) != 0 ? base : 1);
     }
     return power;
   }
 
   private static int exact(int result, boolean overflowed) {
     if (overflowed) {
-    throw new ArithmeticException("integer overflow");
+      throw new ArithmeticException("integer overflow");
     }
     return result;
   }
@@ -185,14 +187,14 @@ final class MathSubstitute {
 
   static long absExact(long x) {
     if (x == Long.MIN_VALUE) {
-    throw new ArithmeticException("Overflow to represent absolute value of Long.MIN_VALUE");
+      throw new ArithmeticException("Overflow to represent absolute value of Long.MIN_VALUE");
     }
     return Math.abs(x);
   }
 
   static long unsignedMultiplyExact(long a, long b) {
     if (Hardware.unsignedMultiplyHigh(a, b) != 0) {
-    throw new ArithmeticException("unsigned long overflow");
+      throw new ArithmeticException("unsigned long overflow");
     }
     return a * b;
   }
@@ -204,7 +206,7 @@ final class MathSubstitute {
   static long powExact(long base, int exponent) {
     long power = 1;
     for (int bit = topBitOfExponent(exponent); bit != 0; bit >>= 1) {
-    power = multiplyExact(multiplyExact(power, power), (exponent & bit) != 0 ? base : 1);
+      power = multiplyExact(multiplyExact(power, power), (exponent & bit) != 0 ? base : 1);
     }
     return power;
   }
@@ -212,14 +214,16 @@ final class MathSubstitute {
   static long unsignedPowExact(long base, int exponent) {
     long power = 1;
     for (int bit = topBitOfExponent(exponent); bit != 0; bit >>= 1) {
-    power = unsignedMultiplyExact(unsignedMultiplyExact(power, power), (exponent & bit) != 0 ? base : 1);
+      power =
+          unsignedMultiplyExact(
+              unsignedMultiplyExact(power, power), (exponent & bit) != 0 ? base : 1);
     }
     return power;
   }
 
   private static long exact(long result, boolean overflowed) {
     if (overflowed) {
-    throw new ArithmeticException("long overflow");
+      throw new ArithmeticException("long overflow");
     }
     return result;
   }
@@ -234,7 +238,7 @@ final class MathSubstitute {
 
   private static int topBitOfExponent(int exponent) {
     if (exponent < 0) {
-    throw new ArithmeticException("negative exponent");
+      throw new ArithmeticException("negative exponent");
     }
     return Integer.highestOneBit(exponent);
   }
@@ -247,37 +251,37 @@ final class MathSubstitute {
 
   static long clamp(long x, long min, long max) {
     if (min > max) {
-    throw new IllegalArgumentException(min + " > " + max);
+      throw new IllegalArgumentException(min + " > " + max);
     }
     return Math.max(min, Math.min(x, max));
   }
 
   static float clamp(float x, float min, float max) {
     if (!(min < max)) {
-    rejectNaN(min, max);
-    if (Float.compare(min, max) > 0) {
-    throw new IllegalArgumentException(min + " > " + max);
-    }
+      rejectNaN(min, max);
+      if (Float.compare(min, max) > 0) {
+        throw new IllegalArgumentException(min + " > " + max);
+      }
     }
     return Math.max(min, Math.min(x, max));
   }
 
   static double clamp(double x, double min, double max) {
     if (!(min < max)) {
-    rejectNaN(min, max);
-    if (Double.compare(min, max) > 0) {
-    throw new IllegalArgumentException(min + " > " + max);
-    }
+      rejectNaN(min, max);
+      if (Double.compare(min, max) > 0) {
+        throw new IllegalArgumentException(min + " > " + max);
+      }
     }
     return Math.max(min, Math.min(x, max));
   }
 
   private static void rejectNaN(double min, double max) {
     if (Double.isNaN(min)) {
-    throw new IllegalArgumentException("min is NaN");
+      throw new IllegalArgumentException("min is NaN");
     }
     if (Double.isNaN(max)) {
-    throw new IllegalArgumentException("max is NaN");
+      throw new IllegalArgumentException("max is NaN");
     }
   }
 
@@ -311,7 +315,7 @@ final class MathSubstitute {
 
   static float nextAfter(float x, double direction) {
     if (x == direction) {
-    return (float) direction;
+      return (float) direction;
     }
     return x < direction ? nextUp(x) : x > direction ? nextDown(x) : Float.NaN;
   }
@@ -321,7 +325,10 @@ final class MathSubstitute {
     int last = Math.max(Float.MIN_EXPONENT, Math.min(n, Float.MAX_EXPONENT));
     int middle = Math.max(Float.MIN_EXPONENT, Math.min(n - last, Float.MAX_EXPONENT));
     int first = Math.max(Float.MIN_EXPONENT, Math.min(n - last - middle, Float.MAX_EXPONENT));
-    return x * Bits.floatPowerOfTwo(first) * Bits.floatPowerOfTwo(middle) * Bits.floatPowerOfTwo(last);
+    return x
+        * Bits.floatPowerOfTwo(first)
+        * Bits.floatPowerOfTwo(middle)
+        * Bits.floatPowerOfTwo(last);
   }
 
   static long round(double x) {
@@ -343,7 +350,9 @@ final class MathSubstitute {
 
   static double nextUp(double x) {
     long bits = x == 0 ? 0 : Double.doubleToRawLongBits(x);
-    return x < Double.POSITIVE_INFINITY ? Double.longBitsToDouble(bits < 0 ? bits - 1 : bits + 1) : x;
+    return x < Double.POSITIVE_INFINITY
+        ? Double.longBitsToDouble(bits < 0 ? bits - 1 : bits + 1)
+        : x;
   }
 
   static double nextDown(double x) {
@@ -352,7 +361,7 @@ final class MathSubstitute {
 
   static double nextAfter(double x, double direction) {
     if (x == direction) {
-    return direction;
+      return direction;
     }
     return x < direction ? nextUp(x) : x > direction ? nextDown(x) : Double.NaN;
   }
@@ -380,5 +389,79 @@ final class MathSubstitute {
 
   static double toDegrees(double radians) {
     return radians * (180 / Math.PI);
+  }
+
+  // Functions that are specified up to an error.
+
+  static double exp(double x) {
+    return Exponentials.exp(x);
+  }
+
+  static double expm1(double x) {
+    return Exponentials.expm1(x);
+  }
+
+  static double pow(double x, double y) {
+    return Exponentials.pow(x, y);
+  }
+
+  static double sinh(double x) {
+    return Exponentials.sinh(x);
+  }
+
+  static double cosh(double x) {
+    return Exponentials.cosh(x);
+  }
+
+  static double tanh(double x) {
+    return Exponentials.tanh(x);
+  }
+
+  static double log(double x) {
+    return Logarithms.log(x);
+  }
+
+  static double log10(double x) {
+    return Logarithms.log10(x);
+  }
+
+  static double log1p(double x) {
+    return Logarithms.log1p(x);
+  }
+
+  static double sin(double x) {
+    return Trigonometry.sin(x);
+  }
+
+  static double cos(double x) {
+    return Trigonometry.cos(x);
+  }
+
+  static double tan(double x) {
+    return Trigonometry.tan(x);
+  }
+
+  static double asin(double x) {
+    return InverseTrigonometry.asin(x);
+  }
+
+  static double acos(double x) {
+    return InverseTrigonometry.acos(x);
+  }
+
+  static double atan(double x) {
+    return InverseTrigonometry.atan(x);
+  }
+
+  static double atan2(double y, double x) {
+    return InverseTrigonometry.atan2(y, x);
+  }
+
+  static double cbrt(double x) {
+    return Roots.cbrt(x);
+  }
+
+  static double hypot(double x, double y) {
+    return Roots.hypot(x, y);
   }
 }
