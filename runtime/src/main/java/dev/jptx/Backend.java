@@ -13,8 +13,7 @@ import org.jspecify.annotations.Nullable;
  * the driver. So a check that something is open holds until the use that follows it.
  */
 abstract class Backend {
-  /** Far above any device's memory, and low enough that no size in bytes overflows. */
-  private static final long MOST_ELEMENTS = 1L << 40;
+  private static final long LARGEST_ARRAY_BYTES = 1L << 40;
 
   final String name;
   private final Map<List<Object>, LoadedKernel> kernels = new HashMap<>();
@@ -40,9 +39,9 @@ abstract class Backend {
 
   final synchronized Region allocate(Element element, long length) {
     requireOpen();
-    if (length < 0 || length > MOST_ELEMENTS) {
+    if (length < 0 || length > LARGEST_ARRAY_BYTES / element.size) {
       throw new IllegalArgumentException(
-          "an array's length must be from 0 to 2^40, but is " + length);
+          "an array takes from 0 bytes to 1 TiB, so its length cannot be " + length);
     }
     return newRegion(element, length);
   }

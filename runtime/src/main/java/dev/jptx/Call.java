@@ -140,8 +140,8 @@ final class Call implements Launch {
     if (shape.isEmpty()) {
       return;
     }
-    Map<Object, DeviceArray<?>> copies = new IdentityHashMap<>();
-    Map<Object, DeviceArray<?>> written = new IdentityHashMap<>();
+    IdentityHashMap<Object, DeviceArray<?>> copies = new IdentityHashMap<>();
+    IdentityHashMap<Object, DeviceArray<?>> written = new IdentityHashMap<>();
     try {
       for (int i = 0; i < count; i++) {
         Object array = arguments.references[i];
@@ -165,7 +165,7 @@ final class Call implements Launch {
     }
   }
 
-  private DeviceArray<?> copyIn(Object array, Map<Object, DeviceArray<?>> copies) {
+  private DeviceArray<?> copyIn(Object array, IdentityHashMap<Object, DeviceArray<?>> copies) {
     DeviceArray<?> copy = copies.get(array);
     if (copy == null) {
       Element element = Element.of(array);

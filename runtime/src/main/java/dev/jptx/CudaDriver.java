@@ -1,6 +1,7 @@
 package dev.jptx;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
@@ -29,8 +30,9 @@ final class CudaDriver implements Driver {
       LibCuda.bind();
     } catch (LinkageError e) {
       throw new DeviceException(
-          "the NVIDIA driver's library cannot be loaded (%s); install the driver, and in a container pass the GPU through"
-              .formatted(String.valueOf(e.getMessage()).lines().limit(2).toList()),
+          ("the NVIDIA driver's library cannot be loaded (%s); install the driver, and in a"
+                  + " container pass the GPU through")
+              .formatted(String.valueOf(e.getMessage()).lines().limit(2).collect(joining(" "))),
           e);
     }
     int[] count = {0};
@@ -259,7 +261,7 @@ final class CudaDriver implements Driver {
         if (extraAddress == 0) {
           layOutExtra(size);
         }
-        extra.put(PARAMETERS, parameters.array(), 0, size);
+        extra.put(PARAMETERS, parameters, 0, size);
       }
       enter();
       checkUnlessCrashed(

@@ -10,32 +10,32 @@ public final class Gpu {
 
   /** The thread's index in its block, along x. */
   public static int threadIdxX() {
-    return JvmWorker.current().threadX;
+    return globalIdX() - blockIdxX() * blockDimX();
   }
 
   /** The thread's index in its block, along y. */
   public static int threadIdxY() {
-    return JvmWorker.current().threadY;
+    return globalIdY() - blockIdxY() * blockDimY();
   }
 
   /** The thread's index in its block, along z. */
   public static int threadIdxZ() {
-    return JvmWorker.current().threadZ;
+    return globalIdZ() - blockIdxZ() * blockDimZ();
   }
 
   /** The block's index in the grid, along x. */
   public static int blockIdxX() {
-    return JvmWorker.current().blockX;
+    return JvmWorker.current().blockX();
   }
 
   /** The block's index in the grid, along y. */
   public static int blockIdxY() {
-    return JvmWorker.current().blockY;
+    return globalIdY() / blockDimY();
   }
 
   /** The block's index in the grid, along z. */
   public static int blockIdxZ() {
-    return JvmWorker.current().blockZ;
+    return globalIdZ() / blockDimZ();
   }
 
   /** The number of threads in a block, along x. */
@@ -70,17 +70,17 @@ public final class Gpu {
 
   /** The thread's index in the whole grid, along x. */
   public static int globalIdX() {
-    return blockIdxX() * blockDimX() + threadIdxX();
+    return (int) JvmWorker.current().firstX + JvmWorker.current().placeInRow;
   }
 
   /** The thread's index in the whole grid, along y. */
   public static int globalIdY() {
-    return blockIdxY() * blockDimY() + threadIdxY();
+    return JvmWorker.current().globalY;
   }
 
   /** The thread's index in the whole grid, along z. */
   public static int globalIdZ() {
-    return blockIdxZ() * blockDimZ() + threadIdxZ();
+    return JvmWorker.current().globalZ;
   }
 
   /** The number of threads in the whole grid, along x. */
@@ -100,7 +100,7 @@ public final class Gpu {
 
   /** As {@link #globalIdX}, for grids of any size. */
   public static long globalIdLong() {
-    return (long) blockIdxX() * blockDimX() + threadIdxX();
+    return JvmWorker.current().globalX();
   }
 
   /** As {@link #globalSizeX}, for grids of any size. */

@@ -123,16 +123,6 @@ public final class Grid {
     return (int) blocks;
   }
 
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Grid grid && toString().equals(grid.toString());
-  }
-
-  @Override
-  public int hashCode() {
-    return toString().hashCode();
-  }
-
   /** The expression that makes this grid. */
   @Override
   public String toString() {

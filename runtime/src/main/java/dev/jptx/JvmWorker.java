@@ -8,12 +8,13 @@ import dev.jptx.spi.JvmBody;
  */
 final class JvmWorker extends Thread implements JvmBody.Row {
   Shape shape = new Shape();
-  int blockX;
-  int blockY;
-  int blockZ;
-  int threadX;
-  int threadY;
-  int threadZ;
+
+  /** The global x of the row's first thread. */
+  long firstX;
+
+  int placeInRow;
+  int globalY;
+  int globalZ;
 
   JvmWorker(Runnable work) {
     super(null, work, "jptx-jvm", 0, false);
@@ -36,26 +37,17 @@ final class JvmWorker extends Thread implements JvmBody.Row {
 
   @Override
   public void enter(int i) {
-    // Not this.threadX: by taking the path that Gpu takes, the JIT sees that it reads back i.
-    current().threadX = i;
+    // Not through this: by taking the path that Gpu takes, the JIT sees that Gpu reads back i.
+    current().placeInRow = i;
   }
 
-  /** Runs the threads of the block of that number, counted with x varying fastest. */
-  void runBlock(long number, JvmBody body) throws Throwable {
-    if (number < shape.gridX) {
-      blockX = (int) number;
-      blockY = 0;
-      blockZ = 0;
-    } else {
-      long row = number / shape.gridX;
-      blockX = (int) (number - row * shape.gridX);
-      blockY = (int) (row % shape.gridY);
-      blockZ = (int) (row / shape.gridY);
-    }
-    for (threadZ = 0; threadZ < shape.blockZ; threadZ++) {
-      for (threadY = 0; threadY < shape.blockY; threadY++) {
-        body.run(this, shape.blockX);
-      }
-    }
+  long globalX() {
+    return firstX + placeInRow;
+  }
+
+  int blockX() {
+    int size = shape.blockX;
+    boolean powerOfTwo = (size & (size - 1)) == 0;
+    return (int) (powerOfTwo ? globalX() >> Integer.numberOfTrailingZeros(size) : globalX() / size);
   }
 }

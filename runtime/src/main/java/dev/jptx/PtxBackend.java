@@ -76,10 +76,9 @@ final class PtxBackend extends Backend {
     try {
       driver.synchronize();
     } catch (Driver.Crash crash) {
-      if (program == null) {
-        throw new DeviceException(name + " is unusable: " + crash.problem, crash);
+      if (program != null) { // Otherwise it was reported before, or is another user's of the GPU.
+        defer(program, crash);
       }
-      defer(program, crash);
       return;
     }
     KernelException fault = program == null || status == null ? null : status.take();

@@ -9,8 +9,16 @@ final class Shape {
   int blockY;
   int blockZ;
 
-  long blocks() {
-    return (long) gridX * gridY * gridZ;
+  long threadsX() {
+    return (long) gridX * blockX;
+  }
+
+  long threadsY() {
+    return (long) gridY * blockY;
+  }
+
+  long threadsZ() {
+    return (long) gridZ * blockZ;
   }
 
   int threadsPerBlock() {
@@ -18,14 +26,14 @@ final class Shape {
   }
 
   boolean isEmpty() {
-    return blocks() == 0;
+    return gridX == 0 || gridY == 0 || gridZ == 0;
   }
 
   /** Refuses more threads along x, y or z than the kernel's {@code int} ids can count. */
   void requireAtMost(String kernel, long[] limits) {
-    requireAtMost(kernel, 'x', (long) gridX * blockX, limits[0]);
-    requireAtMost(kernel, 'y', (long) gridY * blockY, limits[1]);
-    requireAtMost(kernel, 'z', (long) gridZ * blockZ, limits[2]);
+    requireAtMost(kernel, 'x', threadsX(), limits[0]);
+    requireAtMost(kernel, 'y', threadsY(), limits[1]);
+    requireAtMost(kernel, 'z', threadsZ(), limits[2]);
   }
 
   private static void requireAtMost(String kernel, char axis, long threads, long limit) {

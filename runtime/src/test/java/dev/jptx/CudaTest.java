@@ -1,0 +1,201 @@
+package dev.jptx;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import com.sun.management.ThreadMXBean;
+import dev.jptx.fixture.KernelsLauncher;
+import java.lang.management.ManagementFactory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
+import java.util.logging.Logger;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+/** What only CUDA does, through JNA and the test libcuda. */
+class CudaTest {
+  private static final Grid ONE = Grid.blocks(1);
+  private static final int ERROR_SYSTEM_DRIVER_MISMATCH = 803;
+
+  private final FakeGpu gpu = new FakeGpu();
+  private final Device device = Device.cuda();
+  private final KernelsLauncher kernels = new KernelsLauncher(device);
+
+  @AfterEach
+  void close() {
+    try (gpu) {
+      device.close();
+    }
+  }
+
+  @Test
+  void theNameDescribesTheGpu() {
+    assertThat(device).hasToString("cuda:0 (Fake GPU, sm_75)");
+  }
+
+  @Test
+  void openingSaysWhyThereIsNoGpu() {
+    assertFails(() -> Device.cuda(1), "no GPU 1", "sees 1");
+    gpu.failNext("cuInit", LibCuda.ERROR_NO_DEVICE);
+    assertFails(Device::cuda, "sees 0", "CUDA_VISIBLE_DEVICES");
+    gpu.failNext("cuInit", ERROR_SYSTEM_DRIVER_MISMATCH);
+    assertFails(Device::cuda, "CUDA_ERROR_SYSTEM_DRIVER_MISMATCH", "nvidia-smi");
+    gpu.failNext("cuInit", 9999);
+    assertFails(Device::cuda, "CUDA error 9999");
+  }
+
+  @Test
+  void bestLogsOnlyWhenItFallsBack() {
+    List<String> log = new ArrayList<>();
+    Logger logger = Logger.getLogger("dev.jptx");
+    logger.setFilter(record -> !log.add(record.getMessage()));
+    try (Device best = Device.best()) {
+      assertThat(best.name()).startsWith("cuda:0");
+      assertThat(log).isEmpty();
+      gpu.failNext("cuInit", LibCuda.ERROR_NO_DEVICE);
+      assertThat(Device.best()).hasToString("simulator");
+      assertThat(log).singleElement().asString().contains("simulator", "no GPU");
+    } finally {
+      logger.setFilter(null);
+    }
+  }
+
+  @Test
+  void aPropertyOverridesBestWithoutFallback() {
+    try {
+      for (String choice : List.of("jvm", "simulator", "cuda", "cuda:0")) {
+        System.setProperty("jptx.device", choice);
+        try (Device best = Device.best()) {
+          assertThat(best.name()).startsWith(choice);
+        }
+      }
+      System.setProperty("jptx.device", "cuda:3");
+      assertFails(Device::best, "no GPU 3");
+      System.setProperty("jptx.device", "gpu");
+      assertThatIllegalArgumentException()
+          .isThrownBy(Device::best)
+          .withMessageContainingAll("jptx.device=gpu", "simulator");
+    } finally {
+      System.clearProperty("jptx.device");
+    }
+  }
+
+  @Test
+  void everyEntrySetsTheContext() throws Exception {
+    FloatArray y = onNewThread(() -> device.floats(1));
+    PtxModule module = onNewThread(() -> device.loadPtx(LoadPtxTest.PTX));
+    PtxKernel nothing = onNewThread(() -> module.kernel("nothing"));
+    List<Runnable> steps =
+        List.of(
+            () -> nothing.launch(ONE),
+            () -> y.set(0, 2),
+            () -> kernels.saxpy(ONE, 1, y, y),
+            device::synchronize,
+            () -> assertThat(y.get(0)).isEqualTo(4),
+            y::close,
+            device::close);
+    for (Runnable step : steps) {
+      onNewThread(Executors.callable(step));
+    }
+  }
+
+  private static <T> T onNewThread(Callable<T> step) throws Exception {
+    FutureTask<T> task = new FutureTask<>(step);
+    new Thread(task).start();
+    return task.get();
+  }
+
+  @Test
+  void aQueuedLaunchNeitherWaitsNorAllocates() {
+    FloatArray y = device.floats(1);
+    int waits = gpu.calls("cuStreamSynchronize");
+    kernels.saxpy(ONE, 1, y, y);
+    assertThat(gpu.calls("cuStreamSynchronize")).isEqualTo(waits);
+
+    FakeLibCuda.attach(null);
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    int launches = 50_000;
+    long before = threads.getCurrentThreadAllocatedBytes();
+    for (int i = 0; i < launches; i++) {
+      kernels.saxpy(ONE, 1, y, y);
+    }
+    long allocated = threads.getCurrentThreadAllocatedBytes() - before;
+    FakeLibCuda.attach(gpu);
+    assertThat(allocated / launches).isZero();
+  }
+
+  @Test
+  void codeThatTheGpuCannotRunSaysWhy() {
+    KernelsLauncher ampere =
+        new KernelsLauncher(device, (name, text) -> text.replace("target=70", "target=80"));
+    assertFails(() -> ampere.move(ONE, new byte[1], 0, 0), "sm_80", "sm_75", "newer GPU");
+    gpu.failNext("cuModuleLoadDataEx", LibCuda.ERROR_UNSUPPORTED_PTX_VERSION);
+    assertFails(() -> kernels.move(ONE, new byte[1], 0, 0), "update the driver");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> device.loadPtx("no ptx"))
+        .withMessageContainingAll("CUDA_ERROR_INVALID_PTX", "PTX line 1");
+    gpu.mostThreads = 512;
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> kernels.locate(ONE.blockSize(1024), new int[1024]))
+        .withMessageContaining("at most 512 threads");
+  }
+
+  @Test
+  void aCrashIsDeferredAndThenSticks() throws InterruptedException {
+    IntArray out = device.ints(1);
+    IntArray spare = device.ints(1);
+    PtxKernel store = device.loadPtx(LoadPtxTest.PTX).kernel("store");
+    store.launch(ONE, true, 0L, 1f, new byte[9], (short) 0);
+    gpu.catchUp();
+    store.launch(ONE, true, out, 1f, new byte[9], (short) 0);
+    spare.close();
+    KernelException fault = catchThrowableOfType(KernelException.class, out::toArray);
+    assertThat(fault).hasMessageContainingAll("store", "ILLEGAL_ADDRESS", "new process");
+    assertThat(fault.thread()).isEmpty();
+    assertFails(out::toArray, "ILLEGAL_ADDRESS", "new process");
+  }
+
+  @Test
+  void runningOutOfMemoryLeaksNothing() {
+    gpu.capacity = 1000;
+    assertFails(
+        () -> kernels.saxpy(ONE, 1, new float[100], new float[100]), "out of memory", "400 bytes");
+    gpu.failNext("cuMemsetD8_v2", 1);
+    assertFails(() -> device.bytes(700), "cuMemsetD8");
+    assertThat(device.bytes(700).toArray()).containsOnly(0);
+  }
+
+  @Test
+  void forgottenArraysMakeRoom() {
+    gpu.capacity = 1000;
+    ByteArray kept = device.bytes(new byte[] {1, 2}).slice(1, 1);
+    for (int i = 0; i < 3; i++) {
+      kernels.move(ONE, device.bytes(700), 0, 1);
+    }
+    assertThat(kept.get(0)).isEqualTo((byte) 2);
+  }
+
+  @Test
+  @Timeout(60)
+  void forgottenArraysAreFreedInTheEnd() throws InterruptedException {
+    kernels.move(ONE, device.bytes(10_000), 0, 1);
+    while (gpu.allocatedBytes() >= 10_000) {
+      System.gc();
+      Thread.sleep(5);
+    }
+    assertThat(gpu.calls("cuMemFree_v2")).isOne();
+  }
+
+  private static void assertFails(ThrowingCallable action, String... message) {
+    assertThatExceptionOfType(DeviceException.class)
+        .isThrownBy(action)
+        .withMessageContainingAll(message);
+  }
+}
