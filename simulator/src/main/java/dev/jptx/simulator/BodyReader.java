@@ -18,6 +18,7 @@ final class BodyReader {
   private int sourceLine;
 
   /** A jump whose labels may yet be to come. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Jump(Statement statement, Scope scope, List<String> labels, int[] targets) {}
 
   private BodyReader(
@@ -30,6 +31,7 @@ final class BodyReader {
   }
 
   static Program decode(Entry entry) {
+    entry.module().requireWideAddresses();
     Emitter emitter = new Emitter(entry);
     Scope scope = new Scope(entry.module().variables());
     for (Variable parameter : entry.routine().parameters()) scope.declare(parameter);

@@ -74,16 +74,13 @@ record IntegerInstructions(Statement s, Operands o, Emitter e) {
       return Conversions.clamp(
           e, e.op(op, S64, e.resize(a, S32, S64), e.resize(b, S32, S64)), S64, S32);
     }
+    // A GPU subtracts by adding the complement, so after sub.cc the flag means "no borrow".
     int flag = e.row("carry");
-    int partial = e.op(op, type, a, b);
-    int result = carryIn ? e.op(op, type, partial, flag) : partial;
+    int partial = e.op(Op.ADD, type, a, op == Op.ADD ? b : e.not(type, b));
+    int result = e.op(Op.ADD, type, partial, carryIn ? flag : e.constant(op == Op.ADD ? 0 : 1));
     if (carryOut)
-      e.copy(flag, e.op(Op.OR, PRED, wrapped(op, a, partial), wrapped(op, partial, result)));
+      e.copy(flag, e.op(Op.OR, PRED, e.less(U64, partial, a), e.less(U64, result, partial)));
     return result;
-  }
-
-  private int wrapped(Op op, int before, int after) {
-    return op == Op.ADD ? e.less(U64, after, before) : e.less(U64, before, after);
   }
 
   private void multiply() {

@@ -57,6 +57,10 @@ final class Operands {
       if (!literal.fits(type)) throw s.error("a literal of this kind cannot be a " + type);
       return e.constant(literal.as(type));
     }
+    if (operand instanceof Operand.Name name && name.offset() != 0 && !type.isFloat()) {
+      int base = read(new Operand.Name(name.name(), name.component()), type, relaxed);
+      return e.op(Op.ADD, type, base, e.constant(name.offset()));
+    }
     Register register = register(operand, type, relaxed);
     if (operand instanceof Operand.Name name && name.negated()) {
       if (type != Type.PRED) throw s.error("only a predicate can be negated");

@@ -13,6 +13,7 @@ public final class PtxModule {
   private final Map<String, String> aliases = new HashMap<>();
   private final Map<Integer, String> files = new HashMap<>();
   private final Scope variables = new Scope(null);
+  private int narrowAddressLine;
 
   private PtxModule(Cursor in) {
     in.expect(".version");
@@ -52,6 +53,11 @@ public final class PtxModule {
     return functions.get(aliases.getOrDefault(name, name));
   }
 
+  void requireWideAddresses() {
+    if (narrowAddressLine != 0)
+      throw new PtxException(narrowAddressLine, "only .address_size 64 is supported");
+  }
+
   Scope variables() {
     return variables;
   }
@@ -75,7 +81,7 @@ public final class PtxModule {
         } while (in.accept(","));
       }
       case ".address_size" -> {
-        if (!in.accept("64")) throw in.error("only .address_size 64 is supported");
+        if (in.count() != 64) narrowAddressLine = first.line();
       }
       case ".file" -> {
         int number = in.count();
