@@ -101,6 +101,11 @@ final class CudaDriver implements Driver {
   }
 
   @Override
+  public boolean usesJavaHeap() {
+    return false;
+  }
+
+  @Override
   public void free(long address) {
     enter();
     checkUnlessCrashed("cuStreamSynchronize", LibCuda.cuStreamSynchronize(DEFAULT_STREAM));

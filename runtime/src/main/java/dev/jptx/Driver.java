@@ -17,6 +17,9 @@ interface Driver {
   /** The address of so many zeroed bytes, at least one; empty if memory is full. */
   OptionalLong allocate(long bytes);
 
+  /** Whether allocations lie on the Java heap, and fail only when they are written. */
+  boolean usesJavaHeap();
+
   /** Frees memory once the queued launches are over. */
   void free(long address);
 

@@ -14,11 +14,15 @@ import java.util.OptionalLong;
 final class DriverHeap {
   private static final Cleaner CLEANER = Cleaner.create();
   private static final int LARGEST_COPY = 1 << 20;
+  private static final long MOST_HEAP_GROWTH = Runtime.getRuntime().maxMemory() / 4;
 
   private final Backend backend;
   private final Driver driver;
   private final Map<Allocation, Tenure> live = new HashMap<>();
   private ByteBuffer staging = ByteBuffer.allocateDirect(0);
+
+  /** Bytes allocated, less those freed, since the last search for forgotten arrays. */
+  private long growth;
 
   private record Tenure(WeakReference<Region> owner, Cleaner.Cleanable cleanable) {}
 
@@ -43,22 +47,26 @@ final class DriverHeap {
   }
 
   private long reserve(long bytes) {
+    if (growth > MOST_HEAP_GROWTH && driver.usesJavaHeap()) {
+      freeForgotten();
+    }
     OptionalLong address = driver.allocate(bytes);
     if (address.isEmpty()) {
       freeForgotten();
       address = driver.allocate(bytes);
     }
     if (address.isEmpty()) {
-      long held = live.keySet().stream().mapToLong(a -> a.length * a.element.size).sum();
+      long held = live.keySet().stream().mapToLong(Allocation::bytes).sum();
       throw new DeviceException(
           ("%s is out of memory: %s bytes do not fit beside the %s that its arrays hold; close"
                   + " arrays that are no longer needed, or work in smaller pieces")
               .formatted(backend.name, bytes, held));
     }
+    growth += bytes;
     return address.getAsLong();
   }
 
-  /** A full GPU puts no pressure on the Java heap, so nothing else would start the collector. */
+  /** The cleaner alone comes too late: it waits for a collection, and a full GPU starts none. */
   private void freeForgotten() {
     System.gc();
     for (Map.Entry<Allocation, Tenure> entry : Map.copyOf(live).entrySet()) {
@@ -66,6 +74,7 @@ final class DriverHeap {
         entry.getKey().free();
       }
     }
+    growth = 0;
   }
 
   void freeAll() {
@@ -88,6 +97,10 @@ final class DriverHeap {
     Allocation(Element element, long length, long base) {
       super(element, length);
       this.base = base;
+    }
+
+    long bytes() {
+      return length * element.size;
     }
 
     long address(long index) {
@@ -121,6 +134,7 @@ final class DriverHeap {
       Tenure tenure = live.remove(this);
       if (tenure != null) {
         tenure.cleanable().clean();
+        growth = Math.max(0, growth - bytes());
         driver.free(base);
       }
     }

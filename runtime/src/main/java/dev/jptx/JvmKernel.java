@@ -5,6 +5,10 @@ import java.util.Arrays;
 
 /** Runs a kernel's Java method and reports its faults as the other devices do. */
 record JvmKernel(Backend backend, KernelStub stub, Metadata metadata) implements LoadedKernel {
+  private static final String FAST_THROW =
+      " (HotSpot drops the details of a frequent exception unless it is run with"
+          + " -XX:-OmitStackTraceInFastThrow)";
+
   @Override
   public void run(Shape shape, Arguments arguments) {
     JvmBinding binding = new JvmBinding(backend, metadata, arguments);
@@ -13,8 +17,12 @@ record JvmKernel(Backend backend, KernelStub stub, Metadata metadata) implements
       binding.copyOut();
     } else {
       Throwable cause = failure.cause();
-      cause.setStackTrace(kernelFrames(cause.getStackTrace()));
-      backend.defer(new KernelException(metadata.name, failure.block(), failure.thread(), cause));
+      StackTraceElement[] frames = kernelFrames(cause.getStackTrace());
+      cause.setStackTrace(frames);
+      String problem = cause + (frames.length == 0 ? FAST_THROW : "");
+      backend.defer(
+          new KernelException(
+              metadata.name, failure.block(), failure.thread(), frames, problem, cause));
     }
   }
 

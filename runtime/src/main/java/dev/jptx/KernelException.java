@@ -16,11 +16,6 @@ public final class KernelException extends RuntimeException {
   private final @Nullable Dim3 thread;
   private final StackTraceElement[] sourceLines;
 
-  /** A thread threw {@code cause}, whose stack trace holds only the kernel's frames. */
-  KernelException(String kernel, Dim3 block, Dim3 thread, Throwable cause) {
-    this(kernel, block, thread, cause.getStackTrace(), cause.toString(), cause);
-  }
-
   KernelException(
       String kernel,
       @Nullable Dim3 block,

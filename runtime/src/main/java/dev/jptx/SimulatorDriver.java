@@ -27,6 +27,11 @@ final class SimulatorDriver implements Driver {
   }
 
   @Override
+  public boolean usesJavaHeap() {
+    return true;
+  }
+
+  @Override
   public void free(long address) {
     simulator.free(address);
   }

@@ -46,8 +46,10 @@ final class StatusBlock {
     String template = fault.template();
     Throwable cause =
         create(fault.exception(), template == null ? null : expand(template), kernel.launcher());
-    cause.setStackTrace(fault.frames().toArray(new StackTraceElement[0]));
-    return new KernelException(kernel.metadata().name, position(BLOCK), position(THREAD), cause);
+    StackTraceElement[] frames = fault.frames().toArray(new StackTraceElement[0]);
+    cause.setStackTrace(frames);
+    return new KernelException(
+        kernel.metadata().name, position(BLOCK), position(THREAD), frames, cause.toString(), cause);
   }
 
   private Dim3 position(int at) {

@@ -111,6 +111,18 @@ class ArraysTest extends OnEveryDevice {
   }
 
   @Test
+  void forgottenArraysDoNotFillTheJavaHeap() {
+    if (kind == Kind.CUDA) {
+      gpu.capacity = Runtime.getRuntime().maxMemory() / 4;
+    }
+    byte[] values = new byte[(int) (Runtime.getRuntime().maxMemory() / 16)];
+    Arrays.fill(values, (byte) 1);
+    for (int i = 0; i < 20; i++) {
+      assertThat(device.bytes(values).get(i)).isOne();
+    }
+  }
+
+  @Test
   void anEmptyArrayIsNoError() {
     FloatArray empty = device.floats(0);
     kernels.saxpy(ONE, 1, empty, empty.slice(0, 0));

@@ -22,7 +22,7 @@ abstract class OnEveryDevice {
   @Parameter Kind kind;
   Device device;
   KernelsLauncher kernels;
-  private FakeGpu gpu;
+  FakeGpu gpu;
 
   @BeforeEach
   void openDevice() {
