@@ -21,7 +21,7 @@ abstract class Access extends Step {
   }
 
   /** Checks the operands and marks the result, before any lane goes to memory. */
-  abstract void prepare(Registers registers, Lanes lanes);
+  void prepare(Registers registers, Lanes lanes) {}
 
   /**
    * Serves {@code lane}, which is at {@code offset} in the page, and as many of the lanes after it

@@ -152,7 +152,7 @@ record DataInstructions(Statement s, Operands o, Emitter e) {
       throw s.error("a kernel's parameters and constants are read-only");
     int[] values = o.readAll(o.elements(s.operand(1), shape.count), shape.type, true);
     for (int i = 0; i < values.length; i++)
-      e.add(new Store(element(place, shape, i, ordered), values[i], space == Space.PARAM));
+      e.add(new Store(element(place, shape, i, ordered), values[i]));
   }
 
   /** The address of a load or store. One that names a parameter is checked at once. */

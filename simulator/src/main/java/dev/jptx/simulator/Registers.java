@@ -57,17 +57,26 @@ final class Registers {
 
   /** The values of a row that is about to decide a result, and so must be set. */
   long[] require(int row, Lanes lanes, String role) {
-    for (int word = 0; word < words; word++) {
-      long missing = unset(row, word) & lanes.word(word);
-      if (missing != 0) {
-        throw new Fault(
-            word * 64 + Long.numberOfTrailingZeros(missing),
-            role
-                + " is unset: it comes from a register or local variable that nothing wrote, or"
-                + " from a result that PTX leaves unspecified, such as a division by zero");
-      }
-    }
+    for (int word = 0; word < words; word++) requireInWord(row, word, lanes.word(word), role);
     return rows[row];
+  }
+
+  /** Requires the lanes from {@code from} up to {@code to} to be set. */
+  void require(int row, int from, int to, String role) {
+    for (int lane = from; lane < to; lane = (lane | 63) + 1) {
+      requireInWord(row, lane >> 6, (-1L >>> -Math.min(to - lane, 64)) << lane, role);
+    }
+  }
+
+  private void requireInWord(int row, int word, long lanes, String role) {
+    long missing = unset(row, word) & lanes;
+    if (missing != 0) {
+      throw new Fault(
+          word * 64 + Long.numberOfTrailingZeros(missing),
+          role
+              + " is unset: it comes from a register or local variable that nothing wrote, or"
+              + " from a result that PTX leaves unspecified, such as a division by zero");
+    }
   }
 
   /** The lanes of a word in which a predicate is true. */

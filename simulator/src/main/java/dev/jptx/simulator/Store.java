@@ -1,21 +1,12 @@
 package dev.jptx.simulator;
 
-/** Stores one element. */
+/** Stores one element. Only local memory, which remembers it, may be given an unset value. */
 final class Store extends Access {
   private final int source;
 
-  /** Passing a value to a function only moves it, so it may be unset. */
-  private final boolean passing;
-
-  Store(Target target, int source, boolean passing) {
+  Store(Target target, int source) {
     super(target, true);
     this.source = source;
-    this.passing = passing;
-  }
-
-  @Override
-  void prepare(Registers registers, Lanes lanes) {
-    if (!passing) registers.require(source, lanes, "the stored value");
   }
 
   @Override
@@ -28,11 +19,13 @@ final class Store extends Access {
     long bias = offset - addresses[lane];
     int last = page.bytes.limit() - size;
     int alignmentMask = target.alignment() - 1;
+    int first = lane;
     for (; lane < end; lane++) {
       long at = addresses[lane] + bias;
       if (!fits(at, offset, last, alignmentMask)) break;
       Page.put(page.bytes, (int) at, size, values[lane]);
     }
+    if (page.written == null) registers.require(source, first, lane, "the stored value");
     return lane;
   }
 }

@@ -76,6 +76,7 @@ class StrictnessTest {
       mov.u32 %r0, 1; @%p0 mov.u32 %r0, 2; st.u32 [%own], %r0;             => the stored value is unset
       selp.b32 %r0, 1, 2, %p0; st.u32 [%own], %r0;                         => the stored value is unset
       .local .b32 a; ld.local.u32 %r0, [a]; st.u32 [%own], %r0;            => the stored value is unset
+      .local .b32 a; st.u32 [a], %r1; ld.u32 %r0, [a]; st.u32 [%own], %r0; => the stored value is unset
       div.u32 %r0, 1, %t; st.u32 [%own], %r0;                              => the stored value is unset
       rem.s64 %d0, 1, 0; st.u64 [%out], %d0;                               => the stored value is unset
       div.s32 %r0, -2147483648, -1; st.u32 [%own], %r0;                    => the stored value is unset
@@ -105,6 +106,7 @@ class StrictnessTest {
       div.u32 %r1, 7, %t; setp.eq.u32 %p0, %t, 0; selp.b32 %r0, 7, %r1, %p0;               => 7
       setp.eq.u32 %p0, %t, 9; and.pred %p0, %p0, %p1; selp.b32 %r0, 1, 7, %p0;             => 7
       setp.ne.u32 %p0, %t, 9; or.pred %p0, %p1, %p0; selp.b32 %r0, 7, 1, %p0;              => 7
+      .local .b32 a; st.u32 [a], %r1; mov.b32 %r0, 7;                                      => 7
       @%p0 mov.u32 %r1, 1; mov.b32 %r0, 7;                                                 => 7
       setp.eq.u32 %p0, %t, 9; @%p0 st.u32 [%d0], %r1; mov.b32 %r0, 7;                      => 7
       add.s64 %d0, %out, 2147483648; st.u8 [%d0+-2147483648], 7; ld.u8 %r0, [%out];        => 7
@@ -112,6 +114,17 @@ class StrictnessTest {
       """)
   void allowsWhatCannotMatter(String body, int expected) {
     assertThat(Rig.ints(Rig.run(2, body + "st.u32 [%own], %r0;"), 2)).containsOnly(expected);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0", "63", "64", "199"})
+  void oneUnsetLaneAmongManyIsFound(int lane) {
+    assertThatExceptionOfType(SimulationException.class)
+        .isThrownBy(
+            () ->
+                Rig.run(
+                    200, "sub.u32 %r0, %t, " + lane + "; div.u32 %r0, 1, %r0; st.u32 [%own], %r0;"))
+        .withMessageContaining("thread (" + lane + ", 0, 0)");
   }
 
   @Test
