@@ -81,6 +81,17 @@ class FloatMathSubstituteTest {
   }
 
   @ParameterizedTest
+  @EnumSource(names = {"SIN", "COS", "TAN"})
+  void staysAccurateNextToEveryQuarterTurn(Function function) {
+    WorstError worst = new WorstError();
+    for (int k = 1; k < 100_000; k++) {
+      float x = (float) (k * Math.PI / 2);
+      worst.see(function.error(x, 0), x, 0);
+    }
+    worst.assertBelow(function.statedUlps, "FloatMath." + function.method() + " at quarter turns");
+  }
+
+  @ParameterizedTest
   @EnumSource
   void staysWithinTheStatedError(Function function) {
     WorstError worst = new WorstError();
