@@ -61,7 +61,9 @@ class ExactSubstitutesTest {
 
   @TestFactory
   Stream<DynamicTest> agreesWithTheJdk() {
-    return Stream.concat(NUMERIC.stream(), Stream.of(Character.class, Objects.class, Arrays.class))
+    return Stream.concat(
+            NUMERIC.stream(),
+            Stream.of(StrictMath.class, Character.class, Objects.class, Arrays.class))
         .flatMap(
             original ->
                 Stream.of(substituteOf(original).getDeclaredMethods())
