@@ -79,7 +79,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <argLine>-Xmx1g</argLine>
+            <!-- Tests compare messages with those of the JVM, whose JIT would drop them. -->
+            <argLine>-Xmx1g -XX:-OmitStackTraceInFastThrow</argLine>
           </configuration>
         </plugin>
         <plugin>

@@ -11,7 +11,8 @@ public enum Cell implements Aux {
   S32(4, Type.I32),
   S64(8, Type.I64),
   F32(4, Type.F32),
-  F64(8, Type.F64);
+  F64(8, Type.F64),
+  ADDRESS(8, Type.GLOBAL);
 
   private final int bytes;
   private final Type type;

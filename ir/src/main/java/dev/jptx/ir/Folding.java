@@ -59,13 +59,25 @@ public final class Folding {
 
   private @Nullable Value unary(Value x) {
     return switch (value.op()) {
-      case NEG, NOT, FNEG, REVERSE, BITCAST -> x.is(value.op()) ? x.operand(0) : null;
+      case NEG, NOT, FNEG, REVERSE -> x.is(value.op()) ? x.operand(0) : null;
+      case BITCAST -> bitcast(x);
       case ABS, FABS, SEXT8, SEXT16 -> x.is(value.op()) ? x : null;
       case TRUNC -> x.is(SEXT) || x.is(ZEXT) ? x.operand(0) : null;
       case TO_F64 -> x.is(SEXT) ? out.emit(Op.TO_F64, x.operand(0)) : null;
       case TO_F32 -> toFloat(x);
       // Only a NaN's payload can tell.
       case TO_HALF -> x.is(Op.FROM_HALF) ? out.emit(AND, x.operand(0), 0xffff) : null;
+      default -> null;
+    };
+  }
+
+  /** The hardware may leave a NaN's sign as it is, so a sign that can be seen is set as a bit. */
+  private @Nullable Value bitcast(Value x) {
+    long sign = Meaning.signBit(x.type());
+    return switch (x.op()) {
+      case BITCAST -> x.operand(0).type() == value.type() ? x.operand(0) : null;
+      case FABS -> out.emit(AND, out.emit(Op.BITCAST, x.operand(0)), ~sign);
+      case FNEG -> out.emit(Op.XOR, out.emit(Op.BITCAST, x.operand(0)), sign);
       default -> null;
     };
   }
@@ -108,6 +120,7 @@ public final class Folding {
       case SHL, SHR, USHR, ROTL -> shift(x, y);
       case EQ, LT, ULT -> compare(x, y);
       case FMUL -> y.isConstant(y.type().encode(1)) ? x : null;
+      case FADD -> y.isConstant(y.type().encode(-0.0)) ? x : null;
       case FDIV -> divideFloat(x, y);
       case ELEMENT -> element(x, y);
       case OFFSET -> y.isConstant(0) ? x : null;

@@ -9,7 +9,6 @@ import java.util.Map;
 public final class Kernel {
   private final String name;
   private final List<Integer> block;
-  private final boolean fastMath;
   private final List<Parameter> parameters = new ArrayList<>();
   private final Map<Aux.Literal, Value> constants = new HashMap<>();
   private final Block entry = new Block(0);
@@ -17,10 +16,9 @@ public final class Kernel {
   private int valueCount;
 
   /** Here {@code block} is the fixed shape of a thread block, or empty. */
-  public Kernel(String name, List<Integer> block, boolean fastMath) {
+  public Kernel(String name, List<Integer> block) {
     this.name = name;
     this.block = List.copyOf(block);
-    this.fastMath = fastMath;
   }
 
   public String name() {
@@ -29,10 +27,6 @@ public final class Kernel {
 
   public List<Integer> block() {
     return block;
-  }
-
-  public boolean fastMath() {
-    return fastMath;
   }
 
   public List<Parameter> parameters() {

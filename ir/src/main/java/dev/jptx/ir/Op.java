@@ -77,6 +77,10 @@ public enum Op {
   FLOOR(takes(1, FLOAT), unary(Math::floor)),
   CEIL(takes(1, FLOAT), unary(Math::ceil)),
   RINT(takes(1, FLOAT), unary(Math::rint)),
+  // Under fastMath: these may fuse, and so round once where Java rounds twice.
+  FADD_FUSABLE(takes(2, FLOAT), binary((a, b) -> a + b)),
+  FSUB_FUSABLE(takes(2, FLOAT), binary((a, b) -> a - b)),
+  FMUL_FUSABLE(takes(2, FLOAT), binary((a, b) -> a * b)),
   /** Rounds toward negative infinity. */
   FADD_DOWN(takes(2, FLOAT), Effect.PURE),
 
@@ -120,8 +124,9 @@ public enum Op {
   OFFSET(Signature::offset, Effect.PURE),
   LOAD(Signature::load, Effect.READS),
   STORE(Signature::store, Effect.WRITES),
-  /** Ends the thread with a fault unless its first operand holds. The others fill the message. */
-  CHECK(Signature::check, Effect.TRAPS);
+  /** Ends the thread with a fault unless its first operand holds. The others fill the recipe. */
+  CHECK(Signature::check, Effect.TRAPS),
+  PRINT(Signature::report, Effect.WRITES);
 
   /** What limits an instruction's freedom to move or vanish. */
   private enum Effect {
@@ -158,7 +163,7 @@ public enum Op {
 
   public boolean isCommutative() {
     return switch (this) {
-      case MULHI, UMULHI, EQ, FADD, FMUL, FMIN, FMAX, FEQ -> true;
+      case MULHI, UMULHI, EQ, FADD, FMUL, FADD_FUSABLE, FMUL_FUSABLE, FMIN, FMAX, FEQ -> true;
       default -> isAssociative();
     };
   }

@@ -18,8 +18,19 @@ public record Parameter(String name, Shape shape) {
   /** Two parts: an address, then a length of the index's type. */
   public record Array(Type index) implements Shape {}
 
+  /** A record, passed by value. It is read through its leaves, whose names must be unique too. */
+  public record Struct(List<Parameter> fields) implements Shape {}
+
   public record Part(Parameter parameter, int index, Type type, Range range) implements Aux {}
 
+  /** This parameter or, for a struct, all that it holds. */
+  public List<Parameter> leaves() {
+    return shape instanceof Struct struct
+        ? struct.fields.stream().flatMap(field -> field.leaves().stream()).toList()
+        : List.of(this);
+  }
+
+  /** A leaf's parts. */
   public List<Part> parts() {
     if (shape instanceof Scalar scalar) {
       return List.of(new Part(this, 0, scalar.cell.type(), scalar.cell.range()));

@@ -55,7 +55,7 @@ interface Signature {
       case I32 -> Type.F32;
       case F32 -> Type.I32;
       case I64 -> Type.F64;
-      case F64 -> Type.I64;
+      case F64, GLOBAL, LOCAL -> Type.I64;
       default -> null;
     };
   }
@@ -93,12 +93,13 @@ interface Signature {
   }
 
   static @Nullable Type check(List<Type> operands, Aux aux) {
-    return aux instanceof Fault
-            && !operands.isEmpty()
-            && operands.get(0) == Type.BOOL
-            && operands.subList(1, operands.size()).stream().allMatch(NUMBER)
-        ? Type.VOID
+    return !operands.isEmpty() && operands.get(0) == Type.BOOL
+        ? report(operands.subList(1, operands.size()), aux)
         : null;
+  }
+
+  static @Nullable Type report(List<Type> operands, Aux aux) {
+    return aux instanceof Recipe && operands.stream().allMatch(NUMBER) ? Type.VOID : null;
   }
 
   /** For constants and block parameters, which are no instructions. */

@@ -1,8 +1,53 @@
 package dev.jptx.frontend.library;
 
+import org.jspecify.annotations.Nullable;
+
 /** Serves {@link java.util.Objects}. */
 final class ObjectsSubstitute {
   private ObjectsSubstitute() {}
+
+  static Object requireNonNull(@Nullable Object value) {
+    if (value == null) {
+      throw new NullPointerException();
+    }
+    return value;
+  }
+
+  static Object requireNonNull(@Nullable Object value, String message) {
+    if (value == null) {
+      throw new NullPointerException(message);
+    }
+    return value;
+  }
+
+  static Object requireNonNullElse(@Nullable Object value, Object otherwise) {
+    return value != null ? value : requireNonNull(otherwise, "defaultObj");
+  }
+
+  static boolean isNull(@Nullable Object value) {
+    return value == null;
+  }
+
+  static boolean nonNull(@Nullable Object value) {
+    return value != null;
+  }
+
+  /** Skips the JDK's test for identity, which every lawful {@code equals} repeats. */
+  static boolean equals(@Nullable Object a, @Nullable Object b) {
+    return a == null ? b == null : a.equals(b);
+  }
+
+  static int hashCode(@Nullable Object value) {
+    return value == null ? 0 : value.hashCode();
+  }
+
+  static int hash(@Nullable Object[] values) {
+    int hash = 1;
+    for (Object value : values) {
+      hash = 31 * hash + hashCode(value);
+    }
+    return hash;
+  }
 
   static int checkFromToIndex(int from, int to, int length) {
     if (from < 0 || to < from || length < to) {

@@ -4,11 +4,11 @@ import dev.jptx.ir.Aux;
 import dev.jptx.ir.Block;
 import dev.jptx.ir.Cell;
 import dev.jptx.ir.Exit;
-import dev.jptx.ir.Fault;
 import dev.jptx.ir.InvalidIrException;
 import dev.jptx.ir.Kernel;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Parameter;
+import dev.jptx.ir.Recipe;
 import dev.jptx.ir.Site;
 import dev.jptx.ir.Special;
 import dev.jptx.ir.Type;
@@ -73,19 +73,26 @@ public final class IrParser {
       throw new InvalidIrException("expected 'kernel'");
     }
     String name = tokens.pop();
-    List<Parameter> parameters = new ArrayList<>();
-    while (!tokens.isEmpty() && tokens.element().endsWith(":")) {
-      parameters.add(new Parameter(withoutColon(tokens.pop()), shape(tokens)));
-    }
-    boolean fastMath = tokens.removeLastOccurrence("fastMath");
+    List<Parameter> parameters = declarations(tokens);
     List<Integer> block =
         take(tokens, "block") ? tokens.stream().map(Integer::valueOf).toList() : List.of();
-    Kernel kernel = new Kernel(name, block, fastMath);
+    Kernel kernel = new Kernel(name, block);
     kernel.parameters().addAll(parameters);
     return kernel;
   }
 
+  private static List<Parameter> declarations(Deque<String> tokens) {
+    List<Parameter> parameters = new ArrayList<>();
+    while (!tokens.isEmpty() && !take(tokens, "}") && tokens.element().endsWith(":")) {
+      parameters.add(new Parameter(withoutColon(tokens.pop()), shape(tokens)));
+    }
+    return parameters;
+  }
+
   private static Parameter.Shape shape(Deque<String> tokens) {
+    if (take(tokens, "{")) {
+      return new Parameter.Struct(declarations(tokens));
+    }
     if (take(tokens, "array")) {
       return new Parameter.Array(named(Type.values(), tokens.pop()));
     }
@@ -134,16 +141,14 @@ public final class IrParser {
       }
       case STACK, ELEMENT -> new Aux.Bytes(Integer.parseInt(tokens.pop()));
       case LOAD, STORE -> named(Cell.values(), tokens.pop());
-      case CHECK ->
-          new Fault(
-              tokens.pop(),
-              tokens.element().startsWith("\"") ? Literals.unquote(tokens.pop()) : null);
+      case CHECK, PRINT -> new Recipe(Literals.unquote(tokens.pop()));
       default -> Aux.NONE;
     };
   }
 
   private Parameter parameter(String name) {
     return kernel.parameters().stream()
+        .flatMap(parameter -> parameter.leaves().stream())
         .filter(parameter -> parameter.name().equals(name))
         .findFirst()
         .orElseThrow(() -> new InvalidIrException("no parameter " + name));

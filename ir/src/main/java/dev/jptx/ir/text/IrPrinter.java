@@ -5,9 +5,9 @@ import static java.util.stream.Collectors.joining;
 import dev.jptx.ir.Aux;
 import dev.jptx.ir.Block;
 import dev.jptx.ir.Exit;
-import dev.jptx.ir.Fault;
 import dev.jptx.ir.Kernel;
 import dev.jptx.ir.Parameter;
+import dev.jptx.ir.Recipe;
 import dev.jptx.ir.Site;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
@@ -39,18 +39,24 @@ public final class IrPrinter {
 
   private void header() {
     text.append("kernel ").append(kernel.name());
-    text.append(
-        kernel.parameters().stream()
-            .map(parameter -> parameter.name() + ": " + shape(parameter.shape()))
-            .collect(joining(", ", "(", ")")));
+    text.append('(').append(declarations(kernel.parameters())).append(')');
     if (!kernel.block().isEmpty()) {
       text.append(
           kernel.block().stream().map(String::valueOf).collect(joining(" ", " block ", "")));
     }
-    text.append(kernel.fastMath() ? " fastMath\n" : "\n");
+    text.append('\n');
+  }
+
+  private static String declarations(List<Parameter> parameters) {
+    return parameters.stream()
+        .map(parameter -> parameter.name() + ": " + shape(parameter.shape()))
+        .collect(joining(", "));
   }
 
   private static String shape(Parameter.Shape shape) {
+    if (shape instanceof Parameter.Struct struct) {
+      return "{ " + declarations(struct.fields()) + " }";
+    }
     if (shape instanceof Parameter.Scalar scalar) {
       return scalar.cell().toString();
     }
@@ -85,10 +91,8 @@ public final class IrPrinter {
     if (aux instanceof Parameter.Part part) {
       return " " + part.parameter().name() + " " + part.index();
     }
-    if (aux instanceof Fault fault) {
-      return " "
-          + fault.exception()
-          + (fault.message() == null ? "" : " " + Literals.quote(fault.message()));
+    if (aux instanceof Recipe recipe) {
+      return " " + Literals.quote(recipe.text());
     }
     return " " + (aux instanceof Aux.Bytes bytes ? String.valueOf(bytes.count()) : aux.toString());
   }

@@ -1,0 +1,42 @@
+package dev.jptx.frontend;
+
+import dev.jptx.ir.Kernel;
+
+/** Stops a kernel whose inlining explodes. A step is about one bytecode or IR instruction. */
+final class Budget {
+  static final int MOST_STEPS = 2_000_000;
+  static final int DEEPEST_CALLS = 500;
+
+  /** Ends the whole translation, which a {@link Refusal} does not. */
+  static final class Exhausted extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Exhausted(String limit) {
+      super(limit, null, false, false);
+    }
+  }
+
+  private final Kernel kernel;
+  private int steps;
+
+  Budget(Kernel kernel) {
+    this.kernel = kernel;
+  }
+
+  void spend(int count) {
+    steps += count;
+    if (spent() > MOST_STEPS) {
+      throw new Exhausted(MOST_STEPS + " instructions");
+    }
+  }
+
+  int spent() {
+    return steps + kernel.valueCount();
+  }
+
+  void checkDepth(int calls) {
+    if (calls > DEEPEST_CALLS) {
+      throw new Exhausted(DEEPEST_CALLS + " nested calls");
+    }
+  }
+}

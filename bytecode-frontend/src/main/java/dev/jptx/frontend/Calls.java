@@ -1,0 +1,162 @@
+package dev.jptx.frontend;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.jptx.frontend.Machine.Path;
+import dev.jptx.frontend.classfile.Descriptors;
+import dev.jptx.frontend.classfile.Jdk;
+import dev.jptx.frontend.classfile.Method;
+import dev.jptx.frontend.classfile.MethodGraph;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds what a call means: an intrinsic, a substitute, bytecode to inline, or work for the host.
+ */
+final class Calls {
+  /**
+   * How often a method may be inside itself, each time with other objects, as nested lambdas are.
+   */
+  private static final int MOST_REENTRIES = 24;
+
+  private Calls() {}
+
+  /** The operands begin with the receiver, if there is one. */
+  static Operand invoke(Machine machine, Call call, List<Operand> operands) {
+    if (call.isStatic()) {
+      return invokeStatic(machine, call, operands);
+    }
+    return machine.dispatch(
+        operands.get(0),
+        receiver -> {
+          List<Operand> bound = new ArrayList<>(operands);
+          bound.set(0, machine.referenceTo(receiver));
+          return invokeOn(machine, receiver, call, bound);
+        });
+  }
+
+  private static Operand invokeStatic(Machine machine, Call call, List<Operand> operands) {
+    Operand result = Intrinsics.apply(machine, call, operands);
+    if (result != null) {
+      return result;
+    }
+    Method substitute = Library.substituteFor(machine, call);
+    if (substitute != null) {
+      return inline(machine, substitute, operands);
+    }
+    if (call.name().equals("values")
+        && operands.isEmpty()
+        && machine.classes().isEnum(call.owner())) {
+      return Enums.values(machine, call.owner());
+    }
+    return run(
+        machine,
+        call,
+        machine.classes().resolve(call.owner(), call.name(), call.descriptor()),
+        operands);
+  }
+
+  private static Operand invokeOn(
+      Machine machine, Entity receiver, Call call, List<Operand> operands) {
+    Kind kind = receiver.kind();
+    if (kind instanceof Kind.Instance) {
+      return call.isConstructor()
+          ? Instances.construct(machine, receiver, call, operands)
+          : invokeAs(machine, Descriptors.internalName(kind.type()), call, operands);
+    }
+    if (kind instanceof Kind.Lambda lambda) {
+      return Lambdas.invoke(machine, receiver, lambda, call, operands);
+    }
+    if (kind instanceof Kind.EnumConstant) {
+      return Enums.invoke(machine, receiver, call, operands);
+    }
+    if (kind instanceof Kind.Box box) {
+      return Boxes.invoke(machine, box.primitive(), call, operands);
+    }
+    if (kind instanceof Kind.Hosted || kind instanceof Kind.HostedCell) {
+      return HostCode.invokeOn(machine, receiver, call, operands);
+    }
+    return ArrayAccess.invoke(machine, receiver, call, operands);
+  }
+
+  /** Calls an instance method on an object of exactly this class. */
+  static Operand invokeAs(Machine machine, String actual, Call call, List<Operand> operands) {
+    Method method =
+        call.opcode() == INVOKESPECIAL
+            ? machine.classes().resolve(call.owner(), call.name(), call.descriptor())
+            : machine.classes().dispatch(actual, call.owner(), call.name(), call.descriptor());
+    boolean inherited = method == null || method.has(ACC_ABSTRACT);
+    if (inherited && call.name().equals("equals") && operands.size() == 2) {
+      return Comparisons.asInt(
+          machine.out(), Identity.same(machine, operands.get(0), operands.get(1)));
+    }
+    return run(machine, call, inherited ? null : method, operands);
+  }
+
+  /** Here a null method is one whose bytecode is not to be had. */
+  static Operand run(Machine machine, Call call, @Nullable Method method, List<Operand> operands) {
+    if (method == null || isHostOnly(method.owner())) {
+      return HostCode.invoke(machine, call, operands);
+    }
+    if (!machine.position().doomed() || Library.owns(method)) {
+      return inline(machine, method, operands);
+    }
+    Operand hosted = HostCode.leaveToHost(machine, call, operands);
+    return hosted != null ? hosted : inlineOrDrop(machine, method, operands);
+  }
+
+  private static boolean isHostOnly(String owner) {
+    return Jdk.owns(owner) || RuntimeTypes.isHostOnly(owner);
+  }
+
+  /** On the way to an exception, a call that cannot be compiled is left out. */
+  private static Operand inlineOrDrop(Machine machine, Method method, List<Operand> operands) {
+    Path start = machine.path();
+    Position position = machine.position();
+    int mark = machine.journal().mark();
+    machine.tryFrom(start);
+    Operand result = machine.attempt(() -> inline(machine, method, operands));
+    List<Journal.Refused> refused = machine.journal().since(mark, Journal.Refused.class);
+    if (refused.isEmpty()) {
+      return result;
+    }
+    machine.journal().rollBack(mark);
+    machine.moveTo(position);
+    machine.tryFrom(start);
+    return new Operand.Unusable(refused.get(0).finding());
+  }
+
+  static Operand inline(Machine machine, Method method, List<Operand> operands) {
+    if (method.has(ACC_NATIVE)) {
+      throw machine.refusal(Problem.NATIVE_METHOD, method.toString());
+    }
+    if (method.has(ACC_SYNCHRONIZED)) {
+      machine.report(machine.finding(Problem.SYNCHRONIZED));
+    }
+    Activation activation;
+    try {
+      activation = new Activation(machine, method, operands);
+    } catch (MethodGraph.Unsupported e) {
+      throw machine.refusal(Problem.UNSUPPORTED_BYTECODE, e.getMessage() + " in " + method);
+    }
+    refuseRecursion(machine, activation);
+    return activation.run(operands);
+  }
+
+  private static void refuseRecursion(Machine machine, Activation next) {
+    Method method = next.method();
+    Knowledge knowledge = machine.knowledge();
+    List<Activation> earlier =
+        knowledge.active.stream().filter(outer -> outer.method() == method).toList();
+    if (earlier.size() > MOST_REENTRIES
+        || earlier.stream().anyMatch(outer -> outer.objects().equals(next.objects()))) {
+      Position first = (earlier.size() > 1 ? earlier.get(1) : next).call();
+      knowledge.recursive.putIfAbsent(method, first.finding(Problem.RECURSION, method.toString()));
+    }
+    Finding finding = knowledge.recursive.get(method);
+    if (finding != null && !earlier.isEmpty()) {
+      throw new Refusal(finding);
+    }
+  }
+}

@@ -1,0 +1,37 @@
+package dev.jptx.frontend;
+
+import dev.jptx.frontend.Machine.Path;
+import dev.jptx.frontend.classfile.BasicBlock;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The paths that have reached a bytecode block and wait for its turn. */
+final class Edges {
+  private final Map<BasicBlock, List<Path>> waiting = new LinkedHashMap<>();
+  private int sent;
+
+  void send(BasicBlock target, Path path) {
+    waiting.computeIfAbsent(target, block -> new ArrayList<>()).add(path);
+    sent++;
+  }
+
+  /** How many paths were ever sent. */
+  int sent() {
+    return sent;
+  }
+
+  boolean awaits(BasicBlock target) {
+    return waiting.containsKey(target);
+  }
+
+  List<Path> take(BasicBlock target) {
+    List<Path> paths = waiting.remove(target);
+    return paths == null ? List.of() : paths;
+  }
+
+  void passOnTo(Edges outer) {
+    waiting.forEach((target, paths) -> paths.forEach(path -> outer.send(target, path)));
+  }
+}

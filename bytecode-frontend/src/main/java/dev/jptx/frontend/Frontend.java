@@ -1,0 +1,70 @@
+package dev.jptx.frontend;
+
+import dev.jptx.frontend.classfile.Classes;
+import dev.jptx.frontend.classfile.Descriptors;
+import dev.jptx.frontend.classfile.Method;
+import dev.jptx.ir.Site;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+
+/** Translates kernels to IR. It recurses once per inlined call, so give it a deep stack. */
+public final class Frontend {
+  private final Classes classes;
+
+  public Frontend(ClassSource source) {
+    classes = new Classes(Library.alongside(source));
+  }
+
+  public Translation translate(KernelSpec spec) {
+    Knowledge knowledge = new Knowledge();
+    while (true) {
+      Machine machine = new Machine(classes, spec, knowledge);
+      try {
+        interpret(machine, spec);
+      } catch (Budget.Exhausted exhausted) {
+        machine.report(aboutWhole(spec, Problem.TOO_LARGE, String.valueOf(exhausted.getMessage())));
+        return result(machine);
+      } catch (Classes.Unreadable unreadable) {
+        machine.report(
+            aboutWhole(spec, Problem.UNREADABLE_CLASS, String.valueOf(unreadable.getMessage())));
+        return result(machine);
+      } catch (Refusal refusal) {
+        Finding finding = refusal.finding();
+        machine.report(
+            aboutWhole(spec, finding.problem(), finding.details().toArray(new String[0])));
+        return result(machine);
+      }
+      // Which local arrays belong in memory shows only once all their uses have been seen.
+      List<Journal.VariableIndex> indexed = machine.journal().since(0, Journal.VariableIndex.class);
+      if (!knowledge.inMemory.addAll(indexed.stream().map(Journal.VariableIndex::array).toList())) {
+        return result(machine);
+      }
+    }
+  }
+
+  private void interpret(Machine machine, KernelSpec spec) {
+    Method kernel =
+        Objects.requireNonNull(classes.declared(spec.owner(), spec.name(), spec.descriptor()));
+    machine.follow(() -> Calls.inline(machine, kernel, Arguments.of(machine, kernel)));
+  }
+
+  /** A finding that points at the kernel's declaration. */
+  public static Finding aboutWhole(KernelSpec spec, Problem problem, String... details) {
+    Site site = new Site(Descriptors.binaryName(spec.owner()), spec.name(), "", 0, null);
+    return new Position(site, null, null, false, false).finding(problem, details);
+  }
+
+  private static Translation result(Machine machine) {
+    Set<List<Object>> seen = new HashSet<>();
+    List<Finding> findings =
+        machine.journal().since(0, Journal.Refused.class).stream()
+            .map(Journal.Refused::finding)
+            .filter(
+                finding -> seen.add(List.of(finding.site(), finding.problem(), finding.details())))
+            .toList();
+    Inputs inputs = machine.inputs();
+    return new Translation(machine.out().kernel(), inputs.all(), inputs.specialsRead(), findings);
+  }
+}

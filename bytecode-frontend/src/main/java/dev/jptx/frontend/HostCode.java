@@ -1,0 +1,293 @@
+package dev.jptx.frontend;
+
+import static dev.jptx.frontend.classfile.Descriptors.OBJECT;
+import static dev.jptx.frontend.classfile.Descriptors.STRING;
+
+import dev.jptx.frontend.Operand.Choice;
+import dev.jptx.frontend.Operand.Reference;
+import dev.jptx.frontend.Operand.Scalar;
+import dev.jptx.frontend.classfile.Descriptors;
+import dev.jptx.frontend.classfile.Field;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Recipe;
+import dev.jptx.ir.Value;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+
+/**
+ * Strings, exceptions and printing. None of that code runs on the GPU: it becomes a recipe, which
+ * the host follows if a thread reports the values that go into it.
+ */
+final class HostCode {
+  private static final Set<String> BUILDERS =
+      Set.of("Ljava/lang/StringBuilder;", "Ljava/lang/StringBuffer;");
+
+  /** Calls that only make text, and so can wait for the host anywhere. */
+  private static final Set<String> TEXT_MAKERS =
+      Set.of(
+          "toString",
+          "valueOf",
+          "format",
+          "formatted",
+          "concat",
+          "repeat",
+          "name",
+          "toHexString",
+          "toBinaryString",
+          "toOctalString",
+          "toUnsignedString",
+          "lineSeparator");
+
+  static final Expression STANDARD_OUT = Expression.field("java/lang/System", "out");
+  static final Expression STANDARD_ERROR = Expression.field("java/lang/System", "err");
+
+  /** A recipe's values must fit the status block. */
+  private static final int MOST_VALUES = 122;
+
+  private static final int LONGEST_RECIPE = 20_000;
+
+  private HostCode() {}
+
+  static Reference hold(Machine machine, String type, Expression expression) {
+    return machine.copy(
+        new Kind.Hosted(type, expression.text()),
+        expression.values().stream().map(Scalar::new).toList());
+  }
+
+  /** Whether objects of this class are made by the host. */
+  static boolean makes(Machine machine, String type) {
+    return BUILDERS.contains(type) || machine.classes().isAssignable(type, "Ljava/lang/Throwable;");
+  }
+
+  /** A call of a method that has no GPU version. */
+  static Operand invoke(Machine machine, Call call, List<Operand> operands) {
+    boolean makesText = call.resultType().equals(STRING) && TEXT_MAKERS.contains(call.name());
+    if (!makesText && !machine.position().doomed()) {
+      operands.forEach(machine::usable); // one error is enough for a chain of calls
+      throw machine.refusal(problemWith(call.owner()), call.toString());
+    }
+    try {
+      return hold(machine, call.resultType(), call(machine, call, operands, false));
+    } catch (Refusal refusal) {
+      return new Operand.Unusable(refusal.finding());
+    }
+  }
+
+  static Problem problemWith(String className) {
+    String home = Descriptors.packageOf(className);
+    if (home.startsWith("dev/jptx")) {
+      return Problem.HOST_ONLY;
+    }
+    if (className.startsWith("java/lang/String") || className.equals("java/lang/CharSequence")) {
+      return Problem.STRING;
+    }
+    if (className.equals("java/lang/StrictMath")) {
+      return Problem.STRICT_MATH;
+    }
+    if (home.matches("java/(io|nio/file|nio/channels|net|sql|util/logging).*")) {
+      return Problem.INPUT_OUTPUT;
+    }
+    return className.matches(
+            "java/util/(stream/.*|.*(List|Map|Set|Queue|Deque|Collections?|Iterator|Stack|Vector))")
+        ? Problem.COLLECTION
+        : Problem.JDK_MEMBER;
+  }
+
+  /** On the way to an exception, the host runs the user's methods that make text or exceptions. */
+  static @Nullable Operand leaveToHost(Machine machine, Call call, List<Operand> operands) {
+    String result = call.resultType();
+    if (call.opcode() == Opcodes.INVOKESPECIAL
+        || !(result.equals(STRING) || (result.startsWith("L") && makes(machine, result)))) {
+      return null;
+    }
+    try {
+      return hold(machine, result, call(machine, call, operands, false));
+    } catch (Refusal cannotBeSent) {
+      return null;
+    }
+  }
+
+  static Operand invokeOn(Machine machine, Entity receiver, Call call, List<Operand> operands) {
+    if (receiver.kind() instanceof Kind.HostedCell cell) {
+      if (BUILDERS.contains(cell.type())) {
+        return invokeOnBuilder(machine, receiver, call, operands);
+      }
+      if (call.isConstructor()) {
+        machine
+            .state()
+            .setField(receiver, 0, hold(machine, cell.type(), call(machine, call, operands, true)));
+        return machine.nothing();
+      }
+      if (!makes(machine, cell.type())) {
+        // The call may change the object, and a recipe has no way to say so.
+        Operand result = invoke(machine, call, operands);
+        Finding changed = machine.finding(Problem.JDK_MEMBER, call.toString());
+        machine.state().setField(receiver, 0, new Operand.Unusable(changed));
+        return result;
+      }
+    }
+    if (receiver.kind() instanceof Kind.Hosted hosted
+        && (hosted.recipe().equals(STANDARD_OUT.text())
+            || hosted.recipe().equals(STANDARD_ERROR.text()))
+        && Set.of("print", "println", "printf", "format").contains(call.name())) {
+      return print(machine, call, operands);
+    }
+    return invoke(machine, call, operands);
+  }
+
+  /** A builder stands for its text so far. */
+  private static Operand invokeOnBuilder(
+      Machine machine, Entity builder, Call call, List<Operand> operands) {
+    List<String> types = call.operandTypes();
+    boolean takesText = types.size() == 2 && !types.get(1).equals("[C");
+    Operand text = machine.state().field(builder, 0);
+    if (call.name().equals("toString")) {
+      return text;
+    }
+    if (call.isConstructor()) {
+      boolean seeded = takesText && !types.get(1).equals("I");
+      text = seeded ? operands.get(1) : hold(machine, STRING, Expression.text(""));
+      machine.state().setField(builder, 0, concatenate(machine, List.of(STRING), List.of(text)));
+    } else if (call.name().equals("append") && takesText) {
+      machine
+          .state()
+          .setField(
+              builder,
+              0,
+              concatenate(machine, List.of(STRING, types.get(1)), List.of(text, operands.get(1))));
+    } else {
+      Finding finding = machine.finding(Problem.STRING, call.toString());
+      machine.state().setField(builder, 0, new Operand.Unusable(finding));
+      throw new Refusal(finding);
+    }
+    return operands.get(0);
+  }
+
+  static Operand concatenate(Machine machine, List<String> types, List<Operand> parts) {
+    try {
+      return hold(
+          machine,
+          STRING,
+          Expression.join(describe(machine, types, parts, machine.position().doomed())));
+    } catch (Refusal refusal) {
+      return new Operand.Unusable(refusal.finding());
+    }
+  }
+
+  static Operand printf(Machine machine, List<Operand> operands) {
+    Call printf = Call.ofStatic(RuntimeTypes.GPU, "printf", "(" + STRING + "[" + OBJECT + ")V");
+    return print(machine, printf, operands);
+  }
+
+  private static Operand print(Machine machine, Call call, List<Operand> operands) {
+    Expression print = call(machine, call, operands, false);
+    machine.out().emit(Op.PRINT, new Recipe(print.text()), print.values());
+    return operands.get(0);
+  }
+
+  private static Expression call(
+      Machine machine, Call call, List<Operand> operands, boolean lenient) {
+    int first = call.isConstructor() ? 1 : 0;
+    List<String> types = call.operandTypes();
+    return Expression.call(
+        call,
+        describe(
+            machine,
+            types.subList(first, types.size()),
+            operands.subList(first, types.size()),
+            lenient));
+  }
+
+  /** If lenient, what cannot be sent is left unknown; otherwise it is refused. */
+  private static List<Expression> describe(
+      Machine machine, List<String> types, List<Operand> operands, boolean lenient) {
+    List<Expression> described = new ArrayList<>();
+    int values = 0;
+    int length = 0;
+    for (int i = 0; i < types.size(); i++) {
+      try {
+        Expression next = describe(machine, types.get(i), operands.get(i));
+        machine.budget().spend(1 + next.text().length() / 64);
+        if (values + next.values().size() > MOST_VALUES
+            || length + next.text().length() > LONGEST_RECIPE) {
+          throw machine.refusal(
+              Problem.UNPRINTABLE, "message of more than " + MOST_VALUES + " values");
+        }
+        values += next.values().size();
+        length += next.text().length();
+        described.add(next);
+      } catch (Refusal refusal) {
+        if (!lenient) {
+          throw refusal;
+        }
+        described.add(Expression.UNKNOWN);
+      }
+    }
+    return described;
+  }
+
+  private static Expression describe(Machine machine, String type, Operand operand) {
+    if (operand instanceof Scalar scalar) {
+      return Expression.value(Primitive.of(type), scalar.value());
+    }
+    Reference reference = machine.reference(operand);
+    Expression result = reference.present().isConstant(1) ? null : Expression.NULL;
+    for (Choice choice : reference.choices()) {
+      Expression chosen = describe(machine, choice.entity());
+      if (result != null) {
+        Value condition = machine.value(Comparisons.asInt(machine.out(), choice.condition()));
+        chosen = Expression.either(Expression.value(Primitive.BOOLEAN, condition), chosen, result);
+      }
+      result = chosen;
+    }
+    return result == null ? Expression.NULL : result;
+  }
+
+  static Expression describe(Machine machine, Entity object) {
+    Kind kind = object.kind();
+    List<Operand> fields = machine.state().fields(object);
+    if (kind instanceof Kind.Hosted hosted) {
+      return new Expression(hosted.recipe(), fields.stream().map(machine::value).toList());
+    }
+    if (kind instanceof Kind.HostedCell) {
+      return describe(machine, OBJECT, fields.get(0));
+    }
+    if (kind instanceof Kind.Box box) {
+      return describe(machine, box.primitive().descriptor(), fields.get(0));
+    }
+    if (kind instanceof Kind.EnumConstant) {
+      return Expression.enumConstant(kind.type(), machine.value(fields.get(0)));
+    }
+    List<Entity> enclosing = machine.knowledge().describing;
+    if (enclosing.contains(object)) {
+      throw machine.refusal(
+          Problem.UNPRINTABLE, Descriptors.display(kind.type()) + " that holds itself");
+    }
+    enclosing.add(object);
+    try {
+      return describeAggregate(machine, kind, fields);
+    } finally {
+      enclosing.remove(enclosing.size() - 1);
+    }
+  }
+
+  private static Expression describeAggregate(Machine machine, Kind kind, List<Operand> fields) {
+    if (kind instanceof Kind.LocalArray) {
+      List<String> types = Collections.nCopies(fields.size(), kind.type().substring(1));
+      boolean lenient = machine.position().doomed();
+      return Expression.array(kind.type(), describe(machine, types, fields, lenient));
+    }
+    String className = Descriptors.internalName(kind.type());
+    if (kind instanceof Kind.Instance && machine.classes().isRecord(className)) {
+      List<String> types =
+          machine.classes().instanceFields(className).stream().map(Field::descriptor).toList();
+      Call constructor = Call.constructor(className, "(" + String.join("", types) + ")V");
+      return Expression.call(constructor, describe(machine, types, fields, false));
+    }
+    throw machine.refusal(Problem.UNPRINTABLE, Descriptors.display(kind.type()));
+  }
+}

@@ -1,0 +1,114 @@
+package dev.jptx.frontend;
+
+import dev.jptx.frontend.Operand.Choice;
+import dev.jptx.frontend.Operand.Reference;
+import dev.jptx.frontend.classfile.Descriptors;
+import dev.jptx.ir.Builder;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Value;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Which object a reference holds: {@code ==}, {@code instanceof} and casts. */
+final class Identity {
+  private Identity() {}
+
+  static Value same(Machine machine, Operand left, Operand right) {
+    Builder out = machine.out();
+    Reference x = machine.reference(left);
+    Reference y = machine.reference(right);
+    Value same = out.emit(Op.AND, out.not(x.present()), out.not(y.present()));
+    for (Choice a : x.choices()) {
+      for (Choice b : y.choices()) {
+        Value chosen = out.emit(Op.AND, a.condition(), b.condition());
+        same =
+            out.emit(Op.OR, same, out.emit(Op.AND, chosen, same(machine, a.entity(), b.entity())));
+      }
+    }
+    return same;
+  }
+
+  private static Value same(Machine machine, Entity a, Entity b) {
+    if (a == b || !a.kind().type().equals(b.kind().type())) {
+      return machine.out().truth(a == b);
+    }
+    if (a.kind() instanceof Kind.EnumConstant) {
+      return machine.out().emit(Op.EQ, Enums.ordinal(machine, a), Enums.ordinal(machine, b));
+    }
+    if (a.isValue() && b.isValue() && (a.isCopy() || b.isCopy())) {
+      throw machine.refusal(Problem.IDENTITY, Descriptors.display(a.kind().type()));
+    }
+    return machine.out().truth(false);
+  }
+
+  static Value isInstance(Machine machine, Operand operand, String type) {
+    Reference reference = machine.reference(operand);
+    return anyOf(machine, reference, instances(machine, reference, type));
+  }
+
+  private static List<Choice> instances(Machine machine, Reference reference, String type) {
+    return reference.choices().stream()
+        .filter(
+            choice ->
+                machine.classes().isAssignable(choice.entity().kind().type(), type)
+                    || (choice.entity().kind() instanceof Kind.Lambda lambda
+                        && Lambdas.hasMarker(machine, lambda, type)))
+        .toList();
+  }
+
+  private static Value anyOf(Machine machine, Reference reference, List<Choice> some) {
+    if (some.size() == reference.choices().size()) {
+      return reference.present();
+    }
+    Value any = machine.out().truth(false);
+    for (Choice choice : some) {
+      any = machine.out().emit(Op.OR, any, choice.condition());
+    }
+    return any;
+  }
+
+  static Operand cast(Machine machine, Operand operand, String type) {
+    return narrow(
+        machine,
+        operand,
+        type,
+        "java/lang/ClassCastException",
+        actual -> "class " + binaryName(actual) + " cannot be cast to class " + binaryName(type));
+  }
+
+  /** Throws for each choice that is not of the type, with a message about its own. */
+  static Operand narrow(
+      Machine machine,
+      Operand operand,
+      String type,
+      String exception,
+      UnaryOperator<String> message) {
+    if (!(operand instanceof Reference reference)
+        || reference.choices().stream()
+            .anyMatch(
+                choice ->
+                    choice.entity().kind() instanceof Kind.Hosted hosted
+                        && !hosted.type().equals(Descriptors.STRING))) {
+      return operand; // only the host knows its class
+    }
+    List<Choice> passing = instances(machine, reference, type);
+    for (Choice choice : reference.choices()) {
+      if (!passing.contains(choice)) {
+        Checks.require(
+            machine,
+            machine.out().not(choice.condition()),
+            exception,
+            () -> Expression.text(message.apply(choice.entity().kind().type())));
+      }
+    }
+    return new Reference(
+        passing.size() == 1
+            ? List.of(new Choice(passing.get(0).entity(), reference.present()))
+            : passing,
+        passing.isEmpty() ? machine.out().truth(false) : reference.present());
+  }
+
+  static String binaryName(String type) {
+    return Descriptors.binaryName(Descriptors.internalName(type));
+  }
+}

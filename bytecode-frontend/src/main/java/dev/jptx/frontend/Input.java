@@ -1,0 +1,25 @@
+package dev.jptx.frontend;
+
+import dev.jptx.ir.Parameter;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Where a launch finds the value for one leaf of the kernel's parameters.
+ *
+ * @param path the fields to follow from the origin
+ * @param element for an array, the signature of its elements
+ */
+public record Input(Parameter leaf, Origin origin, List<String> path, Optional<String> element) {
+  public sealed interface Origin {}
+
+  /** A parameter of the Java method. */
+  public record Argument(int index) implements Origin {}
+
+  /**
+   * A class, whose static field is the path's first.
+   *
+   * @param frozen whether it is an array that nothing can change
+   */
+  public record Static(String className, boolean frozen) implements Origin {}
+}

@@ -1,0 +1,40 @@
+package dev.jptx.frontend;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** What interpretation has noticed. A trial that is thrown away takes its entries with it. */
+final class Journal {
+  sealed interface Entry {}
+
+  record Refused(Finding finding) implements Entry {}
+
+  /** An array in registers met an index that is no constant. */
+  record VariableIndex(Kind.LocalArray array) implements Entry {}
+
+  /** Something would have been simpler had a loop's counter been a constant. */
+  record WantsUnrolling() implements Entry {}
+
+  record StackAllocation(Position position) implements Entry {}
+
+  private final List<Entry> entries = new ArrayList<>();
+
+  void add(Entry entry) {
+    entries.add(entry);
+  }
+
+  int mark() {
+    return entries.size();
+  }
+
+  <T extends Entry> List<T> since(int mark, Class<T> type) {
+    return entries.subList(mark, entries.size()).stream()
+        .filter(type::isInstance)
+        .map(type::cast)
+        .toList();
+  }
+
+  void rollBack(int mark) {
+    entries.subList(mark, entries.size()).clear();
+  }
+}

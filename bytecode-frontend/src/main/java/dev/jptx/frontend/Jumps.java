@@ -1,0 +1,125 @@
+package dev.jptx.frontend;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import dev.jptx.frontend.classfile.BasicBlock;
+import dev.jptx.frontend.classfile.Bytecodes;
+import dev.jptx.frontend.classfile.MethodGraph;
+import dev.jptx.ir.Builder;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Type;
+import dev.jptx.ir.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+
+/** The instructions that end a block, returns aside. */
+final class Jumps {
+  /** The keys from {@code start} up to the next span's. */
+  private record Span(int start, BasicBlock target) {}
+
+  private final Machine machine;
+  private final Builder out;
+  private final MethodGraph graph;
+  private final Consumer<BasicBlock> goTo;
+
+  Jumps(Machine machine, MethodGraph graph, Consumer<BasicBlock> goTo) {
+    this.machine = machine;
+    this.out = machine.out();
+    this.graph = graph;
+    this.goTo = goTo;
+  }
+
+  void execute(AbstractInsnNode node, BasicBlock block) {
+    Frame frame = machine.state().frame();
+    int opcode = node.getOpcode();
+    if (opcode == ATHROW) {
+      Operand exception = frame.pop();
+      decide(Type.BOOL, () -> Checks.raise(machine, exception));
+    } else if (Bytecodes.isSwitch(opcode)) {
+      Operand key = frame.pop();
+      search(decide(Type.I32, () -> machine.value(key)), spans(Bytecodes.Switch.of(node)));
+    } else {
+      BasicBlock target = graph.blockAt(((JumpInsnNode) node).label);
+      List<Operand> operands =
+          frame.pop(opcode == GOTO ? 0 : IF_ICMPEQ <= opcode && opcode <= IF_ACMPNE ? 2 : 1);
+      Value taken = decide(Type.BOOL, () -> condition(opcode, operands));
+      machine.branch(taken, () -> goTo.accept(target), () -> goTo.accept(block.next()));
+    }
+  }
+
+  /** The way that a thread takes always matters, even on its way to an exception. */
+  private Value decide(Type type, Supplier<Value> decision) {
+    Operand result = machine.attempt(() -> new Operand.Scalar(decision.get()));
+    if (result instanceof Operand.Unusable unusable) {
+      machine.report(unusable.finding());
+      return machine.unknown(type);
+    }
+    return machine.value(result);
+  }
+
+  private Value condition(int opcode, List<Operand> operands) {
+    return switch (opcode) {
+      case GOTO -> out.truth(true);
+      case IFNONNULL -> machine.reference(operands.get(0)).present();
+      case IFNULL -> out.not(machine.reference(operands.get(0)).present());
+      case IF_ACMPEQ -> Identity.same(machine, operands.get(0), operands.get(1));
+      case IF_ACMPNE -> out.not(Identity.same(machine, operands.get(0), operands.get(1)));
+      case IFEQ, IFNE, IFLT, IFGE, IFGT, IFLE ->
+          Comparisons.withZero(out, opcode, machine.value(operands.get(0)));
+      default ->
+          Comparisons.integers(
+              out,
+              opcode - IF_ICMPEQ + IFEQ,
+              machine.value(operands.get(0)),
+              machine.value(operands.get(1)));
+    };
+  }
+
+  private List<Span> spans(Bytecodes.Switch choice) {
+    BasicBlock otherwise = graph.blockAt(choice.otherwise());
+    List<Span> spans = new ArrayList<>(List.of(new Span(Integer.MIN_VALUE, otherwise)));
+    choice
+        .cases()
+        .forEach(
+            (key, label) -> {
+              extend(spans, new Span(key, graph.blockAt(label)));
+              if (key < Integer.MAX_VALUE) {
+                extend(spans, new Span(key + 1, otherwise));
+              }
+            });
+    return spans;
+  }
+
+  private static void extend(List<Span> spans, Span next) {
+    if (spans.get(spans.size() - 1).start == next.start) {
+      spans.remove(spans.size() - 1);
+    }
+    if (spans.isEmpty() || spans.get(spans.size() - 1).target != next.target) {
+      spans.add(next);
+    }
+  }
+
+  /** A binary search: a few compares beat a jump table's load, and teach the prover ranges. */
+  private void search(Value key, List<Span> spans) {
+    Span first = spans.get(0);
+    if (spans.size() == 1) {
+      goTo.accept(first.target);
+    } else if (spans.size() == 3
+        && spans.get(2).target == first.target
+        && spans.get(2).start == spans.get(1).start + 1) {
+      Value matches = out.emit(Op.EQ, key, spans.get(1).start);
+      machine.branch(
+          matches, () -> goTo.accept(spans.get(1).target), () -> goTo.accept(first.target));
+    } else {
+      int middle = spans.size() / 2;
+      machine.branch(
+          out.emit(Op.LT, key, spans.get(middle).start),
+          () -> search(key, spans.subList(0, middle)),
+          () -> search(key, spans.subList(middle, spans.size())));
+    }
+  }
+}

@@ -1,0 +1,23 @@
+package dev.jptx.frontend;
+
+import java.util.List;
+import java.util.OptionalInt;
+
+/**
+ * A kernel method and what its annotations say. The caller has checked the signature.
+ *
+ * @param owner the internal name of the method's class
+ * @param block one to three extents, or none if the launch chooses
+ */
+public record KernelSpec(
+    String owner,
+    String name,
+    String descriptor,
+    List<ParameterSpec> parameters,
+    List<Integer> block,
+    boolean fastMath,
+    boolean boundsChecks) {
+
+  /** A parameter's name, and its {@code @Bits}. */
+  public record ParameterSpec(String name, OptionalInt bits) {}
+}

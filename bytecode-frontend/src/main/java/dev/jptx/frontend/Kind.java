@@ -1,0 +1,68 @@
+package dev.jptx.frontend;
+
+import java.util.List;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+
+/** All that is known of an object apart from its fields. Objects of equal kinds can merge. */
+sealed interface Kind {
+  /** The descriptor of the object's class. */
+  String type();
+
+  default boolean isImmutable() {
+    return true;
+  }
+
+  /** An object of a class whose bytecode is at hand. Its fields are that class's. */
+  record Instance(String type, boolean isImmutable) implements Kind {}
+
+  /** Its field is the primitive. */
+  record Box(Primitive primitive) implements Kind {
+    @Override
+    public String type() {
+      return primitive.boxType();
+    }
+  }
+
+  /** Its field is the ordinal. */
+  record EnumConstant(String type) implements Kind {}
+
+  /** The case that each ordinal of an enum has in a switch. It has no fields. */
+  record SwitchMap(List<Integer> cases) implements Kind {
+    @Override
+    public String type() {
+      return "[I";
+    }
+  }
+
+  /** Its fields are what it captures. */
+  record Lambda(String type, InvokeDynamicInsnNode site) implements Kind {}
+
+  /** A local array in registers. Its fields are its elements. */
+  record LocalArray(String type, int length) implements Kind {
+    @Override
+    public boolean isImmutable() {
+      return false;
+    }
+  }
+
+  /** A Java array or a device array, in memory. Its fields are an address and a length. */
+  record MemoryArray(String type, Element element, Space space) implements Kind {}
+
+  enum Space {
+    GLOBAL,
+    /** The device's copy of a static table. */
+    TABLE,
+    LOCAL
+  }
+
+  /** A value that only the host can make, by a recipe. Its fields are the recipe's values. */
+  record Hosted(String type, String recipe) implements Kind {}
+
+  /** An exception or a {@code StringBuilder}. Its field is a {@link Hosted} for what it is now. */
+  record HostedCell(String type) implements Kind {
+    @Override
+    public boolean isImmutable() {
+      return false;
+    }
+  }
+}

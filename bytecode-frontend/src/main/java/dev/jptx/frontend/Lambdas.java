@@ -1,0 +1,91 @@
+package dev.jptx.frontend;
+
+import static org.objectweb.asm.Opcodes.ACC_ABSTRACT;
+import static org.objectweb.asm.Opcodes.H_NEWINVOKESPECIAL;
+
+import dev.jptx.frontend.Operand.Scalar;
+import dev.jptx.frontend.classfile.Descriptors;
+import dev.jptx.frontend.classfile.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+
+/** Lambdas and method references, as {@code LambdaMetafactory} would link them. */
+final class Lambdas {
+  private Lambdas() {}
+
+  static Operand create(Machine machine, InvokeDynamicInsnNode site, List<Operand> captured) {
+    return machine.copy(new Kind.Lambda(Descriptors.result(site.desc), site), captured);
+  }
+
+  /** Whether an intersection cast gave the lambda this type too. */
+  static boolean hasMarker(Machine machine, Kind.Lambda lambda, String type) {
+    return Arrays.stream(lambda.site().bsmArgs)
+        .anyMatch(
+            argument ->
+                argument instanceof Type marker
+                    && marker.getSort() == Type.OBJECT
+                    && machine.classes().isAssignable(marker.getDescriptor(), type));
+  }
+
+  static Operand invoke(
+      Machine machine, Entity lambda, Kind.Lambda kind, Call call, List<Operand> operands) {
+    InvokeDynamicInsnNode site = kind.site();
+    String signature = site.bsmArgs[2].toString();
+    List<String> types = Descriptors.parameters(signature);
+    String implemented = Descriptors.internalName(kind.type());
+    Method inherited =
+        machine.classes().dispatch(implemented, call.owner(), call.name(), call.descriptor());
+    if (!call.name().equals(site.name)
+        || operands.size() != 1 + types.size()
+        || (inherited != null && !inherited.has(ACC_ABSTRACT))) {
+      return Calls.invokeAs(machine, implemented, call, operands);
+    }
+
+    Handle handle = (Handle) site.bsmArgs[1];
+    Call body = Call.of(handle);
+    boolean constructs = handle.getTag() == H_NEWINVOKESPECIAL;
+    List<Operand> arguments = new ArrayList<>();
+    if (constructs) {
+      arguments.add(keep(machine, Instances.allocate(machine, Descriptors.of(body.owner()))));
+    }
+    arguments.addAll(machine.state().fields(lambda));
+    int height = machine.state().frame().height() - (constructs ? 1 : 0);
+    for (int i = 0; i < types.size(); i++) {
+      String wanted = body.operandTypes().get(arguments.size());
+      arguments.add(keep(machine, adapt(machine, operands.get(1 + i), types.get(i), wanted)));
+    }
+    Operand result = Calls.invoke(machine, body, arguments);
+    machine.state().frame().setHeight(height);
+    if (constructs) {
+      return arguments.get(0);
+    }
+    return call.resultType().equals("V")
+        ? machine.nothing()
+        : adapt(machine, result, body.resultType(), call.resultType());
+  }
+
+  /** On the stack, as for any other call, so that merges keep it. */
+  private static Operand keep(Machine machine, Operand argument) {
+    machine.state().frame().push(argument, 1);
+    return argument;
+  }
+
+  private static Operand adapt(Machine machine, Operand value, String from, String to) {
+    if (from.equals(to) && !Descriptors.isReference(from)) {
+      return value;
+    }
+    if (Descriptors.isReference(from)) {
+      Operand checked = Identity.cast(machine, value, from);
+      return Descriptors.isReference(to)
+          ? checked
+          : Boxes.unbox(machine, checked, Primitive.of(to));
+    }
+    return Descriptors.isReference(to)
+        ? Boxes.box(machine, Primitive.of(from), value)
+        : new Scalar(Arithmetic.convert(machine.out(), machine.value(value), Primitive.of(to)));
+  }
+}

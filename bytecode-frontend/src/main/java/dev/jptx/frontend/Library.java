@@ -1,0 +1,68 @@
+package dev.jptx.frontend;
+
+import dev.jptx.frontend.classfile.Descriptors;
+import dev.jptx.frontend.classfile.Method;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The Java code in {@link dev.jptx.frontend.library}, which kernels get in place of the JDK's. */
+final class Library {
+  static final String PACKAGE = "dev/jptx/frontend/library/";
+
+  /** For each, a class such as {@code MathSubstitute} has static methods of the same signatures. */
+  private static final Set<String> SUBSTITUTED =
+      Set.of(
+          "java/lang/Math",
+          "java/lang/StrictMath",
+          "java/lang/Boolean",
+          "java/lang/Byte",
+          "java/lang/Short",
+          "java/lang/Character",
+          "java/lang/Integer",
+          "java/lang/Long",
+          "java/lang/Float",
+          "java/lang/Double",
+          "java/lang/System",
+          "java/util/Arrays",
+          "java/util/Objects",
+          "dev/jptx/FloatMath");
+
+  private Library() {}
+
+  /** The user's classes, and the library's, which come with the compiler. */
+  static ClassSource alongside(ClassSource user) {
+    return name -> name.startsWith(PACKAGE) ? read(name) : user.read(name);
+  }
+
+  private static Optional<byte[]> read(String name) {
+    try (InputStream in = Library.class.getResourceAsStream("/" + name + ".class")) {
+      return in == null ? Optional.empty() : Optional.of(in.readAllBytes());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  static boolean owns(Method method) {
+    return method.owner().startsWith(PACKAGE);
+  }
+
+  static @Nullable Method substituteFor(Machine machine, Call call) {
+    if (!SUBSTITUTED.contains(call.owner())) {
+      return null;
+    }
+    String substitute = PACKAGE + Descriptors.simpleName(call.owner()) + "Substitute";
+    return machine.classes().declared(substitute, call.name(), call.descriptor());
+  }
+
+  static Operand call(
+      Machine machine, String className, String name, String descriptor, List<Operand> operands) {
+    Method method = machine.classes().declared(PACKAGE + className, name, descriptor);
+    return Calls.inline(machine, Objects.requireNonNull(method), operands);
+  }
+}

@@ -1,0 +1,208 @@
+package dev.jptx.frontend;
+
+import dev.jptx.frontend.Knowledge.Unrolling;
+import dev.jptx.frontend.Machine.Path;
+import dev.jptx.frontend.Operand.Reference;
+import dev.jptx.frontend.Operand.Scalar;
+import dev.jptx.frontend.classfile.BasicBlock;
+import dev.jptx.frontend.classfile.Loop;
+import dev.jptx.frontend.classfile.Region;
+import dev.jptx.ir.Exit;
+import dev.jptx.ir.Type;
+import dev.jptx.ir.Value;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Translates a loop. It guesses what changes from trip to trip and interprets the body once; if the
+ * states that come round do not fit the guess, it throws that IR away and guesses more widely.
+ *
+ * <p>A short loop over a local array is unrolled instead, which keeps the array in registers.
+ */
+final class LoopTranslation {
+  /** After so many guesses, objects that still pile up are given up on. */
+  private static final int GENEROUS_GUESSES = 8;
+
+  private static final int MOST_UNROLLED_TRIPS = 256;
+  private static final int MOST_UNROLLED_STEPS = 30_000;
+
+  private final Machine machine;
+  private final Activation activation;
+  private final Loop loop;
+  private final Knowledge.LoopNotes notes;
+  private final Path entry;
+  private final Position position;
+  private final int journalMark;
+
+  LoopTranslation(Machine machine, Activation activation, Loop loop) {
+    this.machine = machine;
+    this.activation = activation;
+    this.loop = loop;
+    notes = machine.knowledge().about(loop, activation.call().site());
+    entry = machine.path();
+    position = machine.position();
+    journalMark = machine.journal().mark();
+  }
+
+  /** Returns the paths that leave the loop. */
+  Edges run() {
+    Edges exits = notes.unrolling == Unrolling.WANTED ? unroll() : null;
+    if (exits != null) {
+      return exits;
+    }
+    exits = roll();
+    if (notes.unrolling == Unrolling.UNTRIED
+        && !machine.journal().since(journalMark, Journal.WantsUnrolling.class).isEmpty()) {
+      notes.unrolling = Unrolling.WANTED;
+      return run();
+    }
+    return exits;
+  }
+
+  private void restart() {
+    machine.journal().rollBack(journalMark);
+    machine.moveTo(position);
+    machine.tryFrom(entry);
+  }
+
+  private Edges roll() {
+    restart();
+    List<State> witnesses = List.of(guess());
+    for (int guesses = 1; ; guesses++) {
+      Merge header =
+          new Merge(
+              machine, prepend(entry.state(), witnesses), guesses > GENEROUS_GUESSES ? 1 : -1);
+      machine.out().block().exitBy(new Exit.Jump(header.block(), header.arguments(0)));
+      Edges edges = new Edges();
+      edges.send(loop.header(), new Path(header.block(), header.state().copy()));
+      loop.regions().forEach(region -> activation.interpret(region, edges));
+
+      List<Path> latches = edges.take(loop.header());
+      witnesses = prepend(header.state(), latches.stream().map(Path::state).toList());
+      machine.moveTo(position);
+      if (close(header, latches, new Merge(machine, witnesses))) {
+        return edges;
+      }
+      notes.changesObjects = true;
+      if (guesses == GENEROUS_GUESSES) {
+        notes.pilesUp = true;
+      }
+      restart();
+    }
+  }
+
+  /** Jumps back from the latches, if merging them into the header's state changes nothing. */
+  private boolean close(Merge header, List<Path> latches, Merge fit) {
+    List<Value> parameters = header.block().parameters();
+    Map<Value, Integer> changing = new HashMap<>();
+    fit.arguments(0).forEach(value -> changing.put(value, changing.size()));
+    if (fit.outgrowsFirst()
+        || parameters.stream().filter(changing::containsKey).count() < fit.arguments(0).size()) {
+      return false;
+    }
+    for (int i = 0; i < latches.size(); i++) {
+      List<Value> arguments = new ArrayList<>();
+      for (Value parameter : parameters) {
+        Integer index = changing.get(parameter);
+        arguments.add(index == null ? parameter : fit.arguments(i + 1).get(index));
+      }
+      latches.get(i).block().exitBy(new Exit.Jump(header.block(), arguments));
+    }
+    if (notes.pilesUp) {
+      machine.journal().add(new Journal.WantsUnrolling());
+    }
+    if (changing.keySet().stream().anyMatch(value -> value.type() == Type.LOCAL)) {
+      refuseCarriedAllocations();
+    }
+    return true;
+  }
+
+  /** An allocation reuses its memory on each trip, so the last trip's array must be gone. */
+  private void refuseCarriedAllocations() {
+    for (Journal.StackAllocation allocation :
+        machine.journal().since(journalMark, Journal.StackAllocation.class)) {
+      String what = "this array may outlive the trip of the loop that made it";
+      machine.report(allocation.position().finding(Problem.OBJECT_ESCAPES, what));
+    }
+  }
+
+  /** A state that differs from the entry's in all that the loop is likely to change. */
+  private State guess() {
+    State state = machine.state();
+    Frame frame = state.frame();
+    for (int local = 0; local < frame.localCount(); local++) {
+      if (loop.assigns(local) && frame.slots()[local] != null) {
+        frame.setLocal(local, varied(frame.local(local)));
+      }
+    }
+    if (notes.changesObjects) {
+      for (Entity object : state.mutableObjects()) {
+        state.setFields(object, variedFields(object));
+      }
+    }
+    return state;
+  }
+
+  private Operand varied(Operand operand) {
+    if (operand instanceof Scalar scalar) {
+      return new Scalar(machine.unknown(scalar.value().type()));
+    }
+    return operand instanceof Reference reference
+            && reference.isCertain()
+            && isFlat(reference.only())
+        ? machine.copy(reference.only().kind(), variedFields(reference.only()))
+        : operand;
+  }
+
+  private boolean isFlat(Entity object) {
+    return object.isValue()
+        && machine.state().fields(object).stream().allMatch(Scalar.class::isInstance);
+  }
+
+  private List<Operand> variedFields(Entity object) {
+    return machine.state().fields(object).stream().map(this::varied).toList();
+  }
+
+  /** Interprets trip after trip. Null if the number of trips is not a small constant. */
+  private @Nullable Edges unroll() {
+    restart();
+    int start = machine.budget().spent();
+    Edges edges = new Edges();
+    edges.send(loop.header(), machine.path());
+    for (int trips = 0; edges.awaits(loop.header()); trips++) {
+      if (trips > MOST_UNROLLED_TRIPS || machine.budget().spent() - start > MOST_UNROLLED_STEPS) {
+        notes.unrolling = Unrolling.TOO_LONG;
+        return null;
+      }
+      if (!interpretCountedTrip(edges)) {
+        return null;
+      }
+    }
+    return edges;
+  }
+
+  /** Whether the first test that can leave the loop had a constant outcome. */
+  private boolean interpretCountedTrip(Edges edges) {
+    boolean counted = false;
+    for (Region region : loop.regions()) {
+      int before = edges.sent();
+      activation.interpret(region, edges);
+      if (!counted && region instanceof BasicBlock block && block.exitsLoop()) {
+        if (edges.sent() > before + 1) {
+          return false;
+        }
+        counted = true;
+      }
+    }
+    return counted;
+  }
+
+  private static List<State> prepend(State first, List<State> rest) {
+    List<State> all = new ArrayList<>(List.of(first));
+    all.addAll(rest);
+    return all;
+  }
+}

@@ -1,0 +1,32 @@
+package dev.jptx.frontend;
+
+import dev.jptx.ir.Value;
+import java.util.List;
+
+/** What a local, a stack slot or a field holds while bytecode is interpreted. */
+sealed interface Operand {
+  /** A primitive. As on the JVM, all that are narrower than {@code int} are held as one. */
+  record Scalar(Value value) implements Operand {}
+
+  /**
+   * One of a few objects, or null.
+   *
+   * @param present holds if it is not null; exactly one choice's condition then holds
+   */
+  record Reference(List<Choice> choices, Value present) implements Operand {
+    /** Whether it is always this one object, and never null. */
+    boolean isCertain() {
+      return choices.size() == 1 && present.isConstant(1);
+    }
+
+    /** The object of a reference that {@link #isCertain}. */
+    Entity only() {
+      return choices.get(0).entity();
+    }
+  }
+
+  record Choice(Entity entity, Value condition) {}
+
+  /** Came from something that cannot be compiled. Harmless until it is used. */
+  record Unusable(Finding finding) implements Operand {}
+}

@@ -1,0 +1,88 @@
+package dev.jptx.frontend;
+
+import static org.objectweb.asm.Opcodes.ANEWARRAY;
+import static org.objectweb.asm.Opcodes.ATHROW;
+import static org.objectweb.asm.Opcodes.CHECKCAST;
+import static org.objectweb.asm.Opcodes.IALOAD;
+import static org.objectweb.asm.Opcodes.IASTORE;
+import static org.objectweb.asm.Opcodes.MONITORENTER;
+import static org.objectweb.asm.Opcodes.MULTIANEWARRAY;
+import static org.objectweb.asm.Opcodes.NEW;
+import static org.objectweb.asm.Opcodes.NEWARRAY;
+import static org.objectweb.asm.Opcodes.SALOAD;
+import static org.objectweb.asm.Opcodes.SASTORE;
+
+import dev.jptx.frontend.Construct.Kind;
+import dev.jptx.ir.Site;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.TypeInsnNode;
+
+/**
+ * The instruction of the user's that is being interpreted, and the calls that led to it.
+ *
+ * @param doomed whether the thread is certain to throw, so that only the exception still matters
+ * @param inLibrary whether it is a call of the compiler's own code, which is what really runs
+ */
+record Position(
+    Site site,
+    @Nullable AbstractInsnNode instruction,
+    @Nullable Position caller,
+    boolean doomed,
+    boolean inLibrary) {
+  static final Position OUTSIDE = new Position(Site.UNKNOWN, null, null, false, false);
+
+  Finding finding(Problem problem, String... details) {
+    List<Construct> constructs = new ArrayList<>();
+    for (Position at = this; at != null; at = at.caller) {
+      constructs.add(at == this && problem == Problem.CATCH ? unnamed(Kind.TRY) : at.construct());
+    }
+    return new Finding(problem, site, constructs, List.of(details));
+  }
+
+  private Construct construct() {
+    if (instruction instanceof MethodInsnNode call) {
+      return call.name.equals("<init>")
+          ? creation(call.owner)
+          : new Construct(Kind.CALL, call.name);
+    }
+    if (instruction instanceof FieldInsnNode field) {
+      return new Construct(Kind.FIELD, field.name);
+    }
+    if (instruction instanceof InvokeDynamicInsnNode dynamic) {
+      return switch (dynamic.bsm.getOwner()) {
+        case Bootstraps.LAMBDAS -> unnamed(Kind.LAMBDA);
+        case Bootstraps.CONCATENATION -> unnamed(Kind.STRING);
+        default -> unnamed(Kind.STATEMENT);
+      };
+    }
+    int opcode = instruction == null ? -1 : instruction.getOpcode();
+    if (opcode == NEW && instruction instanceof TypeInsnNode type) {
+      return creation(type.desc);
+    }
+    boolean indexes =
+        (IALOAD <= opcode && opcode <= SALOAD) || (IASTORE <= opcode && opcode <= SASTORE);
+    return unnamed(
+        switch (opcode) {
+          case NEWARRAY, ANEWARRAY, MULTIANEWARRAY -> Kind.NEW_ARRAY;
+          case CHECKCAST -> Kind.CAST;
+          case ATHROW -> Kind.THROW;
+          case MONITORENTER -> Kind.SYNCHRONIZED;
+          default -> indexes ? Kind.ARRAY_ACCESS : Kind.STATEMENT;
+        });
+  }
+
+  private static Construct creation(String className) {
+    int start = Math.max(className.lastIndexOf('/'), className.lastIndexOf('$')) + 1;
+    return new Construct(Kind.NEW, className.substring(start));
+  }
+
+  private static Construct unnamed(Kind kind) {
+    return new Construct(kind, "");
+  }
+}

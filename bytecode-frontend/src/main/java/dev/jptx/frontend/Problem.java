@@ -1,0 +1,85 @@
+package dev.jptx.frontend;
+
+/** What a kernel's body may not do. A constant's name is its stable code in javac's errors. */
+public enum Problem {
+  RECURSION(
+      "%s is recursive, and a kernel has no call stack",
+      "rewrite the recursion as a loop, with a local array as its stack if it needs one"),
+  CATCH(
+      "a kernel cannot catch exceptions: the first one ends the launch",
+      "test the condition beforehand, or catch KernelException around the launch"),
+  SYNCHRONIZED(
+      "a GPU has no monitors",
+      "remove synchronized: a kernel's objects belong to one thread, which needs no lock"),
+  MUTABLE_STATIC(
+      "%s can change while the program runs, and a kernel cannot share it with the JVM",
+      "pass the value as a parameter, or make the field final; write results to an array parameter"),
+  STATIC_TABLE_WRITE(
+      "this writes to a static table, of which the kernel has only a copy",
+      "write to an array parameter, or to a local array"),
+  UNSUPPORTED_STATIC(
+      "%s is a %s, which cannot be copied to the GPU",
+      "keep the data in primitives, enums, records or arrays of those, or pass it as a parameter"),
+  UNKNOWN_CLASS(
+      "the class of %s is not known until the program runs, so its methods cannot be inlined",
+      "declare it with a record or final class, or create the object inside the kernel"),
+  OBJECT_ESCAPES(
+      "%s, and a GPU has no heap to keep it in",
+      "keep a fixed number of objects, and store lasting data in arrays of primitives or records"),
+  IDENTITY(
+      "the identity of a %s is not kept on the GPU, where it is a plain value",
+      "compare contents, with equals or field by field, or keep an int that says which one it is"),
+  STRING(
+      "%s needs a string's characters, which stay on the host",
+      "use an enum or a char[] parameter; strings serve only to print and to build exceptions"),
+  COLLECTION(
+      "%s needs the heap, which a GPU does not have",
+      "use a plain loop over an array: a parameter, or a local one of constant length"),
+  INPUT_OUTPUT(
+      "%s does input or output, which a GPU cannot",
+      "do it on the host and pass the data in arrays; to debug, use System.out.println or Gpu.printf"),
+  STRICT_MATH(
+      "%s has no GPU version that matches it bit for bit",
+      "call the method of Math, which meets its own error bound"),
+  JDK_MEMBER(
+      "%s has no GPU version",
+      "compute the value on the host and pass it as a parameter; for random numbers, use Philox"),
+  HOST_ONLY(
+      "%s works only on the host",
+      "call it before or after the launch; in a kernel, a device array has length, get and set"),
+  NATIVE_METHOD("%s is native, so it has no bytecode to compile", "write the method in Java"),
+  UNPRINTABLE(
+      "a %s cannot be sent to the host to be printed",
+      "print its fields; primitives, strings, enums, records and local arrays can be sent"),
+  ARRAY_LENGTH(
+      "the length of a local array must be known at compile time",
+      "use a constant upper bound as the length, or pass scratch space as an array parameter"),
+  ARRAY_TOO_LARGE(
+      "a local array of %s elements is too large: the limit for this type is %s",
+      "pass scratch space as an array parameter"),
+  TOO_LARGE(
+      "with all calls inlined, the kernel exceeds the limit of %s",
+      "call large helpers from a loop instead of from many places, or split the kernel"),
+  UNREADABLE_CLASS(
+      "cannot read %s",
+      "put the class, compiled for the version of its library that you call, on the compile class path"),
+  UNSUPPORTED_BYTECODE(
+      "%s is bytecode that jptx does not compile",
+      "write this code in Java and compile it with javac");
+
+  private final String message;
+  private final String fix;
+
+  Problem(String message, String fix) {
+    this.message = message;
+    this.fix = fix;
+  }
+
+  String message() {
+    return message;
+  }
+
+  public String fix() {
+    return fix;
+  }
+}

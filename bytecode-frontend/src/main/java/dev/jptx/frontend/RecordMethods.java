@@ -1,0 +1,85 @@
+package dev.jptx.frontend;
+
+import static dev.jptx.frontend.classfile.Descriptors.OBJECT;
+
+import dev.jptx.frontend.Operand.Scalar;
+import dev.jptx.frontend.classfile.Descriptors;
+import dev.jptx.frontend.classfile.Field;
+import dev.jptx.ir.Builder;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Value;
+import java.util.List;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+
+/** The {@code equals}, {@code hashCode} and {@code toString} that a record gets for free. */
+final class RecordMethods {
+  private static final String OBJECTS = "java/util/Objects";
+
+  private RecordMethods() {}
+
+  static Operand invoke(Machine machine, InvokeDynamicInsnNode site, List<Operand> operands) {
+    Entity self = machine.reference(operands.get(0)).only();
+    String type = self.kind().type();
+    return switch (site.name) {
+      case "hashCode" -> hash(machine, self);
+      case "equals" ->
+          machine.either(
+              Identity.isInstance(machine, operands.get(1), type),
+              () ->
+                  machine.dispatch(
+                      Identity.cast(machine, operands.get(1), type),
+                      other -> equal(machine, self, other)),
+              () -> machine.i32(0));
+      default -> {
+        Call call =
+            new Call(
+                Opcodes.INVOKEVIRTUAL, "java/lang/Object", "toString", "()" + Descriptors.STRING);
+        yield HostCode.invoke(machine, call, operands);
+      }
+    };
+  }
+
+  private static Operand hash(Machine machine, Entity self) {
+    Builder out = machine.out();
+    Value hash = out.i32(0);
+    List<Field> components = components(machine, self);
+    for (int i = 0; i < components.size(); i++) {
+      String type = components.get(i).descriptor();
+      Call call =
+          Descriptors.isReference(type)
+              ? Call.ofStatic(OBJECTS, "hashCode", "(" + OBJECT + ")I")
+              : Call.ofStatic(boxOf(type), "hashCode", "(" + type + ")I");
+      Value next =
+          machine.value(Calls.invoke(machine, call, List.of(machine.state().field(self, i))));
+      hash = out.emit(Op.ADD, out.emit(Op.MUL, hash, 31), next);
+    }
+    return new Scalar(hash);
+  }
+
+  private static Operand equal(Machine machine, Entity self, Entity other) {
+    Builder out = machine.out();
+    Value all = out.truth(true);
+    List<Field> components = components(machine, self);
+    for (int i = 0; i < components.size(); i++) {
+      String type = components.get(i).descriptor();
+      boolean reference = Descriptors.isReference(type);
+      Call call =
+          reference
+              ? Call.ofStatic(OBJECTS, "equals", "(" + OBJECT + OBJECT + ")Z")
+              : Call.ofStatic(boxOf(type), "compare", "(" + type + type + ")I");
+      List<Operand> pair = List.of(machine.state().field(self, i), machine.state().field(other, i));
+      Value zero = out.emit(Op.EQ, machine.value(Calls.invoke(machine, call, pair)), 0);
+      all = out.emit(Op.AND, all, reference ? out.not(zero) : zero);
+    }
+    return Comparisons.asInt(out, all);
+  }
+
+  private static List<Field> components(Machine machine, Entity record) {
+    return machine.classes().instanceFields(Descriptors.internalName(record.kind().type()));
+  }
+
+  private static String boxOf(String primitive) {
+    return Descriptors.internalName(Primitive.of(primitive).boxType());
+  }
+}

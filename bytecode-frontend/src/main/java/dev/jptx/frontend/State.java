@@ -1,0 +1,81 @@
+package dev.jptx.frontend;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** What one path has computed: a frame for each inlined call, and every object's fields. */
+final class State {
+  // Copies share the frames below the top one, and the arrays of fields. Neither is ever changed.
+  private final List<Frame> frames;
+  private final Map<Entity, Operand[]> fields;
+
+  State(List<Frame> frames, Map<Entity, Operand[]> fields) {
+    this.frames = frames;
+    this.fields = fields;
+  }
+
+  static State empty() {
+    return new State(new ArrayList<>(List.of(new Frame(0))), new HashMap<>());
+  }
+
+  State copy() {
+    State copy = new State(new ArrayList<>(frames), new HashMap<>(fields));
+    copy.ownTopFrame();
+    return copy;
+  }
+
+  int objectCount() {
+    return fields.size();
+  }
+
+  List<Frame> frames() {
+    return frames;
+  }
+
+  Frame frame() {
+    return frames.get(frames.size() - 1);
+  }
+
+  void call(Frame frame) {
+    frames.add(frame);
+  }
+
+  void returnFromCall() {
+    frames.remove(frames.size() - 1);
+    ownTopFrame();
+  }
+
+  private void ownTopFrame() {
+    frames.set(frames.size() - 1, frame().copy());
+  }
+
+  List<Operand> fields(Entity entity) {
+    return List.of(arrayOf(entity));
+  }
+
+  Operand field(Entity entity, int index) {
+    return arrayOf(entity)[index];
+  }
+
+  void setFields(Entity entity, List<? extends Operand> values) {
+    fields.put(entity, values.toArray(new Operand[0]));
+  }
+
+  void setField(Entity entity, int index, Operand value) {
+    Operand[] changed = arrayOf(entity).clone();
+    changed[index] = value;
+    fields.put(entity, changed);
+  }
+
+  /** In no particular order. */
+  List<Entity> mutableObjects() {
+    return fields.keySet().stream().filter(entity -> !entity.kind().isImmutable()).toList();
+  }
+
+  private Operand[] arrayOf(Entity entity) {
+    return Objects.requireNonNull(fields.get(entity));
+  }
+}

@@ -1,0 +1,186 @@
+package dev.jptx.frontend;
+
+import dev.jptx.frontend.Operand.Unusable;
+import dev.jptx.frontend.classfile.Classes;
+import dev.jptx.frontend.classfile.Descriptors;
+import dev.jptx.frontend.classfile.Field;
+import dev.jptx.frontend.classfile.FrozenTables;
+import dev.jptx.frontend.classfile.Initializers;
+import dev.jptx.frontend.classfile.Jdk;
+import dev.jptx.ir.Parameter;
+import dev.jptx.ir.Type;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+
+/**
+ * Static final data. The build machine's values are never used: each primitive or table that is
+ * reachable through final fields becomes a hidden parameter, which the launch fills in.
+ */
+final class Statics {
+  private Statics() {}
+
+  static Operand put(Machine machine, FieldInsnNode node) {
+    throw machine.refusal(Problem.MUTABLE_STATIC, nameOf(node));
+  }
+
+  static Operand get(Machine machine, FieldInsnNode node) {
+    Field field = machine.classes().field(node.owner, node.name).orElse(null);
+    if (field == null) {
+      return ofJdk(machine, node);
+    }
+    if (field.isEnumConstant()) {
+      return Enums.named(machine, field.owner(), field.name());
+    }
+    if (field.isFinal() && field.node().value != null) {
+      return Instructions.constant(machine, field.node().value);
+    }
+    Optional<Initializers.SwitchMap> map = Initializers.switchMap(machine.classes(), field);
+    if (map.isPresent()) {
+      return Enums.switchMap(machine, map.get());
+    }
+    Operand value = read(machine, List.of(field));
+    boolean isText = field.isFinal() && node.desc.equals(Descriptors.STRING);
+    return value instanceof Unusable && (isText || machine.position().doomed())
+        ? leftToHost(machine, field.owner(), node)
+        : machine.usable(value);
+  }
+
+  private static Operand ofJdk(Machine machine, FieldInsnNode node) {
+    return switch (node.owner + "." + node.name) {
+      case "java/lang/Boolean.TRUE" -> Boxes.box(machine, Primitive.BOOLEAN, machine.i32(1));
+      case "java/lang/Boolean.FALSE" -> Boxes.box(machine, Primitive.BOOLEAN, machine.i32(0));
+      case "java/lang/System.out", "java/lang/System.err" -> leftToHost(machine, node.owner, node);
+      default -> {
+        if (machine.position().doomed() || node.owner.equals("java/util/Locale")) {
+          yield leftToHost(machine, node.owner, node);
+        }
+        throw machine.refusal(
+            HostCode.problemWith(Descriptors.internalName(node.desc)), nameOf(node));
+      }
+    };
+  }
+
+  private static Operand leftToHost(Machine machine, String owner, FieldInsnNode node) {
+    return HostCode.hold(machine, node.desc, Expression.field(owner, node.name));
+  }
+
+  private static String nameOf(FieldInsnNode node) {
+    return Descriptors.simpleName(node.owner) + "." + node.name;
+  }
+
+  /** A field of an enum constant. */
+  static Operand fieldOf(Machine machine, Field constant, Field field) {
+    return read(machine, List.of(constant, field));
+  }
+
+  /** The value at the end of a path that starts at a static field. What is wrong is unusable. */
+  private static Operand read(Machine machine, List<Field> path) {
+    Classes classes = machine.classes();
+    Field field = path.get(path.size() - 1);
+    String type = field.descriptor();
+    if (!field.isFinal()) {
+      return new Unusable(machine.finding(Problem.MUTABLE_STATIC, field.toString()));
+    }
+    if (!Descriptors.isReference(type)) {
+      return scalar(machine, path, Primitive.of(type));
+    }
+    if (type.startsWith("[")) {
+      return tableElement(classes, type.substring(1))
+          .map(element -> table(machine, path, element))
+          .orElseGet(() -> unsupported(machine, field));
+    }
+    Optional<Primitive> boxed = Primitive.boxedBy(type);
+    if (boxed.isPresent()) {
+      return Boxes.box(machine, boxed.get(), scalar(machine, path, boxed.get()));
+    }
+    String className = Descriptors.internalName(type);
+    if (classes.isEnum(className)) {
+      return Enums.withOrdinal(
+          machine, className, machine.value(scalar(machine, path, Primitive.INT)));
+    }
+    return object(machine, path, className);
+  }
+
+  private static Operand object(Machine machine, List<Field> path, String declared) {
+    Classes classes = machine.classes();
+    Field field = path.get(path.size() - 1);
+    if (Initializers.producer(classes, field).orElse(null) instanceof InvokeDynamicInsnNode site
+        && site.bsm.getOwner().equals(Bootstraps.LAMBDAS)
+        && site.desc.startsWith("()")) {
+      return Lambdas.create(machine, site, List.of());
+    }
+    Optional<String> exact =
+        classes.isFinal(declared)
+            ? Optional.of(declared)
+            : Initializers.constructedClass(classes, field);
+    String className = exact.orElse(declared);
+    Problem problem = Jdk.owns(className) ? HostCode.problemWith(className) : Problem.UNKNOWN_CLASS;
+    if (problem == Problem.COLLECTION || problem == Problem.STRING) {
+      return new Unusable(machine.finding(problem, field.toString()));
+    }
+    if (exact.isEmpty()) {
+      return new Unusable(machine.finding(Problem.UNKNOWN_CLASS, field.toString()));
+    }
+    boolean holdsItself = path.subList(0, path.size() - 1).contains(field);
+    if (Jdk.owns(className) || RuntimeTypes.isHostOnly(className) || holdsItself) {
+      return unsupported(machine, field);
+    }
+    List<Operand> fields = new ArrayList<>();
+    for (Field next : classes.instanceFields(className)) {
+      List<Field> longer = new ArrayList<>(path);
+      longer.add(next);
+      fields.add(read(machine, longer));
+    }
+    return machine.copy(new Kind.Instance(Descriptors.of(className), true), fields);
+  }
+
+  private static Operand unsupported(Machine machine, Field field) {
+    return new Unusable(
+        machine.finding(
+            Problem.UNSUPPORTED_STATIC, field.toString(), Descriptors.display(field.descriptor())));
+  }
+
+  private static Optional<Element> tableElement(Classes classes, String type) {
+    return type.startsWith("[")
+        ? tableElement(classes, type.substring(1)).map(element -> new Element.Row(type, element))
+        : Element.flat(classes, type);
+  }
+
+  private static Operand scalar(Machine machine, List<Field> path, Primitive primitive) {
+    return Inputs.read(machine, input(path, Inputs.shapeOf(primitive), Optional.empty(), false))
+        .get(0);
+  }
+
+  private static Operand table(Machine machine, List<Field> path, Element element) {
+    boolean frozen =
+        path.size() == 1
+            && machine
+                .knowledge()
+                .frozen
+                .computeIfAbsent(
+                    path.get(0), field -> FrozenTables.isFrozen(machine.classes(), field));
+    Input input =
+        input(path, new Parameter.Array(Type.I32), Optional.of(element.signature()), frozen);
+    Kind kind =
+        new Kind.MemoryArray(path.get(path.size() - 1).descriptor(), element, Kind.Space.TABLE);
+    return machine.copy(kind, Inputs.read(machine, input));
+  }
+
+  private static Input input(
+      List<Field> path, Parameter.Shape shape, Optional<String> element, boolean frozen) {
+    String className = Descriptors.binaryName(path.get(0).owner());
+    List<String> names = new ArrayList<>();
+    for (Field field : path) {
+      // A subclass may hide a field, so each step says whose it is.
+      names.add(
+          names.isEmpty()
+              ? field.name()
+              : Descriptors.binaryName(field.owner()) + "." + field.name());
+    }
+    Parameter leaf = new Parameter(className + "." + String.join("/", names), shape);
+    return new Input(leaf, new Input.Static(className, frozen), names, element);
+  }
+}

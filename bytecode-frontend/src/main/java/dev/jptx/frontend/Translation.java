@@ -1,0 +1,15 @@
+package dev.jptx.frontend;
+
+import dev.jptx.ir.Kernel;
+import dev.jptx.ir.Special;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What the frontend makes of a kernel. The IR is of no use if there are findings.
+ *
+ * @param inputs one for each leaf of the kernel's parameters, in their order
+ * @param specialsRead what the Java code reads, even if the optimizer will find no use for it
+ */
+public record Translation(
+    Kernel kernel, List<Input> inputs, Set<Special> specialsRead, List<Finding> findings) {}

@@ -1,0 +1,57 @@
+package dev.jptx.frontend.classfile;
+
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.tree.AbstractInsnNode;
+
+/** A run of bytecode with one entry and one exit. {@link MethodGraph} fills it in. */
+public final class BasicBlock implements Region {
+  /** An instruction, and its source line or 0. */
+  public record Instruction(AbstractInsnNode node, int line) {}
+
+  final List<Instruction> instructions = new ArrayList<>();
+  final List<BasicBlock> successors = new ArrayList<>();
+  final List<BasicBlock> predecessors = new ArrayList<>();
+  final BitSet liveLocals = new BitSet();
+  @Nullable BasicBlock next;
+  @Nullable Loop loop;
+  boolean canReturn;
+  boolean canThrow;
+  boolean entersTry;
+
+  /** Never empty, except in the block that all returns lead to. */
+  public List<Instruction> instructions() {
+    return instructions;
+  }
+
+  /** The block that follows in the bytecode. */
+  public BasicBlock next() {
+    if (next == null) {
+      throw new MethodGraph.Unsupported("code that runs past the end of its method");
+    }
+    return next;
+  }
+
+  /** Whether a local's value on entry may still be read. */
+  public boolean needs(int local) {
+    return liveLocals.get(local);
+  }
+
+  /** Whether every way on from here ends in a {@code throw}. */
+  public boolean isDoomed() {
+    return canThrow && !canReturn;
+  }
+
+  /** Whether a {@code try} that catches something begins here. */
+  public boolean entersTry() {
+    return entersTry;
+  }
+
+  /** Whether it can leave the innermost loop around it. */
+  public boolean exitsLoop() {
+    Loop around = loop;
+    return around != null && successors.stream().anyMatch(target -> !around.contains(target));
+  }
+}

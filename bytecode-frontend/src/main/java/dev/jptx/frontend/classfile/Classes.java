@@ -1,0 +1,222 @@
+package dev.jptx.frontend.classfile;
+
+import static org.objectweb.asm.Opcodes.ACC_ABSTRACT;
+import static org.objectweb.asm.Opcodes.ACC_ENUM;
+import static org.objectweb.asm.Opcodes.ACC_FINAL;
+import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
+import static org.objectweb.asm.Opcodes.ACC_PROTECTED;
+import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
+import static org.objectweb.asm.Opcodes.ACC_STATIC;
+
+import dev.jptx.frontend.ClassSource;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** Loads classes by internal name, each once, and resolves members as the JVM would. */
+public final class Classes {
+  /** A class is missing, or is no class file that can be read. */
+  public static final class Unreadable extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Unreadable(String name, String reason) {
+      super(Descriptors.binaryName(name) + ": " + reason);
+    }
+  }
+
+  private final ClassSource source;
+  private final Map<String, ClassNode> loaded = new HashMap<>();
+  private final Map<String, Set<String>> supertypes = new HashMap<>();
+  private final Map<String, List<Field>> instanceFields = new HashMap<>();
+  private final Map<String, Method> methods = new HashMap<>();
+
+  public Classes(ClassSource source) {
+    this.source = source;
+  }
+
+  public ClassNode get(String name) {
+    ClassNode known = loaded.get(name);
+    if (known == null) {
+      known = Jdk.owns(name) ? Jdk.outline(name) : read(name);
+      loaded.put(name, known);
+      for (MethodNode method : known.methods) {
+        methods.put(name + "." + method.name + method.desc, new Method(known, method));
+      }
+    }
+    return known;
+  }
+
+  private ClassNode read(String name) {
+    byte[] bytes =
+        source.read(name).orElseThrow(() -> new Unreadable(name, "it is not on the class path"));
+    ClassNode node = new ClassNode();
+    try {
+      new ClassReader(bytes).accept(node, ClassReader.SKIP_FRAMES);
+    } catch (RuntimeException damaged) {
+      throw new Unreadable(name, "its class file is damaged or too new (" + damaged + ")");
+    }
+    return node;
+  }
+
+  /** Whether a value of one reference type, given by descriptor, is also of the other. */
+  public boolean isAssignable(String from, String to) {
+    if (from.equals(to) || (to.equals(Descriptors.OBJECT) && Descriptors.isReference(from))) {
+      return true;
+    }
+    if (from.startsWith("[")) {
+      return to.startsWith("[")
+          ? isAssignable(from.substring(1), to.substring(1))
+          : to.equals("Ljava/lang/Cloneable;") || to.equals("Ljava/io/Serializable;");
+    }
+    return from.startsWith("L")
+        && to.startsWith("L")
+        && isSubclass(Descriptors.internalName(from), Descriptors.internalName(to));
+  }
+
+  public boolean isSubclass(String name, String ancestor) {
+    return supertypes(name).contains(ancestor);
+  }
+
+  /** The class, then its superclasses, then their interfaces. */
+  private Set<String> supertypes(String name) {
+    Set<String> all = supertypes.get(name);
+    if (all == null) {
+      all = new LinkedHashSet<>();
+      for (String next = name; next != null; next = get(next).superName) {
+        if (!all.add(next)) {
+          throw new Unreadable(name, "it extends itself");
+        }
+      }
+      List<String> pending = new ArrayList<>(all);
+      for (int i = 0; i < pending.size(); i++) {
+        get(pending.get(i)).interfaces.stream().filter(all::add).forEach(pending::add);
+      }
+      supertypes.put(name, all);
+    }
+    return all;
+  }
+
+  public boolean isRecord(String name) {
+    return "java/lang/Record".equals(get(name).superName);
+  }
+
+  public boolean isEnum(String name) {
+    return "java/lang/Enum".equals(get(name).superName);
+  }
+
+  public boolean isFinal(String name) {
+    return (get(name).access & ACC_FINAL) != 0;
+  }
+
+  /** An enum's constants by ordinal. */
+  public List<String> enumConstants(String name) {
+    return get(name).fields.stream()
+        .filter(field -> (field.access & ACC_ENUM) != 0)
+        .map(field -> field.name)
+        .toList();
+  }
+
+  /** The fields of an instance, inherited ones included, apart from the JDK's. */
+  public List<Field> instanceFields(String name) {
+    List<Field> fields = instanceFields.get(name);
+    if (fields == null) {
+      fields = new ArrayList<>();
+      for (String owner : supertypes(name)) {
+        for (FieldNode field : get(owner).fields) {
+          if ((field.access & ACC_STATIC) == 0) {
+            fields.add(new Field(owner, field));
+          }
+        }
+      }
+      instanceFields.put(name, fields);
+    }
+    return fields;
+  }
+
+  /** Empty for a field of the JDK's that is no enum constant. */
+  public Optional<Field> field(String owner, String name) {
+    for (String candidate : supertypes(owner)) {
+      for (FieldNode field : get(candidate).fields) {
+        if (field.name.equals(name)) {
+          return Optional.of(new Field(candidate, field));
+        }
+      }
+    }
+    return Optional.empty();
+  }
+
+  public @Nullable Method declared(String owner, String name, String descriptor) {
+    return methods.get(get(owner).name + "." + name + descriptor);
+  }
+
+  /** What a call names, before dispatch. Null if only the JDK could declare it. */
+  public @Nullable Method resolve(String owner, String name, String descriptor) {
+    return select(owner, name, descriptor, null);
+  }
+
+  /** What a virtual call runs on an object of exactly this class. Null if it is the JDK's. */
+  public @Nullable Method dispatch(String actual, String owner, String name, String descriptor) {
+    Method named = resolve(owner, name, descriptor);
+    return named != null && named.has(ACC_PRIVATE)
+        ? named
+        : select(actual, name, descriptor, named);
+  }
+
+  private @Nullable Method select(
+      String start, String name, String descriptor, @Nullable Method named) {
+    Method best = null;
+    for (String owner : supertypes(start)) {
+      Method found = declared(owner, name, descriptor);
+      if (found == null) {
+        continue;
+      }
+      if (!found.isInInterface()) {
+        if (named == null || overrides(found, named)) {
+          return found;
+        }
+      } else if (found.has(ACC_PRIVATE | ACC_STATIC)) {
+        if (owner.equals(start)) {
+          return found;
+        }
+      } else if (best == null || isMoreSpecific(found, best)) {
+        best = found;
+      }
+    }
+    return best;
+  }
+
+  private boolean isMoreSpecific(Method a, Method b) {
+    return isSubclass(a.owner(), b.owner())
+        || (b.has(ACC_ABSTRACT) && !isSubclass(b.owner(), a.owner()));
+  }
+
+  /** A package-private method is overridden only from its package, or through an heir there. */
+  private boolean overrides(Method method, Method named) {
+    if (method.has(ACC_PRIVATE | ACC_STATIC)) {
+      return false;
+    }
+    String home = Descriptors.packageOf(named.owner());
+    if (Descriptors.packageOf(method.owner()).equals(home)) {
+      return true;
+    }
+    for (String owner : supertypes(method.owner())) {
+      Method between = declared(owner, named.name(), named.descriptor());
+      if (between != null
+          && between.has(ACC_PUBLIC | ACC_PROTECTED)
+          && Descriptors.packageOf(owner).equals(home)
+          && isSubclass(owner, named.owner())) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

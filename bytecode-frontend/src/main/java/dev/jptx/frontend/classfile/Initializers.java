@@ -1,0 +1,88 @@
+package dev.jptx.frontend.classfile;
+
+import static org.objectweb.asm.Opcodes.GETSTATIC;
+import static org.objectweb.asm.Opcodes.IASTORE;
+import static org.objectweb.asm.Opcodes.ICONST_0;
+import static org.objectweb.asm.Opcodes.PUTSTATIC;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.IntInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+
+/** What a static initializer shows without being run. */
+public final class Initializers {
+  /** javac's name for the array that maps an enum's ordinals to the cases of a switch. */
+  private static final String SWITCH_MAP = "$SwitchMap$";
+
+  /** The case number of each constant that a switch names; the others have 0. */
+  public record SwitchMap(String enumClass, Map<String, Integer> cases) {}
+
+  private Initializers() {}
+
+  /** The instruction that makes a static field's value, if it is always the same one. */
+  public static Optional<AbstractInsnNode> producer(Classes classes, Field field) {
+    Method initializer = classes.declared(field.owner(), "<clinit>", "()V");
+    List<AbstractInsnNode> stores = accesses(classes, field, PUTSTATIC);
+    if (initializer == null || stores.size() != 1) {
+      return Optional.empty();
+    }
+    AbstractInsnNode previous = stores.get(0).getPrevious();
+    for (; previous != null && previous.getOpcode() < 0; previous = previous.getPrevious()) {
+      if (previous instanceof LabelNode label && initializer.graph().isJumpedTo(label)) {
+        return Optional.empty();
+      }
+    }
+    return Optional.ofNullable(previous);
+  }
+
+  /** The class of a static field's object, if its initializer is a plain {@code new}. */
+  public static Optional<String> constructedClass(Classes classes, Field field) {
+    return producer(classes, field)
+        .filter(node -> node instanceof MethodInsnNode call && call.name.equals("<init>"))
+        .map(node -> ((MethodInsnNode) node).owner);
+  }
+
+  /** Reads the statements {@code map[E.CONSTANT.ordinal()] = n} that javac generates. */
+  public static Optional<SwitchMap> switchMap(Classes classes, Field field) {
+    if (!field.name().startsWith(SWITCH_MAP)) {
+      return Optional.empty();
+    }
+    String enumClass = null;
+    Map<String, Integer> cases = new HashMap<>();
+    for (AbstractInsnNode map : accesses(classes, field, GETSTATIC)) {
+      FieldInsnNode constant = (FieldInsnNode) map.getNext();
+      AbstractInsnNode number = constant.getNext().getNext();
+      if (number.getNext().getOpcode() != IASTORE) {
+        return Optional.empty();
+      }
+      enumClass = constant.owner;
+      cases.put(
+          constant.name,
+          number instanceof IntInsnNode push ? push.operand : number.getOpcode() - ICONST_0);
+    }
+    return Optional.ofNullable(enumClass).map(name -> new SwitchMap(name, cases));
+  }
+
+  private static List<AbstractInsnNode> accesses(Classes classes, Field field, int opcode) {
+    Method initializer = classes.declared(field.owner(), "<clinit>", "()V");
+    List<AbstractInsnNode> accesses = new ArrayList<>();
+    if (initializer != null) {
+      for (AbstractInsnNode node : initializer.node().instructions) {
+        if (node.getOpcode() == opcode
+            && node instanceof FieldInsnNode access
+            && access.owner.equals(field.owner())
+            && access.name.equals(field.name())) {
+          accesses.add(node);
+        }
+      }
+    }
+    return accesses;
+  }
+}

@@ -1,0 +1,93 @@
+package dev.jptx.frontend.classfile;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Orders a method's reachable blocks and groups them into natural loops. */
+final class LoopNest {
+  private final List<BasicBlock> order = new ArrayList<>();
+  private final Map<BasicBlock, Integer> positions = new HashMap<>();
+  private final List<Region> outermost = new ArrayList<>();
+
+  private LoopNest() {}
+
+  static List<Region> of(BasicBlock entry) {
+    LoopNest nest = new LoopNest();
+    nest.orderFrom(entry);
+    for (int i = nest.order.size() - 1; i >= 0; i--) {
+      nest.collect(nest.order.get(i), i);
+    }
+    nest.order.forEach(nest::place);
+    return nest.outermost;
+  }
+
+  /** Reverse postorder. */
+  private void orderFrom(BasicBlock entry) {
+    Map<BasicBlock, Integer> visits = new HashMap<>();
+    Deque<BasicBlock> path = new ArrayDeque<>(List.of(entry));
+    while (!path.isEmpty()) {
+      List<BasicBlock> successors = path.element().successors;
+      int visit = visits.merge(path.element(), 1, Integer::sum) - 1;
+      if (visit == successors.size()) {
+        order.add(path.pop());
+      } else if (!visits.containsKey(successors.get(visit))) {
+        path.push(successors.get(visit));
+      }
+    }
+    Collections.reverse(order);
+    order.removeIf(block -> block.instructions.isEmpty());
+    order.forEach(block -> positions.put(block, positions.size()));
+  }
+
+  /** Walks back from the header's latches, if it has any. Inner loops are known by now. */
+  private void collect(BasicBlock header, int position) {
+    Deque<BasicBlock> pending = new ArrayDeque<>(header.predecessors);
+    pending.removeIf(block -> positions.getOrDefault(block, -1) < position);
+    if (pending.isEmpty()) {
+      return;
+    }
+    Loop loop = new Loop(header);
+    header.loop = loop;
+    while (!pending.isEmpty()) {
+      BasicBlock block = pending.pop();
+      Integer found = positions.get(block);
+      if (found == null) {
+        continue;
+      }
+      if (found < position) {
+        throw new MethodGraph.Unsupported("a loop with two entries");
+      }
+      if (block.loop == null) {
+        block.loop = loop;
+        pending.addAll(block.predecessors);
+      } else if (block.loop.outermost() != loop) {
+        Loop inner = block.loop.outermost();
+        inner.outer = loop;
+        pending.addAll(inner.header().predecessors);
+      }
+    }
+  }
+
+  private void place(BasicBlock block) {
+    Loop loop = block.loop;
+    if (loop != null && loop.header() == block) {
+      regionsOf(loop.outer).add(loop);
+    }
+    regionsOf(loop).add(block);
+    for (; loop != null; loop = loop.outer) {
+      for (BasicBlock.Instruction instruction : block.instructions) {
+        Bytecodes.localWritten(instruction.node()).ifPresent(loop.assignedLocals::set);
+      }
+    }
+  }
+
+  private List<Region> regionsOf(@Nullable Loop loop) {
+    return loop == null ? outermost : loop.regions;
+  }
+}

@@ -1,0 +1,138 @@
+package dev.jptx.frontend.classfile;
+
+import static org.objectweb.asm.Opcodes.ATHROW;
+import static org.objectweb.asm.Opcodes.GOTO;
+import static org.objectweb.asm.Opcodes.JSR;
+
+import dev.jptx.frontend.classfile.BasicBlock.Instruction;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.LabelNode;
+import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
+import org.objectweb.asm.tree.TypeInsnNode;
+
+/** A method's basic blocks, nested in loops. Exception handlers are not part of it. */
+public final class MethodGraph {
+  /** Bytecode that no Java compiler writes. */
+  public static final class Unsupported extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Unsupported(String what) {
+      super(what);
+    }
+  }
+
+  private final List<BasicBlock> blocks = new ArrayList<>();
+  private final Map<LabelNode, BasicBlock> labels = new HashMap<>();
+  private final BasicBlock exit = new BasicBlock();
+  private final List<Region> regions;
+
+  MethodGraph(MethodNode method) {
+    split(method);
+    blocks.forEach(this::link);
+    exit.canReturn = true;
+    Liveness.compute(blocks);
+    for (TryCatchBlockNode handler : method.tryCatchBlocks) {
+      blockAt(handler.start).entersTry |= catches(handler);
+    }
+    regions = LoopNest.of(entry());
+  }
+
+  private void split(MethodNode method) {
+    Set<LabelNode> leaders = new HashSet<>();
+    method.instructions.forEach(node -> leaders.addAll(Bytecodes.targets(node)));
+    for (TryCatchBlockNode handler : method.tryCatchBlocks) {
+      leaders.addAll(List.of(handler.start, handler.handler));
+    }
+    BasicBlock block = new BasicBlock();
+    int line = 0;
+    for (AbstractInsnNode node : method.instructions) {
+      if (node instanceof LineNumberNode number) {
+        line = number.line;
+      } else if (node instanceof LabelNode label && leaders.contains(label)) {
+        block = finish(block);
+        labels.put(label, block);
+      } else if (node.getOpcode() >= 0) {
+        block.instructions.add(new Instruction(node, line));
+        block = Bytecodes.endsBlock(node) ? finish(block) : block;
+      }
+    }
+    if (blocks.isEmpty() || !block.instructions.isEmpty()) {
+      throw new Unsupported("code that runs past the end of its method");
+    }
+    blocks.get(blocks.size() - 1).next = null;
+  }
+
+  /** Returns the block to fill next. */
+  private BasicBlock finish(BasicBlock block) {
+    if (block.instructions.isEmpty()) {
+      return block;
+    }
+    blocks.add(block);
+    block.next = new BasicBlock();
+    return block.next;
+  }
+
+  private void link(BasicBlock block) {
+    AbstractInsnNode last = block.instructions.get(block.instructions.size() - 1).node();
+    int opcode = last.getOpcode();
+    if (opcode == JSR) {
+      throw new Unsupported("a jsr instruction");
+    }
+    Bytecodes.targets(last).stream().distinct().map(this::blockAt).forEach(block.successors::add);
+    if (Bytecodes.isReturn(opcode)) {
+      block.successors.add(exit);
+    } else if (opcode == ATHROW) {
+      block.canThrow = true;
+    } else if (opcode != GOTO && !Bytecodes.isSwitch(opcode)) {
+      block.successors.add(block.next());
+    }
+    block.successors.forEach(successor -> successor.predecessors.add(block));
+  }
+
+  /**
+   * A fault ends the launch and leaves its arrays unspecified, so a {@code finally} that rethrows
+   * changes nothing. Nor does the handler that javac puts around the accessors of a record pattern.
+   */
+  private boolean catches(TryCatchBlockNode handler) {
+    BasicBlock code = blockAt(handler.handler);
+    if (handler.type == null) {
+      return !code.isDoomed();
+    }
+    return code.instructions.stream()
+        .noneMatch(
+            i ->
+                i.node() instanceof TypeInsnNode type
+                    && type.desc.equals("java/lang/MatchException"));
+  }
+
+  public BasicBlock entry() {
+    return blocks.get(0);
+  }
+
+  /** The empty block that every return leads to. */
+  public BasicBlock exit() {
+    return exit;
+  }
+
+  boolean isJumpedTo(LabelNode label) {
+    return labels.containsKey(label);
+  }
+
+  public BasicBlock blockAt(LabelNode label) {
+    return Objects.requireNonNull(labels.get(label));
+  }
+
+  /** The blocks and outermost loops, each after all that lead to it; without {@link #exit}. */
+  public List<Region> regions() {
+    return regions;
+  }
+}

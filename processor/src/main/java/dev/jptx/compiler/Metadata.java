@@ -1,0 +1,128 @@
+package dev.jptx.compiler;
+
+import dev.jptx.frontend.Input;
+import dev.jptx.frontend.KernelSpec;
+import dev.jptx.ir.Parameter;
+import dev.jptx.ir.Site;
+import dev.jptx.ir.Special;
+import dev.jptx.ir.Special.Axis;
+import dev.jptx.ir.analysis.Usage;
+import dev.jptx.ptx.Layout;
+import dev.jptx.ptx.PtxModule;
+import dev.jptx.ptx.Reports;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Writes what the runtime must know of a kernel, as {@code docs/formats.md} specifies. */
+final class Metadata {
+  private final Layout layout;
+  private final Usage usage;
+  private final StringBuilder text = new StringBuilder();
+  private int arguments;
+  private int statics;
+
+  Metadata(Layout layout, Usage usage) {
+    this.layout = layout;
+    this.usage = usage;
+  }
+
+  void describeKernel(KernelSpec spec, Set<Special> read, PtxModule module) {
+    put("class", spec.owner().replace('/', '.'));
+    put("method", spec.name());
+    put("descriptor", spec.descriptor());
+    put("entry", module.entry());
+    put("target", module.target());
+    if (!spec.block().isEmpty()) {
+      put("block", Arrays.stream(Axis.values()).map(axis -> String.valueOf(axis.extentIn(spec.block()))).collect(Collectors.joining(",")));
+    }
+    for (Axis axis : Axis.values()) {
+      if (read.contains(new Special(Special.Kind.GLOBAL_SIZE, axis))) {
+        put("limit." + axis, Integer.MAX_VALUE);
+      } else if (read.contains(new Special(Special.Kind.GLOBAL_ID, axis))) {
+        put("limit." + axis, Integer.MAX_VALUE + 1L);
+      }
+    }
+    put("bytes", layout.size());
+  }
+
+  void describe(KernelSpec spec, Input input) {
+    String key;
+    if (input.origin() instanceof Input.Static origin) {
+      key = "static." + statics++;
+      put(key + ".class", origin.className());
+      flag(key + ".frozen", origin.frozen());
+    } else {
+      key = "argument." + arguments++;
+      int index = ((Input.Argument) input.origin()).index();
+      put(key + ".name", input.leaf().name());
+      put(key + ".parameter", index);
+      spec.parameters().get(index).bits().ifPresent(bits -> put("argument." + (arguments - 1) + ".bits", bits));
+    }
+    if (!input.path().isEmpty()) {
+      put(key + ".path", String.join("/", input.path()));
+    }
+    List<Layout.Slot> slots = layout.slots(input.leaf());
+    place(key, slots.get(0));
+    if (input.element().isPresent()) {
+      place(key + ".length", slots.get(1));
+      put(key + ".element", input.element().get());
+      flag(key + ".read", usage.loaded().contains(input.leaf()));
+      flag(key + ".written", usage.stored().contains(input.leaf()));
+    }
+  }
+
+  void describeReports(PtxModule module) {
+    hidden("status", Reports.STATUS, usage.faults());
+    hidden("output", Reports.OUTPUT, usage.prints());
+    hidden("tag", Reports.TAG, usage.faults() || usage.prints());
+    for (int n = 0; n < module.faults().size(); n++) {
+      Reports.Report fault = module.faults().get(n);
+      put("fault." + n + ".recipe", fault.recipe().text());
+      List<Site> frames = fault.site().frames();
+      for (int k = 0; k < frames.size(); k++) {
+        Site frame = frames.get(k);
+        put("fault." + n + ".frame." + k, String.join("/", frame.className(), frame.method(), frame.file(), "" + frame.line()));
+      }
+    }
+    for (int n = 0; n < module.prints().size(); n++) {
+      put("print." + n + ".recipe", module.prints().get(n).recipe().text());
+    }
+  }
+
+  private void hidden(String key, Parameter parameter, boolean present) {
+    if (present) {
+      put(key + ".offset", layout.slots(parameter).get(0).offset());
+    }
+  }
+
+  private void place(String key, Layout.Slot slot) {
+    put(key + ".offset", slot.offset());
+    put(key + ".size", slot.size());
+  }
+
+  private void flag(String key, boolean set) {
+    if (set) {
+      put(key, true);
+    }
+  }
+
+  /** {@code Properties.store} would add the date and lose the order, so builds would differ. */
+  private void put(String key, Object value) {
+    text.append(key).append('=');
+    for (char c : value.toString().toCharArray()) {
+      if (c < ' ' || c > '~') {
+        text.append("\\u").append(HexFormat.of().toHexDigits(c));
+      } else {
+        text.append(c == '\\' ? "\\\\" : String.valueOf(c));
+      }
+    }
+    text.append('\n');
+  }
+
+  String text() {
+    return text.toString();
+  }
+}

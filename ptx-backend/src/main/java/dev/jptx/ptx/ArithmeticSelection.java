@@ -1,0 +1,213 @@
+package dev.jptx.ptx;
+
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Type;
+import dev.jptx.ir.Value;
+import java.util.ArrayList;
+import java.util.List;
+
+/** PTX for the operations on numbers, with a fix-up wherever PTX's meaning is not Java's. */
+final class ArithmeticSelection {
+  private final Assembly out;
+
+  ArithmeticSelection(Assembly out) {
+    this.out = out;
+  }
+
+  void select(Value value) {
+    Value x = value.operand(0);
+    String signed = "." + Syntax.signed(x.type());
+    String unsigned = ".u" + x.type().width();
+    String bits = "." + Syntax.bits(x.type());
+    switch (value.op()) {
+      case ADD, SUB, MIN, MAX, NEG, ABS -> plain(value.op() + signed, value);
+      case MUL -> multiply(value);
+      case MULHI -> plain("mul.hi" + signed, value);
+      case UMULHI -> plain("mul.hi" + unsigned, value);
+      case DIV, REM -> divideSigned(value);
+      case UDIV -> plain("div" + unsigned, value);
+      case UREM -> plain("rem" + unsigned, value);
+      case AND, OR, XOR -> plain(value.op() + bits, value);
+      case NOT -> not(value);
+      case SHL -> shift("shl" + bits, value);
+      case SHR -> shift("shr" + signed, value);
+      case USHR -> shift("shr" + unsigned, value);
+      case ROTL -> rotate(value);
+      case POPCOUNT -> plain("popc" + bits, value);
+      case CLZ -> plain("clz" + bits, value);
+      case REVERSE -> plain("brev" + bits, value);
+
+      // ptxas fuses a multiply and an add unless they name their rounding.
+      case FADD -> plain("add.rn" + signed, value);
+      case FSUB -> plain("sub.rn" + signed, value);
+      case FMUL -> plain("mul.rn" + signed, value);
+      case FADD_FUSABLE -> plain("add" + signed, value);
+      case FSUB_FUSABLE -> plain("sub" + signed, value);
+      case FMUL_FUSABLE -> plain("mul" + signed, value);
+      case FDIV -> plain("div.rn" + signed, value);
+      case FMA -> plain("fma.rn" + signed, value);
+      case SQRT -> plain("sqrt.rn" + signed, value);
+      case FADD_DOWN -> plain("add.rm" + signed, value);
+      case FMIN -> keepingNaN("min", value);
+      case FMAX -> keepingNaN("max", value);
+      case FNEG -> plain("neg" + signed, value);
+      case FABS -> plain("abs" + signed, value);
+      case COPYSIGN -> out.emit("copysign" + signed, value, value.operand(1), x);
+      case FLOOR -> plain("cvt.rmi" + signed + signed, value);
+      case CEIL -> plain("cvt.rpi" + signed + signed, value);
+      case RINT -> plain("cvt.rni" + signed + signed, value);
+      case EXP2_APPROX -> plain("ex2.approx.ftz.f32", value);
+      case LOG2_APPROX -> plain("lg2.approx.ftz.f32", value);
+      case SIN_APPROX -> plain("sin.approx.ftz.f32", value);
+      case COS_APPROX -> plain("cos.approx.ftz.f32", value);
+      case RSQRT_APPROX -> plain("rsqrt.approx.ftz.f32", value);
+      case RCP_APPROX -> plain("rcp.approx.ftz" + signed, value);
+
+      case EQ, LT, ULT, FEQ, FLT, FLE -> compare(value, value, true);
+      case SELECT -> choose(value);
+
+      case SEXT -> plain("cvt.s64.s32", value);
+      case ZEXT -> plain("cvt.u64.u32", value);
+      case TRUNC -> plain("cvt.u32.u64", value);
+      case SEXT8 -> plain("cvt.s32.s8", value);
+      case SEXT16 -> plain("cvt.s32.s16", value);
+      case TO_I32, TO_I64 -> toInteger(value);
+      case TO_F32 -> plain("cvt.rn.f32" + signed, value);
+      case TO_F64 -> plain((x.type() == Type.F32 ? "cvt.f64" : "cvt.rn.f64") + signed, value);
+      case BITCAST -> plain("mov.b" + x.type().width(), value);
+      case FROM_HALF -> {
+        String half = out.registers().freshHalf();
+        out.emit("cvt.u16.u32", half, x);
+        out.emit("cvt.f32.f16", value, half);
+      }
+      case TO_HALF -> {
+        String half = out.registers().freshHalf();
+        out.emit("cvt.rn.f16.f32", half, x);
+        out.emit("cvt.u32.u16", value, half);
+      }
+      case OFFSET -> plain("add.s64", value);
+      default -> throw new IllegalArgumentException(value.op() + " has no PTX");
+    }
+  }
+
+  private void plain(String mnemonic, Value value) {
+    List<Value> operands = new ArrayList<>(List.of(value));
+    operands.addAll(value.operands());
+    out.emit(mnemonic, operands.toArray());
+  }
+
+  private void multiply(Value value) {
+    Patterns.WideProduct wide = Patterns.WideProduct.of(value);
+    if (wide == null) {
+      plain("mul.lo." + Syntax.signed(value.type()), value);
+    } else {
+      out.emit(wide.signed() ? "mul.wide.s32" : "mul.wide.u32", value, wide.x(), wide.y());
+    }
+  }
+
+  /** PTX does not say what {@code MIN_VALUE / -1} is. */
+  private void divideSigned(Value value) {
+    Type type = value.type();
+    String signed = "." + Syntax.signed(type);
+    Value x = value.operand(0);
+    Value y = value.operand(1);
+    String usual = out.compute(type, value.op() + signed, x, y);
+    String byMinusOne = value.is(Op.DIV) ? out.compute(type, "neg" + signed, x) : "0";
+    out.emit(
+        "selp" + signed,
+        value,
+        byMinusOne,
+        usual,
+        out.compute(Type.BOOL, "setp.eq" + signed, y, -1));
+  }
+
+  private void not(Value value) {
+    if (Patterns.isNegatedComparison(value)) {
+      compare(value, value.operand(0), false);
+    } else {
+      plain("not." + Syntax.bits(value.type()), value);
+    }
+  }
+
+  /** The negation of an ordered comparison is an unordered one: it holds for NaN. */
+  private void compare(Value result, Value comparison, boolean holds) {
+    String test =
+        switch (comparison.op()) {
+          case EQ -> holds ? "eq" : "ne";
+          case FEQ -> holds ? "eq" : "neu";
+          case FLT -> holds ? "lt" : "geu";
+          case FLE -> holds ? "le" : "gtu";
+          default -> holds ? "lt" : "ge";
+        };
+    Type type = comparison.operand(0).type();
+    String suffix = comparison.is(Op.ULT) ? "u" + type.width() : Syntax.signed(type);
+    out.emit("setp." + test + "." + suffix, result, comparison.operand(0), comparison.operand(1));
+  }
+
+  private void choose(Value value) {
+    String condition = out.inRegister(value.operand(0));
+    if (value.type() == Type.BOOL) {
+      out.emit("mov.pred", value, value.operand(2));
+      out.emit("@" + condition + " mov.pred", value, value.operand(1));
+    } else {
+      out.emit(
+          "selp." + Syntax.bits(value.type()),
+          value,
+          value.operand(1),
+          value.operand(2),
+          condition);
+    }
+  }
+
+  /** PTX clamps a count where Java masks it. */
+  private void shift(String mnemonic, Value value) {
+    out.emit(mnemonic, value, value.operand(0), masked(value));
+  }
+
+  private Object masked(Value shift) {
+    Value count = shift.operand(1);
+    int mask = shift.type().width() - 1;
+    return count.isConstant()
+        ? (Object) (count.bits() & mask)
+        : out.compute(Type.I32, "and.b32", count, mask);
+  }
+
+  private void rotate(Value value) {
+    Value x = value.operand(0);
+    if (value.type() == Type.I32) {
+      out.emit("shf.l.wrap.b32", value, x, x, value.operand(1));
+      return;
+    }
+    Object count = masked(value);
+    Object rest =
+        count instanceof Long known
+            ? (Object) (64 - known)
+            : out.compute(Type.I32, "sub.s32", 64, count);
+    String high = out.compute(Type.I64, "shl.b64", x, count);
+    out.emit("or.b64", value, high, out.compute(Type.I64, "shr.u64", x, rest));
+  }
+
+  /** PTX's {@code min} and {@code max} drop a lone NaN. */
+  private void keepingNaN(String mnemonic, Value value) {
+    Type type = value.type();
+    String usual = out.compute(type, mnemonic + "." + type, value.operand(0), value.operand(1));
+    String nan = type == Type.F32 ? "0f7FC00000" : "0d7FF8000000000000";
+    out.emit("selp." + type, value, nan, usual, isNaN(value.operand(0), value.operand(1)));
+  }
+
+  /** Only from {@code f32} to {@code s32} does PTX turn NaN into 0. */
+  private void toInteger(Value value) {
+    Value x = value.operand(0);
+    String mnemonic = "cvt.rzi." + Syntax.signed(value.type()) + "." + x.type();
+    if (value.type() == Type.I32 && x.type() == Type.F32) {
+      plain(mnemonic, value);
+    } else {
+      String usual = out.compute(value.type(), mnemonic, x);
+      out.emit("selp." + Syntax.bits(value.type()), value, 0, usual, isNaN(x, x));
+    }
+  }
+
+  private String isNaN(Value x, Value y) {
+    return out.compute(Type.BOOL, "setp.nan." + x.type(), x, y);
+  }
+}

@@ -1,0 +1,131 @@
+package dev.jptx.ptx;
+
+import dev.jptx.ir.Block;
+import dev.jptx.ir.Exit;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.ControlFlow;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Lays the blocks out, and turns their exits into branches and moves. */
+final class ControlSelection {
+  private final Assembly out;
+  private final InstructionSelection instructions;
+  private final BitSet needed;
+  private final List<Block> placed = new ArrayList<>();
+  private final Map<Block, String> labels = new HashMap<>();
+
+  /** For each block with nothing to do, where control goes on: a block, or null to return. */
+  private final Map<Block, @Nullable Block> shortcuts = new HashMap<>();
+
+  ControlSelection(ControlFlow flow, Assembly out, InstructionSelection instructions) {
+    this.out = out;
+    this.instructions = instructions;
+    List<Block> blocks = flow.blocks();
+    needed = Patterns.needed(blocks);
+    for (int i = blocks.size() - 1; i > 0; i--) {
+      Block block = blocks.get(i);
+      if (block.body().isEmpty() && !flow.isLoopHeader(block)) {
+        if (block.exit() instanceof Exit.Return) {
+          shortcuts.put(block, null);
+        } else if (block.exit() instanceof Exit.Jump jump
+            && jump.arguments().equals(jump.target().parameters())) {
+          shortcuts.put(block, destination(jump.target()));
+        }
+      }
+    }
+    blocks.stream().filter(block -> !shortcuts.containsKey(block)).forEach(placed::add);
+    placed.forEach(block -> labels.put(block, "$b" + labels.size()));
+  }
+
+  private @Nullable Block destination(Block target) {
+    return shortcuts.getOrDefault(target, target);
+  }
+
+  void emitAll() {
+    for (int i = 0; i < placed.size(); i++) {
+      Block block = placed.get(i);
+      if (i > 0) {
+        out.label(String.valueOf(labels.get(block)));
+      }
+      block.body().stream().filter(value -> needed.get(value.id())).forEach(instructions::select);
+      if (!endsInFault(block)) {
+        leave(block.exit(), i + 1 < placed.size() ? placed.get(i + 1) : null);
+      }
+    }
+  }
+
+  private static boolean endsInFault(Block block) {
+    List<Value> body = block.body();
+    return !body.isEmpty()
+        && body.get(body.size() - 1).is(Op.CHECK)
+        && body.get(body.size() - 1).operand(0).isConstant(0);
+  }
+
+  private void leave(Exit exit, @Nullable Block next) {
+    if (exit instanceof Exit.Jump jump) {
+      move(jump.target().parameters(), jump.arguments());
+      goTo(destination(jump.target()), next);
+    } else if (exit instanceof Exit.Branch branch) {
+      out.at(branch.site());
+      boolean fallsThrough = next != null && destination(branch.ifTrue()) == next;
+      transfer(
+          guard(out, branch.condition(), !fallsThrough), destination(branch.target(!fallsThrough)));
+      goTo(destination(branch.target(fallsThrough)), next);
+    } else {
+      out.emit("ret");
+    }
+  }
+
+  private void goTo(@Nullable Block target, @Nullable Block next) {
+    if (target == null || target != next) {
+      transfer("", target);
+    }
+  }
+
+  private void transfer(String guard, @Nullable Block target) {
+    if (target == null) {
+      out.emit(guard + "ret");
+    } else {
+      out.emit(guard + "bra", String.valueOf(labels.get(target)));
+    }
+  }
+
+  /** The prefix of an instruction that runs if the condition has this outcome. */
+  static String guard(Assembly out, Value condition, boolean holds) {
+    Patterns.Guard guard = Patterns.Guard.of(condition, holds);
+    return (guard.holds() ? "@" : "@!") + out.inRegister(guard.predicate()) + " ";
+  }
+
+  /** All at once: a source that is also a target is saved first. ptxas removes needless copies. */
+  private void move(List<Value> targets, List<Value> sources) {
+    Set<Value> overwritten = new HashSet<>();
+    List<Object> saved = new ArrayList<>();
+    for (int i = 0; i < targets.size(); i++) {
+      Value source = sources.get(i);
+      saved.add(
+          overwritten.contains(source)
+              ? out.compute(source.type(), moveOf(source), source)
+              : source);
+      if (source != targets.get(i)) {
+        overwritten.add(targets.get(i));
+      }
+    }
+    for (int i = 0; i < targets.size(); i++) {
+      if (sources.get(i) != targets.get(i)) {
+        out.emit(moveOf(targets.get(i)), targets.get(i), saved.get(i));
+      }
+    }
+  }
+
+  private static String moveOf(Value value) {
+    return "mov." + Syntax.bits(value.type());
+  }
+}

@@ -1,0 +1,79 @@
+package dev.jptx.ptx;
+
+import dev.jptx.ir.Kernel;
+import dev.jptx.ir.analysis.ControlFlow;
+import dev.jptx.ir.analysis.Usage;
+import java.util.stream.Collectors;
+
+/** Writes an optimized kernel as a PTX module with one entry. */
+public final class PtxBackend {
+  /** Volta, the first whose threads make progress independently. No operation needs more yet. */
+  private static final int TARGET = 70;
+
+  private static final String VERSION = "6.3";
+
+  private PtxBackend() {}
+
+  /** The title is for a comment. */
+  public static PtxModule emit(Kernel kernel, String title) {
+    Layout layout = layOut(kernel);
+    Assembly out = new Assembly();
+    Reports reports = new Reports(out, layout);
+    new ControlSelection(
+            new ControlFlow(kernel), out, new InstructionSelection(kernel, out, layout, reports))
+        .emitAll();
+    reports.finish();
+
+    String entry = "jptx_" + Syntax.identifier(kernel.name());
+    String text =
+        """
+        // %s
+
+        .version %s
+        .target sm_%s
+        .address_size 64
+
+        %s
+        .visible .entry %s(%s
+        )
+        %s{
+        %s}
+        """
+            .formatted(
+                Syntax.text(title),
+                VERSION,
+                TARGET,
+                out.fileDirectives(),
+                entry,
+                layout.declarations().stream()
+                    .map(line -> "\n  " + line)
+                    .collect(Collectors.joining(",")),
+                blockDirective(kernel),
+                out.body());
+    return new PtxModule(text, entry, TARGET, layout, reports.faults(), reports.prints());
+  }
+
+  private static Layout layOut(Kernel kernel) {
+    Usage usage = Usage.of(kernel);
+    Layout layout = new Layout();
+    kernel.parameters().forEach(layout::add);
+    if (usage.faults()) {
+      layout.add(Reports.STATUS);
+    }
+    if (usage.prints()) {
+      layout.add(Reports.OUTPUT);
+    }
+    if (usage.faults() || usage.prints()) {
+      layout.add(Reports.TAG);
+    }
+    return layout;
+  }
+
+  private static String blockDirective(Kernel kernel) {
+    return kernel.block().isEmpty()
+        ? ""
+        : kernel.block().stream()
+            .map(String::valueOf)
+            .collect(Collectors.joining(", ", ".reqntid ", "\n"));
+  }
+}

@@ -1,0 +1,166 @@
+package dev.jptx.ptx;
+
+import static dev.jptx.ptx.InstructionSelection.at;
+
+import dev.jptx.ir.Cell;
+import dev.jptx.ir.Parameter;
+import dev.jptx.ir.Recipe;
+import dev.jptx.ir.Site;
+import dev.jptx.ir.Type;
+import dev.jptx.ir.Value;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * How a thread tells the host of a fault, or of something to print. {@code docs/formats.md} lays
+ * out the memory. A failing thread exits; {@code trap} would poison the whole process.
+ */
+public final class Reports {
+  public static final Parameter STATUS = hidden("status", Cell.ADDRESS);
+  public static final Parameter OUTPUT = hidden("output", Cell.ADDRESS);
+  public static final Parameter TAG = hidden("tag", Cell.S32);
+
+  private static final int FAULT_PLACE = 16;
+  private static final int FAULT_BLOCK = 32;
+  private static final int FAULT_VALUES = 48;
+  private static final int OUTPUT_CAPACITY = 8;
+  private static final int OUTPUT_RECORDS = 16;
+  private static final String CLAIM = "$fault";
+
+  /** A fault or a print, whose number is its index among its kind. */
+  public record Report(Recipe recipe, Site site) {}
+
+  private final Assembly out;
+  private final Layout layout;
+  private final List<Value> checks = new ArrayList<>();
+  private final Map<Report, Integer> faults = new LinkedHashMap<>();
+  private final List<Report> prints = new ArrayList<>();
+
+  Reports(Assembly out, Layout layout) {
+    this.out = out;
+    this.layout = layout;
+  }
+
+  private static Parameter hidden(String name, Cell cell) {
+    return new Parameter("jptx/" + name, new Parameter.Scalar(cell));
+  }
+
+  List<Report> faults() {
+    return List.copyOf(faults.keySet());
+  }
+
+  List<Report> prints() {
+    return prints;
+  }
+
+  void check(Value check) {
+    Value condition = check.operand(0);
+    String guard = condition.isConstant(0) ? "" : ControlSelection.guard(out, condition, false);
+    out.emit(guard + "bra", CLAIM + checks.size());
+    checks.add(check);
+  }
+
+  /**
+   * The cold code, after all else: each check moves its values to where the common end reads them.
+   */
+  void finish() {
+    if (checks.isEmpty()) {
+      return;
+    }
+    String number = out.registers().fresh(Type.I32);
+    List<String> words = new ArrayList<>();
+    for (Value check : checks) {
+      for (int i = words.size(); i < check.operands().size() - 1; i++) {
+        words.add(out.registers().fresh(Type.I64));
+      }
+    }
+    for (int i = 0; i < checks.size(); i++) {
+      Value check = checks.get(i);
+      Report report = new Report((Recipe) check.aux(), check.site());
+      faults.putIfAbsent(report, faults.size());
+      out.label(CLAIM + i);
+      out.at(check.site());
+      out.emit("mov.b32", number, faults.getOrDefault(report, 0));
+      for (int word = 0; word < words.size(); word++) {
+        moveToWord(words.get(word), check.operands().subList(1, check.operands().size()), word);
+      }
+      if (i < checks.size() - 1) {
+        out.emit("bra", CLAIM);
+      }
+    }
+    claim(number, words);
+  }
+
+  private void moveToWord(String word, List<Value> values, int index) {
+    if (index >= values.size()) {
+      out.emit("mov.b64", word, 0);
+    } else if (values.get(index).type().width() == 64) {
+      out.emit("mov.b64", word, out.inRegister(values.get(index)));
+    } else {
+      String low = out.inRegister(values.get(index));
+      out.emit("mov.b64", word, "{" + low + ", " + low + "}");
+    }
+  }
+
+  private void claim(String number, List<String> words) {
+    out.label(CLAIM);
+    out.comment("The first thread to fail fills in the status block.");
+    String status = address(STATUS);
+    String previous = out.compute(Type.I32, "atom.global.cas.b32", at(status, 0), 0, tag());
+    out.emit("@" + out.compute(Type.BOOL, "setp.ne.s32", previous, 0) + " exit");
+    out.emit(
+        "st.global.v4.b32",
+        at(status, FAULT_PLACE),
+        "{" + number + ", " + coordinates("%tid") + "}");
+    out.emit(
+        "st.global.v4.b32",
+        at(status, FAULT_BLOCK),
+        "{" + coordinates("%ctaid") + ", " + number + "}");
+    for (int i = 0; i < words.size(); i++) {
+      out.emit("st.global.b64", at(status, FAULT_VALUES + Long.BYTES * i), words.get(i));
+    }
+    out.emit("exit");
+  }
+
+  private String coordinates(String specialRegister) {
+    List<String> registers = new ArrayList<>();
+    for (String axis : List.of(".x", ".y", ".z")) {
+      registers.add(out.compute(Type.I32, "mov.u32", specialRegister + axis));
+    }
+    return String.join(", ", registers);
+  }
+
+  /** Reserves a record in the output, and fills it in if it fits. */
+  void print(Value print) {
+    int bytes = Long.BYTES * (1 + print.operands().size());
+    String output = address(OUTPUT);
+    String start = out.compute(Type.I64, "atom.global.add.u64", at(output, 0), bytes);
+    String end = out.compute(Type.I64, "add.s64", start, bytes);
+    String capacity = out.compute(Type.I64, "ld.global.u64", at(output, OUTPUT_CAPACITY));
+    String store = "@" + out.compute(Type.BOOL, "setp.le.u64", end, capacity) + " st.global.";
+    String record = out.compute(Type.I64, "add.s64", output, start);
+    String number = out.compute(Type.I32, "mov.b32", prints.size());
+    out.emit(store + "v2.b32", at(record, OUTPUT_RECORDS), "{" + tag() + ", " + number + "}");
+    int offset = OUTPUT_RECORDS;
+    for (Value value : print.operands()) {
+      offset += Long.BYTES;
+      out.emit(store + Syntax.bits(value.type()), at(record, offset), out.inRegister(value));
+    }
+    prints.add(new Report((Recipe) print.aux(), print.site()));
+  }
+
+  private String tag() {
+    return out.compute(Type.I32, "ld.param.u32", source(TAG));
+  }
+
+  private String address(Parameter parameter) {
+    return out.compute(
+        Type.I64, "cvta.to.global.u64", out.compute(Type.I64, "ld.param.u64", source(parameter)));
+  }
+
+  private String source(Parameter parameter) {
+    return at(layout.slots(parameter).get(0).declaration(), 0);
+  }
+}
