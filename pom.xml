@@ -24,6 +24,7 @@
     <module>simulator</module>
     <module>runtime</module>
     <module>processor</module>
+    <module>conformance</module>
   </modules>
 
   <properties>

@@ -1,0 +1,86 @@
+package dev.jptx.conformance;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+
+/**
+ * Has NVIDIA's assembler judge PTX, for each GPU generation that its target allows. Without ptxas
+ * on the PATH a test is skipped, or fails if the environment has {@code CI=true}.
+ */
+public final class Ptxas {
+  private static final List<Integer> ARCHITECTURES = List.of(75, 90, 120);
+
+  private Ptxas() {}
+
+  /** A test for each PTX file in the class folder that {@code anchor} was loaded from. */
+  public static Stream<DynamicTest> assembleAllBeside(Class<?> anchor)
+      throws IOException, URISyntaxException {
+    Path root = Path.of(anchor.getProtectionDomain().getCodeSource().getLocation().toURI());
+    List<Path> files;
+    try (Stream<Path> all = Files.walk(root)) {
+      files = all.filter(file -> file.toString().endsWith(".ptx")).sorted().toList();
+    }
+    assertThat(files).as("the PTX under %s", root).isNotEmpty();
+    return files.stream()
+        .map(
+            file -> {
+              String name = root.relativize(file).toString();
+              return dynamicTest(
+                  name, () -> assertAssembles(new Ptx(name, Files.readString(file))));
+            });
+  }
+
+  /** Asserts that ptxas accepts it, and has nothing to say. */
+  public static void assertAssembles(Ptx ptx) {
+    int target = Integer.parseInt(ptx.find("^\\.target sm_(\\d+)").get(0));
+    List<String> complaints =
+        ARCHITECTURES.parallelStream()
+            .filter(architecture -> architecture >= target)
+            .map(architecture -> assemble(ptx, architecture))
+            .toList();
+    assertThat(complaints).as("what ptxas says of %s", ptx.name()).containsOnly("");
+  }
+
+  private static String assemble(Ptx ptx, int architecture) {
+    try {
+      Path source = Files.writeString(Files.createTempFile("kernel", ".ptx"), ptx.text());
+      Path cubin = Files.createTempFile("kernel", ".cubin");
+      try {
+        Process ptxas = start("-arch=sm_" + architecture, source.toString(), cubin.toString());
+        String said = new String(ptxas.getInputStream().readAllBytes(), UTF_8);
+        int status = ptxas.onExit().join().exitValue();
+        return status == 0 && said.isEmpty()
+            ? ""
+            : "sm_%s, exit status %s: %s".formatted(architecture, status, said);
+      } finally {
+        Files.delete(source);
+        Files.deleteIfExists(cubin);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Process start(String architecture, String source, String cubin)
+      throws IOException {
+    try {
+      return new ProcessBuilder("ptxas", architecture, source, "-o", cubin)
+          .redirectErrorStream(true)
+          .start();
+    } catch (IOException e) {
+      assumeTrue("true".equals(System.getenv("CI")), "ptxas is not on the PATH");
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,12 @@
+package dev.jptx.conformance;
+
+/** JUnit tags of the tests that a GPU host, with only a Java runtime and the jars, leaves out. */
+public final class Tags {
+  /** Needs javac or ptxas. */
+  public static final String TOOLCHAIN = "toolchain";
+
+  /** Takes seconds on the CPU. */
+  public static final String SLOW = "slow";
+
+  private Tags() {}
+}
