@@ -1,0 +1,168 @@
+package dev.jptx.processor;
+
+import com.palantir.javapoet.ArrayTypeName;
+import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.TypeName;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import javax.lang.model.element.TypeElement;
+import javax.lang.model.type.ArrayType;
+import javax.lang.model.type.DeclaredType;
+import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.TypeMirror;
+
+/** A type that a kernel can take, and the forms that it has in a launcher. */
+sealed interface ParameterType {
+  /** The type in the kernel's own signature. */
+  TypeName declared();
+
+  /** The type in the queued launcher method. */
+  default TypeName queued() {
+    return declared();
+  }
+
+  /** The type in the blocking launcher method. */
+  default TypeName blocking() {
+    return declared();
+  }
+
+  default String descriptor() {
+    return "L" + ((ClassName) declared()).reflectionName().replace('.', '/') + ";";
+  }
+
+  /** The most that {@code @Bits} may say, if it applies to this type. */
+  default OptionalInt maxBits() {
+    return OptionalInt.empty();
+  }
+
+  /** Empty if kernels cannot take the type. */
+  static Optional<ParameterType> of(TypeMirror type) {
+    return switch (type.getKind()) {
+      case ARRAY -> Primitive.of(((ArrayType) type).getComponentType()).map(JavaArray::new);
+      case DECLARED -> of(ClassName.get((TypeElement) ((DeclaredType) type).asElement()));
+      default -> Primitive.of(type).map(ParameterType.class::cast);
+    };
+  }
+
+  private static Optional<ParameterType> of(ClassName name) {
+    if (name.equals(Int128.NAME)) {
+      return Optional.of(new Int128());
+    }
+    if (Float16Array.NAMES.contains(name)) {
+      return Optional.of(new Float16Array(name));
+    }
+    return Arrays.stream(Primitive.values())
+        .filter(element -> element.deviceArray.equals(name))
+        .findAny()
+        .map(DeviceArray::new);
+  }
+
+  enum Primitive implements ParameterType {
+    BOOLEAN(TypeName.BOOLEAN, "Z", "BooleanArray"),
+    BYTE(TypeName.BYTE, "B", "ByteArray"),
+    SHORT(TypeName.SHORT, "S", "ShortArray"),
+    CHAR(TypeName.CHAR, "C", "CharArray"),
+    INT(TypeName.INT, "I", "IntArray"),
+    LONG(TypeName.LONG, "J", "LongArray"),
+    FLOAT(TypeName.FLOAT, "F", "FloatArray"),
+    DOUBLE(TypeName.DOUBLE, "D", "DoubleArray");
+
+    @SuppressWarnings("ImmutableEnumChecker") // JavaPoet's names are immutable
+    private final TypeName type;
+
+    @SuppressWarnings("ImmutableEnumChecker")
+    private final ClassName deviceArray;
+
+    private final String descriptor;
+
+    Primitive(TypeName type, String descriptor, String deviceArray) {
+      this.type = type;
+      this.descriptor = descriptor;
+      this.deviceArray = ClassName.get(RuntimeTypes.PACKAGE, deviceArray);
+    }
+
+    static Optional<Primitive> of(TypeMirror type) {
+      TypeKind kind = type.getKind();
+      return kind.isPrimitive() ? Optional.of(valueOf(kind.name())) : Optional.empty();
+    }
+
+    @Override
+    public TypeName declared() {
+      return type;
+    }
+
+    @Override
+    public String descriptor() {
+      return descriptor;
+    }
+
+    @Override
+    public OptionalInt maxBits() {
+      return switch (this) {
+        case INT -> OptionalInt.of(Integer.SIZE);
+        case LONG -> OptionalInt.of(Long.SIZE);
+        default -> OptionalInt.empty();
+      };
+    }
+  }
+
+  record Int128() implements ParameterType {
+    static final ClassName NAME = ClassName.get(RuntimeTypes.PACKAGE, "Int128");
+
+    @Override
+    public TypeName declared() {
+      return NAME;
+    }
+
+    @Override
+    public OptionalInt maxBits() {
+      return OptionalInt.of(128);
+    }
+  }
+
+  /** An array of primitives. The launcher is the same whichever form the kernel declares. */
+  sealed interface PrimitiveArray extends ParameterType {
+    Primitive element();
+
+    @Override
+    default TypeName queued() {
+      return element().deviceArray;
+    }
+
+    @Override
+    default TypeName blocking() {
+      return ArrayTypeName.of(element().type);
+    }
+  }
+
+  /** {@code float[]} and the like. */
+  record JavaArray(Primitive element) implements PrimitiveArray {
+    @Override
+    public TypeName declared() {
+      return blocking();
+    }
+
+    @Override
+    public String descriptor() {
+      return "[" + element.descriptor();
+    }
+  }
+
+  /** {@code FloatArray} and the like. */
+  record DeviceArray(Primitive element) implements PrimitiveArray {
+    @Override
+    public TypeName declared() {
+      return queued();
+    }
+  }
+
+  /** A device array that has no Java form. */
+  record Float16Array(ClassName declared) implements ParameterType {
+    static final List<ClassName> NAMES =
+        List.of(
+            ClassName.get(RuntimeTypes.PACKAGE, "HalfArray"),
+            ClassName.get(RuntimeTypes.PACKAGE, "BFloat16Array"));
+  }
+}

@@ -1,0 +1,233 @@
+package dev.jptx.processor;
+
+import static dev.jptx.processor.ProcessorProblem.FILE_ERROR;
+import static dev.jptx.processor.ProcessorProblem.INTERNAL_ERROR;
+import static dev.jptx.processor.ProcessorProblem.NO_CLASS_OUTPUT;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static javax.tools.StandardLocation.CLASS_OUTPUT;
+
+import com.sun.source.util.JavacTask;
+import com.sun.source.util.TaskEvent;
+import com.sun.source.util.TaskListener;
+import com.sun.source.util.TreePath;
+import com.sun.source.util.Trees;
+import dev.jptx.compiler.Compilation;
+import dev.jptx.frontend.ClassSource;
+import dev.jptx.frontend.Finding;
+import dev.jptx.frontend.KernelSpec;
+import dev.jptx.frontend.Problem;
+import dev.jptx.ir.Site;
+import dev.jptx.ir.Trace;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletionException;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.lang.model.element.TypeElement;
+import javax.tools.Diagnostic;
+
+/**
+ * Follows javac to its end, then compiles the kernels from the class files. A kernel ends up with
+ * fresh PTX, or with neither PTX nor class, so that a failed build fails again when repeated.
+ */
+final class PtxStage implements TaskListener {
+  interface Compiler {
+    Compilation compile(KernelSpec spec, Trace trace);
+  }
+
+  interface CompilerFactory {
+    Compiler create(ClassSource classes);
+  }
+
+  private record Job(KernelSpec spec, String resource, Caret declaration) {}
+
+  /** Kernels that share a faulty helper meet the same error by different calls. */
+  private record Reported(Caret caret, Problem problem, List<String> details) {}
+
+  private static final String PTX = ".ptx";
+  private static final String METADATA = ".properties";
+  private static final int CRASH_FRAMES = 8;
+
+  private final ProcessingEnvironment env;
+  private final CompilerFactory compilers;
+  private final Trees trees;
+  private final BuildFiles files;
+  private final SourceFiles sources;
+  private final List<Job> jobs = new ArrayList<>();
+  private final Set<Reported> reported = new HashSet<>();
+
+  private PtxStage(ProcessingEnvironment env, CompilerFactory compilers) {
+    this.env = env;
+    this.compilers = compilers;
+    this.trees = Trees.instance(env);
+    this.files = new BuildFiles(env);
+    this.sources = new SourceFiles(trees);
+  }
+
+  static PtxStage attach(ProcessingEnvironment javac, CompilerFactory compilers) {
+    PtxStage stage = new PtxStage(javac, compilers);
+    JavacTask.instance(javac).addTaskListener(stage);
+    return stage;
+  }
+
+  void add(KernelMethod kernel) {
+    TreePath source = trees.getPath(kernel.element());
+    // javac can also be given the names of compiled classes, which it does not write again.
+    if (source != null) {
+      jobs.add(new Job(kernel.spec(), kernel.resource(), Caret.at(source)));
+    }
+  }
+
+  @Override
+  public void finished(TaskEvent event) {
+    try {
+      switch (event.getKind()) {
+        case ANALYZE -> analysed(event.getTypeElement());
+        case GENERATE ->
+            sources.generated(internalName(event.getTypeElement()), event.getCompilationUnit());
+        case COMPILATION -> finish();
+        default -> {}
+      }
+    } catch (RuntimeException | Error e) {
+      // Anything that leaves a listener crashes javac.
+      String message = INTERNAL_ERROR.describe(event, summary(e));
+      env.getMessager().printMessage(Diagnostic.Kind.ERROR, message);
+    }
+  }
+
+  private void analysed(TypeElement type) {
+    TreePath tree = trees.getPath(type);
+    if (tree == null) {
+      return; // package-info or module-info
+    }
+    new LocalKernels(trees).scan(tree, null);
+    if (!jobs.isEmpty()) {
+      sources.analysed(internalName(type), tree);
+    }
+  }
+
+  private void finish() {
+    List<Job> generated =
+        jobs.stream().filter(job -> sources.isGenerated(job.spec().owner())).toList();
+    if (generated.isEmpty()) {
+      return;
+    }
+    if (!sources.allGenerated()) {
+      // javac has its own error to report, and a helper's class may be missing or stale.
+      generated.forEach(this::discard);
+      return;
+    }
+    Compiler compiler = compilers.create(this::readClass);
+    List<Job> failed = new ArrayList<>();
+    for (Job job : generated) {
+      if (!compile(job, compiler)) {
+        failed.add(job);
+      }
+    }
+    // Only now: one kernel's class may hold another's helper.
+    failed.forEach(this::discard);
+  }
+
+  private Optional<byte[]> readClass(String name) {
+    String path = name + ".class";
+    return sources.isGenerated(name) ? files.readOutput(path) : files.readInput(path);
+  }
+
+  private boolean compile(Job job, Compiler compiler) {
+    String owner = job.spec().owner();
+    try {
+      if (readClass(owner).isEmpty()) {
+        job.declaration().error(trees, NO_CLASS_OUTPUT.describe(owner.replace('/', '.')));
+        return false;
+      }
+      Compilation result = compiler.compile(job.spec(), trace(job));
+      if (result instanceof Compilation.Compiled compiled) {
+        files.write(CLASS_OUTPUT, owner, job.resource() + PTX, compiled.ptx());
+        files.write(CLASS_OUTPUT, owner, job.resource() + METADATA, compiled.metadata());
+        return true;
+      }
+      ((Compilation.Refused) result).findings().forEach(finding -> report(finding, job));
+    } catch (RuntimeException | Error e) {
+      reportFailure(job, e);
+    }
+    return false;
+  }
+
+  private Trace trace(Job job) {
+    String option = env.getOptions().get(StageDump.OPTION);
+    if (option == null || !StageDump.selects(option, job.spec())) {
+      return Trace.NONE;
+    }
+    return new StageDump(
+        files,
+        job.spec().owner(),
+        job.resource(),
+        note -> env.getMessager().printMessage(Diagnostic.Kind.NOTE, note));
+  }
+
+  /** Points at the innermost frame that has source here: for a fault in a jar, the user's call. */
+  private void report(Finding finding, Job job) {
+    List<Site> frames = finding.site().frames();
+    for (int i = 0; i < frames.size(); i++) {
+      Optional<Caret> caret = sources.find(frames.get(i), finding.constructs().get(i));
+      if (caret.isPresent()) {
+        reportOnce(finding, caret.get(), i == 0);
+        return;
+      }
+    }
+    reportOnce(finding, job.declaration(), false);
+  }
+
+  private void reportOnce(Finding finding, Caret caret, boolean atInnermost) {
+    if (reported.add(new Reported(caret, finding.problem(), finding.details()))) {
+      caret.error(trees, Messages.describe(finding, atInnermost));
+    }
+  }
+
+  private void discard(Job job) {
+    List<String> names = new ArrayList<>();
+    for (String name : sources.classesOf(job.declaration().unit())) {
+      names.add(BuildFiles.nameOf(name) + ".class");
+    }
+    names.addAll(List.of(job.resource() + PTX, job.resource() + METADATA));
+    try {
+      files.deleteBeside(job.spec().owner(), names);
+    } catch (UncheckedIOException e) {
+      reportFailure(job, e);
+    }
+  }
+
+  private void reportFailure(Job job, Throwable failure) {
+    // The compiler works on a thread of its own, whose exceptions arrive wrapped.
+    if (failure instanceof CompletionException && failure.getCause() != null) {
+      reportFailure(job, failure.getCause());
+      return;
+    }
+    String kernel = "kernel " + job.spec().name();
+    String message =
+        failure instanceof UncheckedIOException
+            ? FILE_ERROR.describe(kernel, requireNonNull(failure.getCause()))
+            : INTERNAL_ERROR.describe(kernel, summary(failure));
+    job.declaration().error(trees, message);
+  }
+
+  private String internalName(TypeElement type) {
+    return env.getElementUtils().getBinaryName(type).toString().replace('.', '/');
+  }
+
+  private static String summary(Throwable crash) {
+    String frames =
+        Arrays.stream(crash.getStackTrace())
+            .limit(CRASH_FRAMES)
+            .map(frame -> "\n  at " + frame)
+            .collect(joining());
+    return crash
+        + frames
+        + (crash.getCause() == null ? "" : "\ncaused by " + summary(crash.getCause()));
+  }
+}

@@ -1,0 +1,96 @@
+package dev.jptx.processor;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A kernel in a module that opens nothing, with its helper in another module. */
+class ModulesTest {
+  private static final String LIB = "module lib { exports lib; }";
+  private static final String APP = "module app { requires lib; requires runtime; }";
+  private static final String MAIN =
+      "package p;"
+          + Sources.IMPORTS
+          + """
+          public class Main {
+            @Kernel static void k(int[] a) { a[0] = lib.Helper.f(a[0]); }
+            public static void main(String[] arguments) {
+              int[] a = {6};
+              try (Device device = Device.simulator()) {
+                new MainLauncher(device).k(Grid.blocks(1).blockSize(1), a);
+              }
+              System.out.print(a[0]);
+            }
+          }
+          """;
+
+  @TempDir private Path folder;
+  private Path runtime;
+
+  @BeforeEach
+  void makeTheRuntimeAnAutomaticModule() throws IOException {
+    Path jar = folder.resolve("runtime.jar");
+    runtime =
+        Files.isDirectory(Project.RUNTIME)
+            ? Project.jar(jar, Project.RUNTIME)
+            : Files.copy(Project.RUNTIME, jar);
+  }
+
+  @Test
+  void compilesAgainstTheModulePath() throws Exception {
+    Project lib =
+        new Project(folder.resolve("lib"))
+            .source("module-info.java", LIB)
+            .source("lib/Helper.java", BuildTest.helper("n * 7"))
+            .buildCleanly();
+    Project app =
+        new Project(folder.resolve("app"))
+            .source("module-info.java", APP)
+            .source("p/Main.java", MAIN)
+            .buildCleanly("-Xlint:-requires-automatic", "-p", path(runtime, lib.classes()));
+    assertThat(run(path(runtime, lib.classes(), app.classes()))).isEqualTo("42");
+  }
+
+  @Test
+  void compilesSeveralModulesAtOnce() throws Exception {
+    Project both =
+        new Project(folder)
+            .source("lib/module-info.java", LIB)
+            .source("lib/lib/Helper.java", BuildTest.helper("n * 7"))
+            .source("app/module-info.java", APP)
+            .source("app/p/Main.java", MAIN)
+            .buildCleanly(
+                "-Xlint:-requires-automatic",
+                "-p",
+                path(runtime),
+                "--module-source-path",
+                path(folder.resolve("src")));
+    assertThat(run(path(runtime, both.classes()))).isEqualTo("42");
+  }
+
+  private static String run(String modulePath) throws IOException, InterruptedException {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    String rest = System.getProperty("java.class.path");
+    Process process =
+        new ProcessBuilder(List.of(java, "-cp", rest, "-p", modulePath, "-m", "app/p.Main"))
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
+    String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+    assertThat(process.waitFor()).isZero();
+    return output;
+  }
+
+  private static String path(Path... entries) {
+    return Stream.of(entries).map(Path::toString).collect(joining(File.pathSeparator));
+  }
+}

@@ -1,0 +1,160 @@
+package dev.jptx.processor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
+import static org.objectweb.asm.Opcodes.ACC_STATIC;
+import static org.objectweb.asm.Opcodes.H_INVOKESTATIC;
+import static org.objectweb.asm.Opcodes.IRETURN;
+import static org.objectweb.asm.Opcodes.V17;
+
+import dev.jptx.frontend.Problem;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.MethodVisitor;
+
+/** Provokes each problem of a kernel's body, and asserts its code, file, line and column. */
+class ProblemTest {
+  /** Members of a class; {@code KERNEL} stands for the start of a kernel. */
+  private static final List<String> CASES =
+      List.of(
+          """
+          static int f(int n) { return n < 2 ? 1 : n * «RECURSION»f(n - 1); }
+          KERNEL a[0] = f(n); }""",
+          """
+          KERNEL
+            «CATCH»try {
+              a[0] = 1 / n;
+            } catch (ArithmeticException e) {
+              a[0] = 0;
+            }
+          }""",
+          "KERNEL Object o = new Object(); «SYNCHRONIZED»synchronized (o) { a[0]++; } }",
+          """
+          static synchronized int f() { return 1; }
+          KERNEL a[0] = «SYNCHRONIZED»f(); }""",
+          """
+          static int count;
+          KERNEL
+            a[0] = n
+                + «MUTABLE_STATIC»count;
+          }""",
+          """
+          static final int[] TABLE = {1, 2};
+          KERNEL TABLE«STATIC_TABLE_WRITE»[n] = 1; }""",
+          """
+          static final Thread[] THREADS = new Thread[2];
+          KERNEL a[0] = «UNSUPPORTED_STATIC»THREADS.length; }""",
+          """
+          interface Shape { int area(); }
+          static Shape pick() { return () -> 1; }
+          static final Shape SHAPE = pick();
+          KERNEL a[0] = «UNKNOWN_CLASS»SHAPE.area(); }""",
+          """
+          KERNEL
+            int[] last = new int[300];
+            for (int i = 0; i < n; i++) {
+              int[] next = «OBJECT_ESCAPES»new int[300];
+              next[i] = last[a[i]] + 1;
+              last = next;
+            }
+            a[0] = last[n];
+          }""",
+          """
+          record P(int x) {}
+          static final P A = new P(1), B = new P(1);
+          KERNEL
+            «IDENTITY»if (A == B) a[0] = 1;
+          }""",
+          "KERNEL a[0] = (\"n\" + n)«STRING».charAt(n); }",
+          "KERNEL a[0] = «COLLECTION»new java.util.ArrayList<Integer>().size(); }",
+          "KERNEL a[0] = «INPUT_OUTPUT»new java.io.File(\"f\").exists() ? 1 : 0; }",
+          "KERNEL a[0] = (int) StrictMath«STRICT_MATH».sin(n); }",
+          "KERNEL a[0] = (int) System«JDK_MEMBER».nanoTime(); }",
+          "@Kernel static void k(IntArray a) { a.set(0, a«HOST_ONLY».toArray()[1]); }",
+          """
+          static native int f();
+          KERNEL a[0] = «NATIVE_METHOD»f(); }""",
+          """
+          static class Plain { int x; }
+          KERNEL System.out«UNPRINTABLE».println(new Plain()); }""",
+          "KERNEL int[] b = «ARRAY_LENGTH»new int[n]; a[0] = b[0]; }",
+          "KERNEL int[] b = «ARRAY_TOO_LARGE»new int[1 << 20]; a[0] = b[n]; }",
+          """
+          %s
+          @Kernel static void «TOO_LARGE»k(int[] a) { a[0] = f0(a[0]); }"""
+              .formatted(chainOfCalls(600)),
+          "KERNEL a[0] = lib.Broken«UNREADABLE_CLASS».f(n); }",
+          "KERNEL a[0] = lib.Foreign«UNSUPPORTED_BYTECODE».f(); }",
+          """
+          static int count;
+          static native int f();
+          KERNEL
+            if (n > 0) a[0] = «MUTABLE_STATIC»count;
+            else a[1] = «NATIVE_METHOD»f();
+          }""");
+
+  @TestFactory
+  Stream<DynamicTest> isReportedAtItsConstruct(@TempDir Path folder) throws IOException {
+    Path library = library(folder.resolve("lib"));
+    return CASES.stream()
+        .map(members -> members.replace("KERNEL", "@Kernel static void k(int[] a, int n) {"))
+        .map(members -> Sources.IMPORTS + "class Test {\n" + members + "\n}\n")
+        .map(
+            source ->
+                dynamicTest(
+                    Sources.codes(source).toString(),
+                    () -> {
+                      Project project = new Project(Files.createTempDirectory(folder, "app"));
+                      project.dependsOn(library).source("Test.java", source);
+                      Sources.assertErrors(
+                          project.build(new KernelProcessor()), "Test.java", source);
+                    }));
+  }
+
+  @Test
+  void everyProblemHasACase() {
+    assertThat(CASES.stream().flatMap(members -> Sources.codes(members).stream()))
+        .containsAll(Stream.of(Problem.values()).map(Problem::name).toList());
+  }
+
+  private static String chainOfCalls(int depth) {
+    StringBuilder methods = new StringBuilder();
+    for (int i = 0; i < depth; i++) {
+      methods.append("static int f%d(int x) { return f%d(x); }".formatted(i, i + 1));
+    }
+    return methods + "static int f%d(int x) { return x; }".formatted(depth);
+  }
+
+  /** One class whose dependency is gone, and one that another language's compiler might write. */
+  private static Path library(Path folder) throws IOException {
+    Path classes =
+        new Project(folder)
+            .source("lib/Helper.java", BuildTest.helper("n"))
+            .source(
+                "lib/Broken.java",
+                "package lib; public interface Broken { static int f(int n) { return Helper.f(n); } }")
+            .buildCleanly()
+            .classes();
+    Files.delete(classes.resolve("lib/Helper.class"));
+
+    ClassWriter foreign = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+    foreign.visit(V17, ACC_PUBLIC, "lib/Foreign", null, "java/lang/Object", null);
+    MethodVisitor f = foreign.visitMethod(ACC_PUBLIC | ACC_STATIC, "f", "()I", null, null);
+    f.visitInvokeDynamicInsn(
+        "f", "()I", new Handle(H_INVOKESTATIC, "lib/Linker", "link", "()V", false));
+    f.visitInsn(IRETURN);
+    f.visitMaxs(0, 0);
+    Files.write(classes.resolve("lib/Foreign.class"), foreign.toByteArray());
+    return classes;
+  }
+}
