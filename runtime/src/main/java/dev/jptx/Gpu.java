@@ -1,7 +1,9 @@
 package dev.jptx;
 
+import org.jspecify.annotations.Nullable;
+
 /**
- * Tells a kernel's thread where it is in the grid. Outside a kernel every method throws {@link
+ * Tells a kernel's thread where it is in the grid. Outside a kernel every such method throws {@link
  * IllegalStateException}. No {@code int} here ever wraps: a launch in which one that the kernel
  * reads could is refused.
  */
@@ -106,5 +108,14 @@ public final class Gpu {
   /** As {@link #globalSizeX}, for grids of any size. */
   public static long globalSizeLong() {
     return (long) gridDimX() * blockDimX();
+  }
+
+  /**
+   * Prints as {@code System.out.printf} does. The text appears at the latest when the host next
+   * waits for the device. Each thread's output is in order.
+   */
+  @SuppressWarnings("AnnotateFormatMethod") // The annotation would be a dependency.
+  public static void printf(String format, @Nullable Object... arguments) {
+    System.out.print(String.format(format, arguments)); // In one piece, among other threads' text.
   }
 }

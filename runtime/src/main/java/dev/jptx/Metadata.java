@@ -37,9 +37,6 @@ final class Metadata {
     }
   }
 
-  /** A place where the kernel can throw. */
-  record Fault(String exception, @Nullable String template, List<StackTraceElement> frames) {}
-
   final String className;
   final String method;
   final String name;
@@ -50,6 +47,7 @@ final class Metadata {
   final int bytes;
   final Parameter[] parameters;
   final int statusOffset;
+  final int outputOffset;
   final int tagOffset;
   private final Properties values;
 
@@ -69,7 +67,8 @@ final class Metadata {
     }
     parameters = all.toArray(new Parameter[0]);
     statusOffset = number("status.offset", ABSENT);
-    tagOffset = statusOffset == ABSENT ? ABSENT : number("tag.offset");
+    outputOffset = number("output.offset", ABSENT);
+    tagOffset = statusOffset == ABSENT && outputOffset == ABSENT ? ABSENT : number("tag.offset");
   }
 
   private Parameter parameter(int n) {
@@ -84,8 +83,13 @@ final class Metadata {
         Boolean.parseBoolean(values.getProperty(key("argument", n, "written"))));
   }
 
-  /** Read only when it happens: a large kernel has thousands. */
-  Fault fault(int n) {
+  /** The text of a {@code fault}'s or a {@code print}'s recipe. */
+  String recipe(String list, int n) {
+    return text(key(list, n, "recipe"));
+  }
+
+  /** A fault's stack trace. */
+  StackTraceElement[] frames(int n) {
     List<StackTraceElement> frames = new ArrayList<>();
     String frame;
     while ((frame = values.getProperty(key("fault", n, "frame." + frames.size()))) != null) {
@@ -94,8 +98,7 @@ final class Metadata {
       int line = Integer.parseInt(parts[2].substring(slash + 1));
       frames.add(frame(parts[0], parts[1], parts[2].substring(0, slash), line));
     }
-    return new Fault(
-        text(key("fault", n, "exception")), values.getProperty(key("fault", n, "message")), frames);
+    return frames.toArray(new StackTraceElement[0]);
   }
 
   /** A frame whose file is empty, and whose line is 0, if unknown. */

@@ -2,6 +2,8 @@ package dev.jptx;
 
 import dev.jptx.spi.KernelStub;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Runs PTX through a driver. All that CUDA and the simulator can share lies here and below. */
@@ -9,6 +11,10 @@ final class PtxBackend extends Backend {
   private final Driver driver;
   private final DriverHeap heap;
   private @Nullable StatusBlock status;
+  private @Nullable OutputBuffer output;
+
+  /** The kernels that can fault or print. The first has the tag 1. */
+  private final List<Reporter> reporters = new ArrayList<>();
 
   /** The last kernel launched since the last wait. */
   private @Nullable Program latest;
@@ -43,11 +49,16 @@ final class PtxBackend extends Backend {
     }
     ParameterBuffer parameters = new ParameterBuffer(metadata.bytes);
     if (metadata.statusOffset != Metadata.ABSENT) {
-      if (status == null) {
-        status = new StatusBlock(heap.allocate(Element.INT, StatusBlock.WORDS));
-      }
-      parameters.put(metadata.statusOffset, Long.BYTES, status.address());
-      parameters.put(metadata.tagOffset, Integer.BYTES, status.tag(metadata, stub.getClass()));
+      status = status == null ? new StatusBlock(this) : status;
+      parameters.put(metadata.statusOffset, Long.BYTES, DriverHeap.address(status.region));
+    }
+    if (metadata.outputOffset != Metadata.ABSENT) {
+      output = output == null ? new OutputBuffer(this) : output;
+      parameters.put(metadata.outputOffset, Long.BYTES, DriverHeap.address(output.region));
+    }
+    if (metadata.tagOffset != Metadata.ABSENT) {
+      reporters.add(new Reporter(metadata, new UserCode(stub)));
+      parameters.put(metadata.tagOffset, Integer.BYTES, reporters.size());
     }
     Program program = new Program(entry, metadata.name, metadata.className, metadata.method);
     return new CompiledKernel(program, metadata, parameters);
@@ -81,9 +92,11 @@ final class PtxBackend extends Backend {
       }
       return;
     }
-    KernelException fault = program == null || status == null ? null : status.take();
-    if (fault != null) {
-      defer(fault);
+    if (program != null && output != null) {
+      output.drain(reporters);
+    }
+    if (program != null && status != null) {
+      status.drain(reporters);
     }
   }
 

@@ -164,7 +164,7 @@ class CudaTest {
 
   @Test
   void runningOutOfMemoryLeaksNothing() {
-    gpu.capacity = 1000;
+    gpu.capacity = 1024 + 750; // The status block comes first.
     assertFails(
         () -> kernels.saxpy(ONE, 1, new float[100], new float[100]), "out of memory", "400 bytes");
     gpu.failNext("cuMemsetD8_v2", 1);
@@ -174,7 +174,7 @@ class CudaTest {
 
   @Test
   void forgottenArraysMakeRoom() {
-    gpu.capacity = 1000;
+    gpu.capacity = 1024 + 750; // The status block comes first.
     ByteArray kept = device.bytes(new byte[] {1, 2}).slice(1, 1);
     for (int i = 0; i < 3; i++) {
       kernels.move(ONE, device.bytes(700), 0, 1);

@@ -1,6 +1,7 @@
 package dev.jptx.spi;
 
 import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
 /** What a launcher knows of one kernel. */
@@ -27,6 +28,11 @@ public abstract class KernelStub {
 
   /** Opens a resource beside the launcher, which under modules only the launcher can do. */
   public abstract @Nullable InputStream open(String name);
+
+  /** The launcher's {@code MethodHandles.lookup()}, which spares its module an {@code opens}. */
+  public MethodHandles.Lookup lookup() {
+    return MethodHandles.lookup();
+  }
 
   /** Takes one launch's arguments, in order, and gives the code that calls the kernel on them. */
   public abstract JvmBody bind(JvmArguments arguments);

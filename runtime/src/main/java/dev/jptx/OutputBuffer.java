@@ -1,0 +1,71 @@
+package dev.jptx;
+
+import java.util.List;
+
+/** Where threads leave what they print, as {@code docs/formats.md} specifies. */
+final class OutputBuffer {
+  private static final String SIZE_PROPERTY = "jptx.output.mib";
+  private static final int DEFAULT_MIB = 32;
+  private static final int MOST_MIB = 8192;
+
+  // All in 8-byte words.
+  private static final int ASKED = 0;
+  private static final int ROOM = 1;
+  private static final int RECORDS = 2;
+
+  final Region region;
+  private final long[] asked = new long[1];
+
+  OutputBuffer(Backend backend) {
+    String mib = System.getProperty(SIZE_PROPERTY, Integer.toString(DEFAULT_MIB));
+    if (!mib.matches("[1-9][0-9]{0,3}") || Integer.parseInt(mib) > MOST_MIB) {
+      throw new IllegalArgumentException(
+          "-D%s=%s is no size; give from 1 to %s".formatted(SIZE_PROPERTY, mib, MOST_MIB));
+    }
+    long room = Long.parseLong(mib) << 20;
+    region = backend.newRegion(Element.LONG, RECORDS + room / Long.BYTES);
+    region.memory.write(ROOM, new long[] {room});
+  }
+
+  /** Prints the records and empties the buffer. No kernel may be running. */
+  void drain(List<Reporter> kernels) {
+    region.memory.read(ASKED, asked);
+    long wanted = asked[0] / Long.BYTES;
+    if (wanted == 0) {
+      return;
+    }
+    long[] words = new long[(int) Math.min(wanted, region.length - RECORDS)];
+    region.memory.read(RECORDS, words);
+    region.memory.write(ASKED, new long[1]);
+    region.memory.write(RECORDS, new long[words.length]); // A zero tag ends a full buffer.
+    int at = 0;
+    int prints = 0;
+    for (; at < words.length && words[at] != 0; prints++) {
+      Reporter kernel = kernels.get((int) words[at] - 1);
+      Recipe recipe = kernel.recipe("print", (int) (words[at] >>> Integer.SIZE));
+      int values = at + 1;
+      KernelException failure = kernel.print(recipe, number -> words[values + number]);
+      if (failure != null) {
+        region.backend.defer(failure);
+      }
+      at = values + recipe.values();
+    }
+    if (at < wanted) {
+      warnOfLoss(prints, (long) at * Long.BYTES, wanted * Long.BYTES);
+    }
+  }
+
+  private static void warnOfLoss(int prints, long kept, long wanted) {
+    System.getLogger("dev.jptx")
+        .log(
+            System.Logger.Level.WARNING,
+            ("The kernels' output buffer was full after %s prints: %s of %s bytes were dropped."
+                    + " Run with -D%s=%s, synchronize more often, or print from fewer threads")
+                .formatted(
+                    prints,
+                    wanted - kept,
+                    wanted,
+                    SIZE_PROPERTY,
+                    Math.min(MOST_MIB, (wanted >> 20) + 1)));
+  }
+}

@@ -1,0 +1,88 @@
+package dev.jptx;
+
+import dev.jptx.Recipe.Form;
+import java.lang.invoke.MethodHandle;
+import java.lang.reflect.InvocationTargetException;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.IntToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Turns what one kernel's threads report into exceptions and output. */
+final class Reporter {
+  private final Metadata metadata;
+  private final UserCode code;
+  private final Map<String, Recipe> recipes = new HashMap<>();
+  private final Map<Form, MethodHandle> linked = new IdentityHashMap<>();
+
+  Reporter(Metadata metadata, UserCode code) {
+    this.metadata = metadata;
+    this.code = code;
+  }
+
+  /** Parsed only when it is needed: a large kernel has thousands. */
+  Recipe recipe(String list, int number) {
+    return recipes.computeIfAbsent(metadata.recipe(list, number), Recipe::parse);
+  }
+
+  KernelException fault(int number, Dim3 block, Dim3 thread, IntToLongFunction values) {
+    Evaluation evaluation = new Evaluation(code, linked, values);
+    Throwable cause;
+    try {
+      cause = exception(recipe("fault", number).root(), evaluation);
+    } catch (InvocationTargetException e) {
+      cause = e.getTargetException();
+    } catch (IllegalArgumentException damaged) {
+      evaluation.obstacles().add(damaged);
+      cause = new RuntimeException("an exception");
+    }
+    StackTraceElement[] frames = metadata.frames(number);
+    cause.setStackTrace(frames);
+    String problem = cause.toString();
+    List<Throwable> obstacles = evaluation.obstacles();
+    if (!obstacles.isEmpty()) {
+      problem += " (the host could not rebuild all of it: " + obstacles.get(0) + ")";
+    }
+    KernelException fault =
+        new KernelException(metadata.name, block, thread, frames, problem, cause);
+    obstacles.forEach(fault::addSuppressed);
+    return fault;
+  }
+
+  /** The exception, or if it cannot be made, a stand-in with its class and arguments. */
+  private static Throwable exception(Recipe.Node root, Evaluation evaluation)
+      throws InvocationTargetException {
+    if (evaluation.evaluate(root, Throwable.class) instanceof Throwable made) {
+      return made;
+    }
+    if (!(root instanceof Form form && form.head().equals("new"))) {
+      return new RuntimeException("an exception");
+    }
+    String className = form.name(0).replaceAll("^L|;$", "").replace('/', '.');
+    StringJoiner message = new StringJoiner(", ", className + ": ", "").setEmptyValue(className);
+    for (Recipe.Node argument : form.from(2)) {
+      message.add(String.valueOf(evaluation.evaluate(argument, Object.class)));
+    }
+    return new RuntimeException(message.toString());
+  }
+
+  /** Prints. Gives the failure if that threw, as for a bad format, or was incomplete. */
+  @Nullable KernelException print(Recipe recipe, IntToLongFunction values) {
+    Evaluation evaluation = new Evaluation(code, linked, values);
+    Throwable cause;
+    try {
+      evaluation.evaluate(recipe.root(), Object.class);
+      if (evaluation.obstacles().isEmpty()) {
+        return null;
+      }
+      cause = evaluation.obstacles().get(0);
+    } catch (InvocationTargetException e) {
+      cause = e.getTargetException();
+    }
+    return new KernelException(
+        metadata.name, null, null, new StackTraceElement[0], "while printing, " + cause, cause);
+  }
+}
