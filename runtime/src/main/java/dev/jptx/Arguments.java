@@ -1,5 +1,7 @@
 package dev.jptx;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -8,8 +10,11 @@ final class Arguments {
   /** Primitives: integers extended with their sign, floats as their bits. */
   final long[] scalars;
 
-  /** Arrays and {@link Int128}s. */
+  /** Arrays, enums and {@link Int128}s. */
   final @Nullable Object[] references;
+
+  /** The records whose leaves are among the above, in order. */
+  final List<Object> records = new ArrayList<>();
 
   Arguments(int count) {
     scalars = new long[count];

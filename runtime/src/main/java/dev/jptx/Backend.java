@@ -16,6 +16,7 @@ abstract class Backend {
   private static final long LARGEST_ARRAY_BYTES = 1L << 40;
 
   final String name;
+  final Layouts layouts = new Layouts();
   private final Map<List<Object>, LoadedKernel> kernels = new HashMap<>();
   private @Nullable KernelException fault;
   private boolean closed;
@@ -39,7 +40,7 @@ abstract class Backend {
 
   final synchronized Region allocate(Element element, long length) {
     requireOpen();
-    if (length < 0 || length > LARGEST_ARRAY_BYTES / element.size) {
+    if (length < 0 || length > LARGEST_ARRAY_BYTES / element.size()) {
       throw new IllegalArgumentException(
           "an array takes from 0 bytes to 1 TiB, so its length cannot be " + length);
     }

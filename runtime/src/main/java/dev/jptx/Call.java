@@ -2,16 +2,15 @@ package dev.jptx;
 
 import dev.jptx.Metadata.Parameter;
 import dev.jptx.spi.Launch;
-import java.lang.reflect.Array;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
-import java.util.Map;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One launch, from its first argument to its end: the checks and the copying of Java arrays, which
- * are the same on every device. Only one thread holds it at a time.
+ * One launch, from its first argument to its end: the checks, which are the same on every device.
+ * Only one thread holds it at a time.
  */
 final class Call implements Launch {
   private final Backend backend;
@@ -21,12 +20,19 @@ final class Call implements Launch {
   private final Arguments arguments;
   private final Shape shape = new Shape();
   private @Nullable Grid shapedGrid;
+  private final UserCode code;
+  private final List<RecordParameter> records = new ArrayList<>();
+
+  /** How many of the method's parameters have been put, and how many leaves. */
+  private int given;
+
   private int count;
 
-  Call(Backend backend, LoadedKernel kernel, AtomicReference<Call> spare) {
+  Call(Backend backend, LoadedKernel kernel, UserCode code, AtomicReference<Call> spare) {
     this.backend = backend;
     this.kernel = kernel;
     this.metadata = kernel.metadata();
+    this.code = code;
     this.spare = spare;
     this.arguments = new Arguments(metadata.parameters.length);
   }
@@ -37,6 +43,7 @@ final class Call implements Launch {
       shape.requireAtMost(metadata.name, metadata.threadLimits);
       shapedGrid = grid;
     }
+    given = 0;
     count = 0;
     return this;
   }
@@ -68,9 +75,32 @@ final class Call implements Launch {
 
   @Override
   public Launch put(@Nullable Object value) {
-    Parameter parameter = metadata.parameters[count];
     if (value == null) {
-      throw refusal(parameter, "is null");
+      throw metadata.refusal(metadata.nameOf(given), "is null");
+    }
+    if (value instanceof Record && !(value instanceof Int128)) {
+      putRecord(value);
+    } else {
+      referenceLeaf(value);
+    }
+    given++;
+    return this;
+  }
+
+  private void putRecord(Object value) {
+    int number = arguments.records.size();
+    if (number == records.size()) {
+      records.add(RecordParameter.of(metadata, given, value.getClass(), code));
+    }
+    records.get(number).putLeaves(value, this);
+    arguments.records.add(value);
+  }
+
+  @SuppressWarnings("EnumOrdinal")
+  void referenceLeaf(Object value) {
+    Parameter parameter = metadata.parameters[count];
+    if (value instanceof Enum<?> constant) {
+      arguments.scalars[count] = constant.ordinal();
     }
     int bits = parameter.bits();
     if (value instanceof Int128 wide && bits > 0 && bits < 128) {
@@ -80,7 +110,6 @@ final class Call implements Launch {
       }
     }
     arguments.references[count++] = value;
-    return this;
   }
 
   private Launch integer(long value, int width) {
@@ -93,8 +122,13 @@ final class Call implements Launch {
   }
 
   private Launch scalar(long bits) {
-    arguments.scalars[count++] = bits;
+    scalarLeaf(bits);
+    given++;
     return this;
+  }
+
+  void scalarLeaf(long bits) {
+    arguments.scalars[count++] = bits;
   }
 
   @Override
@@ -103,13 +137,14 @@ final class Call implements Launch {
       synchronized (backend) {
         backend.requireOpen();
         if (checkArrays()) {
-          runBlocking();
+          new BlockingLaunch(backend, kernel, code, arguments).run(shape);
         } else if (!shape.isEmpty()) {
           kernel.run(shape, arguments);
         }
       }
     } finally {
       Arrays.fill(arguments.references, null);
+      arguments.records.clear();
       spare.setRelease(this);
     }
   }
@@ -121,6 +156,9 @@ final class Call implements Launch {
       Parameter parameter = metadata.parameters[i];
       if (arguments.references[i] instanceof DeviceArray<?> array) {
         backend.requireUsable(array.region, metadata.name, parameter.name());
+        if (array instanceof RecordArray) {
+          metadata.requireElement(parameter, array.region.memory.element);
+        }
         if (parameter.isJavaArray() && array.length() > Integer.MAX_VALUE) {
           throw refusal(
               parameter,
@@ -134,54 +172,12 @@ final class Call implements Launch {
     return javaArrays;
   }
 
-  /** Runs on copies, so that a failed launch leaves the Java arrays as they were. */
-  private void runBlocking() {
-    backend.synchronize();
-    if (shape.isEmpty()) {
-      return;
-    }
-    IdentityHashMap<Object, DeviceArray<?>> copies = new IdentityHashMap<>();
-    IdentityHashMap<Object, DeviceArray<?>> written = new IdentityHashMap<>();
-    try {
-      for (int i = 0; i < count; i++) {
-        Object array = arguments.references[i];
-        if (array != null && array.getClass().isArray()) {
-          DeviceArray<?> copy = copyIn(array, copies);
-          arguments.references[i] = copy;
-          if (metadata.parameters[i].written()) {
-            written.put(array, copy);
-          }
-        }
-      }
-      kernel.run(shape, arguments);
-      backend.synchronize();
-      for (Map.Entry<Object, DeviceArray<?>> result : written.entrySet()) {
-        result.getValue().region.read(0, result.getKey());
-      }
-    } finally {
-      for (DeviceArray<?> copy : copies.values()) {
-        copy.close();
-      }
-    }
-  }
-
-  private DeviceArray<?> copyIn(Object array, IdentityHashMap<Object, DeviceArray<?>> copies) {
-    DeviceArray<?> copy = copies.get(array);
-    if (copy == null) {
-      Element element = Element.of(array);
-      copy = element.wrap(backend.allocate(element, Array.getLength(array)));
-      copies.put(array, copy);
-      copy.region.initialize(array);
-    }
-    return copy;
-  }
-
   private IllegalArgumentException misfit(Parameter parameter, Object value) {
     int bits = parameter.bits();
     return refusal(parameter, "is %s, but @Bits(%s) allows 0 to 2^%2$s-1".formatted(value, bits));
   }
 
   private IllegalArgumentException refusal(Parameter parameter, String problem) {
-    return new IllegalArgumentException(metadata.name + ": " + parameter.name() + " " + problem);
+    return metadata.refusal(parameter.name(), problem);
   }
 }

@@ -87,7 +87,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   /** Allocates {@code length} elements, all zero. */
   public FloatArray floats(long length) {
-    return new FloatArray(backend.allocate(Element.FLOAT, length));
+    return new FloatArray(backend.allocate(Primitive.FLOAT, length));
   }
 
   /** Allocates a copy of {@code values}. */
@@ -97,7 +97,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   /** Allocates {@code length} elements, all zero. */
   public DoubleArray doubles(long length) {
-    return new DoubleArray(backend.allocate(Element.DOUBLE, length));
+    return new DoubleArray(backend.allocate(Primitive.DOUBLE, length));
   }
 
   /** Allocates a copy of {@code values}. */
@@ -107,7 +107,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   /** Allocates {@code length} elements, all zero. */
   public IntArray ints(long length) {
-    return new IntArray(backend.allocate(Element.INT, length));
+    return new IntArray(backend.allocate(Primitive.INT, length));
   }
 
   /** Allocates a copy of {@code values}. */
@@ -117,7 +117,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   /** Allocates {@code length} elements, all zero. */
   public LongArray longs(long length) {
-    return new LongArray(backend.allocate(Element.LONG, length));
+    return new LongArray(backend.allocate(Primitive.LONG, length));
   }
 
   /** Allocates a copy of {@code values}. */
@@ -127,7 +127,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   /** Allocates {@code length} elements, all zero. */
   public ShortArray shorts(long length) {
-    return new ShortArray(backend.allocate(Element.SHORT, length));
+    return new ShortArray(backend.allocate(Primitive.SHORT, length));
   }
 
   /** Allocates a copy of {@code values}. */
@@ -137,7 +137,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   /** Allocates {@code length} elements, all zero. */
   public CharArray chars(long length) {
-    return new CharArray(backend.allocate(Element.CHAR, length));
+    return new CharArray(backend.allocate(Primitive.CHAR, length));
   }
 
   /** Allocates a copy of {@code values}. */
@@ -147,7 +147,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   /** Allocates {@code length} elements, all zero. */
   public ByteArray bytes(long length) {
-    return new ByteArray(backend.allocate(Element.BYTE, length));
+    return new ByteArray(backend.allocate(Primitive.BYTE, length));
   }
 
   /** Allocates a copy of {@code values}. */
@@ -157,7 +157,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   /** Allocates {@code length} elements, all false. */
   public BooleanArray booleans(long length) {
-    return new BooleanArray(backend.allocate(Element.BOOLEAN, length));
+    return new BooleanArray(backend.allocate(Primitive.BOOLEAN, length));
   }
 
   /** Allocates a copy of {@code values}. */
@@ -167,7 +167,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   /** Allocates {@code length} elements, all zero. */
   public HalfArray halves(long length) {
-    return new HalfArray(backend.allocate(Element.SHORT, length));
+    return new HalfArray(backend.allocate(Primitive.SHORT, length));
   }
 
   /** Allocates a copy of {@code values}, each rounded to float16. */
@@ -177,7 +177,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   /** Allocates {@code length} elements, all zero. */
   public BFloat16Array bfloat16s(long length) {
-    return new BFloat16Array(backend.allocate(Element.SHORT, length));
+    return new BFloat16Array(backend.allocate(Primitive.SHORT, length));
   }
 
   /** Allocates a copy of {@code values}, each rounded to bfloat16. */
@@ -185,9 +185,35 @@ public final class Device implements LaunchTarget, AutoCloseable {
     return filled(bfloat16s(Require.present(values, "values").length), values);
   }
 
+  /**
+   * Allocates {@code length} records, whose components are all zero, false or an enum's first
+   * constant.
+   *
+   * @throws IllegalArgumentException unless they hold only primitives, enums and such records
+   */
+  public <R extends Record> RecordArray<R> records(Class<R> type, long length) {
+    return allocateRecords(Require.present(type, "type"), length);
+  }
+
+  /** Allocates a copy of {@code values}, which may hold no null. */
+  public <R extends Record> RecordArray<R> records(R[] values) {
+    Class<?> type = Require.present(values, "values").getClass().getComponentType();
+    RecordArray<R> array = allocateRecords(type, values.length);
+    return filled(array, values);
+  }
+
+  private <R extends Record> RecordArray<R> allocateRecords(Class<?> type, long length) {
+    return new RecordArray<>(backend.allocate(backend.layouts.of(type), length));
+  }
+
   private static <A, D extends DeviceArray<A>> D filled(D array, A values) {
-    array.region.initialize(array.encode(values));
-    return array;
+    try {
+      array.region.initialize(array.encode(values));
+      return array;
+    } catch (RuntimeException e) {
+      array.close();
+      throw e;
+    }
   }
 
   /**
@@ -217,6 +243,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   @Override
   public KernelHandle link(KernelStub stub) {
+    backend.layouts.introduce(stub);
     return new LinkedKernel(backend, stub);
   }
 

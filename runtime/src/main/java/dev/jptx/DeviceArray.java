@@ -22,7 +22,8 @@ public abstract sealed class DeviceArray<A> implements AutoCloseable
         CharArray,
         ByteArray,
         BooleanArray,
-        NarrowFloatArray {
+        NarrowFloatArray,
+        RecordArray {
   final Region region;
 
   DeviceArray(Region region) {

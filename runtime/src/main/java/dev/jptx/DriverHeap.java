@@ -35,11 +35,16 @@ final class DriverHeap {
     return ((Allocation) region.memory).address(region.offset);
   }
 
+  /** Saves a region's bytes on the host, and gives the means to put them back. */
+  static Runnable checkpoint(Region region) {
+    return ((Allocation) region.memory).checkpoint(region.offset, region.length);
+  }
+
   Region allocate(Element element, long length) {
     if (length == 0) { // CUDA refuses a size of zero.
       return new Region(backend, new Allocation(element, 0, 0));
     }
-    Allocation allocation = new Allocation(element, length, reserve(length * element.size));
+    Allocation allocation = new Allocation(element, length, reserve(length * element.size()));
     Region owner = new Region(backend, allocation);
     live.put(
         allocation, new Tenure(new WeakReference<>(owner), CLEANER.register(owner, allocation)));
@@ -100,17 +105,17 @@ final class DriverHeap {
     }
 
     long bytes() {
-      return length * element.size;
+      return length * element.size();
     }
 
     long address(long index) {
-      return base + index * element.size;
+      return base + index * element.size();
     }
 
     @Override
     void read(long index, Object array) {
       for (int done = 0, run; (run = nextRun(array, done)) > 0; done += run) {
-        ByteBuffer bytes = staging(run * element.size);
+        ByteBuffer bytes = staging(run * element.size());
         driver.read(address(index + done), bytes);
         element.unpack(bytes, array, done, run);
       }
@@ -119,14 +124,24 @@ final class DriverHeap {
     @Override
     void write(long index, Object array) {
       for (int done = 0, run; (run = nextRun(array, done)) > 0; done += run) {
-        ByteBuffer bytes = staging(run * element.size);
+        ByteBuffer bytes = staging(run * element.size());
         element.pack(array, done, run, bytes);
         driver.write(address(index + done), bytes);
       }
     }
 
+    Runnable checkpoint(long index, long count) {
+      Memory raw = new Allocation(Primitive.BYTE, count * element.size(), address(index));
+      Map<Long, byte[]> pieces = new HashMap<>();
+      for (long at = 0; at < raw.length; at += LARGEST_COPY) {
+        pieces.put(at, new byte[(int) Math.min(LARGEST_COPY, raw.length - at)]);
+      }
+      pieces.forEach(raw::read);
+      return () -> pieces.forEach(raw::write);
+    }
+
     private int nextRun(Object array, int done) {
-      return Math.min(Array.getLength(array) - done, LARGEST_COPY / element.size);
+      return Math.min(Array.getLength(array) - done, LARGEST_COPY / element.size());
     }
 
     @Override

@@ -58,18 +58,7 @@ final class Evaluation {
   }
 
   private Object primitive(Recipe.Value value) {
-    long bits = values.applyAsLong(value.number());
-    return switch (value.type()) {
-      case 'Z' -> (int) bits != 0;
-      case 'B' -> (byte) bits;
-      case 'S' -> (short) bits;
-      case 'C' -> (char) bits;
-      case 'I' -> (int) bits;
-      case 'J' -> bits;
-      case 'F' -> Float.intBitsToFloat((int) bits);
-      case 'D' -> Double.longBitsToDouble(bits);
-      default -> throw new IllegalArgumentException("no value has the type " + value.type());
-    };
+    return Primitive.of(value.type()).box(values.applyAsLong(value.number()));
   }
 
   private @Nullable Object unknown(Class<?> wanted) {

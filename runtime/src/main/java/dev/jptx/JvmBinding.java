@@ -2,7 +2,12 @@ package dev.jptx;
 
 import dev.jptx.Metadata.Parameter;
 import dev.jptx.spi.JvmArguments;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,7 +18,10 @@ final class JvmBinding implements JvmArguments {
   private final Metadata metadata;
   private final Arguments arguments;
   private final @Nullable DeviceArray<?>[] copies;
+  private final List<NullWatch> watches = new ArrayList<>();
   private int next;
+  private int nextParameter;
+  private int nextRecord;
 
   JvmBinding(Backend backend, Metadata metadata, Arguments arguments) {
     this.metadata = metadata;
@@ -31,6 +39,16 @@ final class JvmBinding implements JvmArguments {
         refuseHiddenWrites(i);
       }
     }
+    Set<Object> watched = Collections.newSetFromMap(new IdentityHashMap<>());
+    for (int i = 0; i < copies.length; i++) {
+      Parameter parameter = metadata.parameters[i];
+      if (parameter.isJavaArray()
+          && parameter.written()
+          && arguments.region(i).memory.element instanceof Struct struct
+          && watched.add(javaArray(i))) {
+        watches.add(new NullWatch(parameter.name(), struct, (Object[]) javaArray(i)));
+      }
+    }
   }
 
   /** Makes one copy for all the arguments that are this slice. */
@@ -40,12 +58,16 @@ final class JvmBinding implements JvmArguments {
     slice.memory.read(slice.offset, memory.flatten());
     DeviceArray<?> copy = element.wrap(new Region(backend, memory));
     for (int i = 0; i < copies.length; i++) {
-      if (metadata.parameters[i].isArray() && arguments.region(i).coincides(slice)) {
+      Parameter parameter = metadata.parameters[i];
+      if (parameter.isArray()
+          && parameter.path().isEmpty()
+          && arguments.region(i).coincides(slice)) {
         copies[i] = copy;
       }
     }
   }
 
+  @SuppressWarnings("ReferenceEquality")
   private void refuseHiddenWrites(int copied) {
     Parameter one = metadata.parameters[copied];
     Region slice = arguments.region(copied);
@@ -54,13 +76,25 @@ final class JvmBinding implements JvmArguments {
       if (other.isArray()
           && (one.written() || other.written())
           && slice.overlaps(arguments.region(i))
-          && !slice.coincides(arguments.region(i))) {
+          && copies[i] != copies[copied]) {
         throw new IllegalArgumentException(
-            ("%s: %s and %s partly overlap and one is written, which Java arrays cannot do; to run"
+            ("%s: %s and %s partly overlap, or share a slice through a record, and one is written, which Java arrays cannot do; to run"
                     + " this on Device.jvm(), declare them as device arrays, such as FloatArray")
                 .formatted(metadata.name, one.name(), other.name()));
       }
     }
+  }
+
+  /** After a run, undoes the stores of null, and gives the exception for one of them. */
+  @Nullable NullPointerException storedNull() {
+    NullPointerException failure = null;
+    for (NullWatch watch : watches) {
+      String place = watch.finish();
+      if (place != null) {
+        failure = new NullPointerException(place + " was set to null");
+      }
+    }
+    return failure;
   }
 
   void copyOut() {
@@ -77,12 +111,25 @@ final class JvmBinding implements JvmArguments {
     return ((JvmMemory) whole.region.memory).flatten();
   }
 
+  private Object reference(int i) {
+    return Objects.requireNonNull(copies[i] != null ? copies[i] : arguments.references[i]);
+  }
+
+  private Object javaArray(int i) {
+    return elements((DeviceArray<?>) reference(i));
+  }
+
   @Override
-  public <T> T next(Class<T> type) {
-    Object value = copies[next] != null ? copies[next] : arguments.references[next];
-    Objects.requireNonNull(value);
-    next++;
-    return type.cast(type.isArray() ? elements((DeviceArray<?>) value) : value);
+  @SuppressWarnings("unchecked") // The launcher's own signature has checked the type arguments.
+  public <T> T next(Class<? super T> type) {
+    int parameter = nextParameter++;
+    if (!type.isRecord() || type == Int128.class) {
+      return (T) type.cast(type.isArray() ? javaArray(next++) : reference(next++));
+    }
+    while (next < copies.length && metadata.parameters[next].parameter() == parameter) {
+      next++;
+    }
+    return (T) type.cast(arguments.records.get(nextRecord++));
   }
 
   @Override
@@ -112,6 +159,7 @@ final class JvmBinding implements JvmArguments {
 
   @Override
   public long nextLong() {
+    nextParameter++;
     return arguments.scalars[next++];
   }
 

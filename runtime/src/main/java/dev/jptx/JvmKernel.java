@@ -13,8 +13,14 @@ record JvmKernel(Backend backend, KernelStub stub, Metadata metadata) implements
   public void run(Shape shape, Arguments arguments) {
     JvmBinding binding = new JvmBinding(backend, metadata, arguments);
     JvmRun.Failure failure = new JvmRun(shape, stub.bind(binding)).complete();
-    if (failure == null) {
+    NullPointerException storedNull = binding.storedNull();
+    if (failure == null && storedNull == null) {
       binding.copyOut();
+    } else if (failure == null) {
+      StackTraceElement[] unknown = {};
+      backend.defer(
+          new KernelException(
+              metadata.name, null, null, unknown, String.valueOf(storedNull), storedNull));
     } else {
       Throwable cause = failure.cause();
       StackTraceElement[] frames = kernelFrames(cause.getStackTrace());

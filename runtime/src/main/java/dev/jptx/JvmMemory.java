@@ -13,8 +13,8 @@ final class JvmMemory extends Memory {
 
   JvmMemory(Element element, long length) {
     super(element, length);
-    if (length <= Element.LONGEST_ARRAY && length * element.size <= MOST_EAGER_BYTES) {
-      flat = element.newArray((int) length);
+    if (length <= Element.LONGEST_ARRAY && length * element.size() <= MOST_EAGER_BYTES) {
+      flat = element.zeros((int) length);
     } else {
       pages = new AtomicReferenceArray<>((int) (length / PAGE + 1));
     }
@@ -44,7 +44,7 @@ final class JvmMemory extends Memory {
       int run = Math.min(count - done, PAGE - start);
       Object page = pages.get((int) ((index + done) / PAGE));
       if (page == null) {
-        System.arraycopy(element.newArray(run), 0, array, done, run);
+        System.arraycopy(element.zeros(run), 0, array, done, run);
       } else {
         System.arraycopy(page, start, array, done, run);
       }
@@ -69,7 +69,7 @@ final class JvmMemory extends Memory {
 
   private Object writablePage(int number) {
     if (pages.get(number) == null) {
-      pages.compareAndSet(number, null, element.newArray(PAGE));
+      pages.compareAndSet(number, null, element.zeros(PAGE));
     }
     return pages.get(number);
   }

@@ -20,7 +20,7 @@ final class LinkedKernel implements KernelHandle {
   public Launch begin(Grid grid) {
     Call call = spare.getAndSet(null);
     if (call == null) {
-      call = new Call(backend, backend.kernel(stub), spare);
+      call = new Call(backend, backend.kernel(stub), new UserCode(stub), spare);
     }
     return call.begin(grid);
   }

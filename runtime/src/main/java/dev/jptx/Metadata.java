@@ -14,18 +14,24 @@ final class Metadata {
   static final int ABSENT = -1;
 
   /**
-   * Where an argument goes in the parameter buffer.
+   * Where an argument, a leaf of one, or static data goes in the parameter buffer.
    *
+   * @param parameter the index of the method's parameter
+   * @param path the fields that lead to it, or empty
    * @param bits the n of {@code @Bits(n)}, or 0
    * @param lengthSize 0 unless it is an array
    */
   record Parameter(
       String name,
+      int parameter,
+      String path,
       int offset,
       int size,
       int bits,
       int lengthOffset,
       int lengthSize,
+      String element,
+      boolean read,
       boolean written) {
     boolean isArray() {
       return lengthSize != 0;
@@ -37,6 +43,9 @@ final class Metadata {
     }
   }
 
+  /** Static data, whose slot has no name and belongs to no parameter. */
+  record Static(String className, boolean frozen, Parameter slot) {}
+
   final String className;
   final String method;
   final String name;
@@ -46,6 +55,7 @@ final class Metadata {
   final long[] threadLimits;
   final int bytes;
   final Parameter[] parameters;
+  final List<Static> statics = new ArrayList<>();
   final int statusOffset;
   final int outputOffset;
   final int tagOffset;
@@ -63,24 +73,68 @@ final class Metadata {
     bytes = number("bytes");
     List<Parameter> all = new ArrayList<>();
     while (values.containsKey(key("argument", all.size(), "name"))) {
-      all.add(parameter(all.size()));
+      int n = all.size();
+      all.add(
+          slot(
+              "argument",
+              n,
+              text(key("argument", n, "name")),
+              number(key("argument", n, "parameter"))));
     }
     parameters = all.toArray(new Parameter[0]);
+    for (int n = 0; values.containsKey(key("static", n, "class")); n++) {
+      statics.add(
+          new Static(
+              text(key("static", n, "class")),
+              flag(key("static", n, "frozen")),
+              slot("static", n, "", ABSENT)));
+    }
     statusOffset = number("status.offset", ABSENT);
     outputOffset = number("output.offset", ABSENT);
     tagOffset = statusOffset == ABSENT && outputOffset == ABSENT ? ABSENT : number("tag.offset");
   }
 
-  private Parameter parameter(int n) {
-    int lengthSize = number(key("argument", n, "length.size"), 0);
+  private Parameter slot(String list, int n, String slotName, int parameter) {
+    int lengthSize = number(key(list, n, "length.size"), 0);
     return new Parameter(
-        text(key("argument", n, "name")),
-        number(key("argument", n, "offset")),
-        number(key("argument", n, "size")),
-        number(key("argument", n, "bits"), 0),
-        lengthSize == 0 ? ABSENT : number(key("argument", n, "length.offset")),
+        slotName,
+        parameter,
+        values.getProperty(key(list, n, "path"), ""),
+        number(key(list, n, "offset")),
+        number(key(list, n, "size")),
+        number(key(list, n, "bits"), 0),
+        lengthSize == 0 ? ABSENT : number(key(list, n, "length.offset")),
         lengthSize,
-        Boolean.parseBoolean(values.getProperty(key("argument", n, "written"))));
+        lengthSize == 0 ? "" : text(key(list, n, "element")),
+        flag(key(list, n, "read")),
+        flag(key(list, n, "written")));
+  }
+
+  /** The name of a method's parameter. That of a record without leaves is not recorded. */
+  String nameOf(int parameter) {
+    for (Parameter leaf : parameters) {
+      if (leaf.parameter() == parameter) {
+        int dot = leaf.name().indexOf('.');
+        return dot < 0 ? leaf.name() : leaf.name().substring(0, dot);
+      }
+    }
+    return "argument " + (parameter + 1);
+  }
+
+  IllegalArgumentException refusal(String argument, String problem) {
+    return new IllegalArgumentException(name + ": " + argument + " " + problem);
+  }
+
+  void requireElement(Parameter array, Element element) {
+    if (!element.signature().equals(array.element())) {
+      throw outdated(array.name(), array.element(), element.signature());
+    }
+  }
+
+  DeviceException outdated(String what, Object compiled, Object found) {
+    return new DeviceException(
+        "%s was compiled for the layout %s, but %s has %s; rebuild the project from clean"
+            .formatted(name, compiled, what, found));
   }
 
   /** The text of a {@code fault}'s or a {@code print}'s recipe. */
@@ -118,6 +172,10 @@ final class Metadata {
     }
     return new Dim3(
         Integer.parseInt(sizes[0]), Integer.parseInt(sizes[1]), Integer.parseInt(sizes[2]));
+  }
+
+  private boolean flag(String key) {
+    return Boolean.parseBoolean(values.getProperty(key));
   }
 
   private long limit(String key) {

@@ -23,12 +23,15 @@ final class OutputBuffer {
           "-D%s=%s is no size; give from 1 to %s".formatted(SIZE_PROPERTY, mib, MOST_MIB));
     }
     long room = Long.parseLong(mib) << 20;
-    region = backend.newRegion(Element.LONG, RECORDS + room / Long.BYTES);
+    region = backend.newRegion(Primitive.LONG, RECORDS + room / Long.BYTES);
     region.memory.write(ROOM, new long[] {room});
   }
 
-  /** Prints the records and empties the buffer. No kernel may be running. */
-  void drain(List<Reporter> kernels) {
+  /**
+   * Prints the records, unless told to discard them, and empties the buffer. No kernel may be
+   * running.
+   */
+  void drain(List<Reporter> kernels, boolean discard) {
     region.memory.read(ASKED, asked);
     long wanted = asked[0] / Long.BYTES;
     if (wanted == 0) {
@@ -38,6 +41,12 @@ final class OutputBuffer {
     region.memory.read(RECORDS, words);
     region.memory.write(ASKED, new long[1]);
     region.memory.write(RECORDS, new long[words.length]); // A zero tag ends a full buffer.
+    if (!discard) {
+      print(kernels, words, wanted);
+    }
+  }
+
+  private void print(List<Reporter> kernels, long[] words, long wanted) {
     int at = 0;
     int prints = 0;
     for (; at < words.length && words[at] != 0; prints++) {

@@ -11,7 +11,16 @@ final class ParameterBuffer {
     bytes = ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN);
   }
 
+  void put(Metadata.Parameter array, Region region) {
+    put(array.offset(), Long.BYTES, DriverHeap.address(region));
+    put(array.lengthOffset(), array.lengthSize(), region.length);
+  }
+
   void put(int offset, int size, long value) {
+    put(bytes, offset, size, value);
+  }
+
+  static void put(ByteBuffer bytes, int offset, int size, long value) {
     if (size == Long.BYTES) {
       bytes.putLong(offset, value);
     } else if (size == Integer.BYTES) {

@@ -3,6 +3,7 @@ package dev.jptx;
 import dev.jptx.spi.KernelStub;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,11 @@ final class PtxBackend extends Backend {
 
   /** The kernels that can fault or print. The first has the tag 1. */
   private final List<Reporter> reporters = new ArrayList<>();
+
+  /** The static arrays that kernels read, which stay until the device closes. */
+  private final IdentityHashMap<Object, Table> tables = new IdentityHashMap<>();
+
+  private boolean silent;
 
   /** The last kernel launched since the last wait. */
   private @Nullable Program latest;
@@ -47,6 +53,7 @@ final class PtxBackend extends Backend {
     } catch (IllegalArgumentException e) {
       throw new DeviceException("cannot load " + metadata.name + ": " + e.getMessage(), e);
     }
+    UserCode code = new UserCode(stub);
     ParameterBuffer parameters = new ParameterBuffer(metadata.bytes);
     if (metadata.statusOffset != Metadata.ABSENT) {
       status = status == null ? new StatusBlock(this) : status;
@@ -57,17 +64,37 @@ final class PtxBackend extends Backend {
       parameters.put(metadata.outputOffset, Long.BYTES, DriverHeap.address(output.region));
     }
     if (metadata.tagOffset != Metadata.ABSENT) {
-      reporters.add(new Reporter(metadata, new UserCode(stub)));
+      reporters.add(new Reporter(metadata, code));
       parameters.put(metadata.tagOffset, Integer.BYTES, reporters.size());
     }
     Program program = new Program(entry, metadata.name, metadata.className, metadata.method);
-    return new CompiledKernel(program, metadata, parameters);
+    return new CompiledKernel(program, metadata, parameters, code);
   }
 
   @Override
   synchronized PtxModule loadPtx(String text) {
     requireOpen();
     return new PtxModule(this, driver.load(text), text);
+  }
+
+  /** The one copy of a static array that all kernels share. */
+  Table table(Object array, UserCode code) {
+    Table table = tables.get(array);
+    if (table == null) {
+      table = Table.of(this, array, code);
+      tables.put(array, table);
+    }
+    return table;
+  }
+
+  /** Discards the output of a run that repeats an earlier one. */
+  void silently(Runnable run) {
+    silent = true;
+    try {
+      run.run();
+    } finally {
+      silent = false;
+    }
   }
 
   void launch(Program program, Shape shape, ByteBuffer parameters) {
@@ -93,7 +120,7 @@ final class PtxBackend extends Backend {
       return;
     }
     if (program != null && output != null) {
-      output.drain(reporters);
+      output.drain(reporters, silent);
     }
     if (program != null && status != null) {
       status.drain(reporters);
@@ -114,6 +141,7 @@ final class PtxBackend extends Backend {
   @Override
   void dispose() {
     try {
+      tables.clear();
       heap.freeAll();
     } finally {
       driver.close();
@@ -124,8 +152,10 @@ final class PtxBackend extends Backend {
     private final Program program;
     private final Metadata metadata;
     private final ParameterBuffer buffer;
+    private final StaticData statics;
 
-    CompiledKernel(Program program, Metadata metadata, ParameterBuffer buffer) {
+    CompiledKernel(Program program, Metadata metadata, ParameterBuffer buffer, UserCode code) {
+      this.statics = new StaticData(PtxBackend.this, metadata, code, buffer);
       this.program = program;
       this.metadata = metadata;
       this.buffer = buffer;
@@ -138,12 +168,11 @@ final class PtxBackend extends Backend {
 
     @Override
     public void run(Shape shape, Arguments arguments) {
+      statics.update();
       for (int i = 0; i < metadata.parameters.length; i++) {
         Metadata.Parameter parameter = metadata.parameters[i];
         if (parameter.isArray()) {
-          Region region = arguments.region(i);
-          buffer.put(parameter.offset(), Long.BYTES, DriverHeap.address(region));
-          buffer.put(parameter.lengthOffset(), parameter.lengthSize(), region.length);
+          buffer.put(parameter, arguments.region(i));
         } else if (arguments.references[i] instanceof Int128 wide) {
           buffer.put(parameter.offset(), parameter.size(), wide);
         } else {

@@ -17,7 +17,7 @@ final class StatusBlock {
   private final ByteBuffer copy = ByteBuffer.allocate(SIZE).order(ByteOrder.LITTLE_ENDIAN);
 
   StatusBlock(Backend backend) {
-    region = backend.newRegion(Element.BYTE, SIZE);
+    region = backend.newRegion(Primitive.BYTE, SIZE);
   }
 
   /** Hands the fault, if there is one, to the backend. No kernel may be running. */

@@ -3,19 +3,30 @@ package dev.jptx;
 import dev.jptx.spi.KernelStub;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Field;
+import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Reaches the classes that a kernel names, and their private members, as its launcher can. */
+/** Reaches the user's classes, and their private members, as a launcher can. */
 final class UserCode {
-  private final KernelStub stub;
+  private final @Nullable KernelStub stub;
+  private final Class<?> viewer;
+  private final Map<Metadata.Static, StaticField> statics = new IdentityHashMap<>();
 
-  UserCode(KernelStub stub) {
+  /** Without a stub, it has only the runtime's own access. */
+  UserCode(@Nullable KernelStub stub) {
     this.stub = stub;
+    this.viewer = stub == null ? UserCode.class : stub.getClass();
   }
 
   Class<?> named(String binaryName) throws ClassNotFoundException {
-    return Class.forName(binaryName, false, stub.getClass().getClassLoader());
+    return Class.forName(binaryName, false, viewer.getClassLoader());
   }
 
   Class<?> type(String descriptor) {
@@ -23,28 +34,64 @@ final class UserCode {
   }
 
   MethodType methodType(String descriptor) {
-    return MethodType.fromMethodDescriptorString(descriptor, stub.getClass().getClassLoader());
+    return MethodType.fromMethodDescriptorString(descriptor, viewer.getClassLoader());
   }
 
   MethodHandle getter(Field field) throws IllegalAccessException {
     return lookupIn(field.getDeclaringClass()).unreflectGetter(field);
   }
 
-  /** Finds all members of {@code type}, or the public ones if its module hides the others. */
-  MethodHandles.Lookup lookupIn(Class<?> type) {
-    MethodHandles.Lookup launcher = stub.lookup();
-    if (!isOpen(type)) {
-      return MethodHandles.publicLookup();
+  /** The caller holds the backend's lock. */
+  StaticField staticField(Metadata metadata, Metadata.Static datum) {
+    StaticField field = statics.get(datum);
+    if (field == null) {
+      field = new StaticField(metadata, datum, this);
+      statics.put(datum, field);
     }
-    try {
-      return MethodHandles.privateLookupIn(type, launcher);
-    } catch (IllegalAccessException unread) {
-      return MethodHandles.publicLookup();
-    }
+    return field;
   }
 
-  private boolean isOpen(Class<?> type) {
-    return !type.isArray()
-        && type.getModule().isOpen(type.getPackageName(), stub.getClass().getModule());
+  /** A record's fields. Its accessors would not do, as they may be overridden. */
+  List<Getter> components(Class<?> type) {
+    List<Getter> fields = new ArrayList<>();
+    for (RecordComponent component : type.getRecordComponents()) {
+      try {
+        fields.add(new Getter(this, type.getDeclaredField(component.getName())));
+      } catch (NoSuchFieldException e) {
+        throw new DeviceException(type.getName() + " has no field for " + component, e);
+      }
+    }
+    return fields;
+  }
+
+  /** Finds all members of {@code type}, or the public ones if its module hides the others. */
+  Lookup lookupIn(Class<?> type) {
+    Lookup launcher = stub == null ? MethodHandles.lookup() : stub.lookup();
+    for (Lookup caller : List.of(launcher, MethodHandles.lookup())) {
+      try {
+        return MethodHandles.privateLookupIn(type, caller);
+      } catch (IllegalAccessException | IllegalArgumentException closed) {
+        continue;
+      }
+    }
+    return launcher;
+  }
+
+  /** Says how to reveal a member of {@code type}. */
+  DeviceException hidden(Class<?> type, String member, ReflectiveOperationException cause) {
+    Module runtime = UserCode.class.getModule();
+    return new DeviceException(
+        ("cannot reach %s of %s, which module %s hides: add 'opens %s;' to its module-info.java,"
+                + " or run with --add-opens %3$s/%4$s=%s%s")
+            .formatted(
+                member,
+                type.getName(),
+                type.getModule().getName(),
+                type.getPackageName(),
+                runtime.isNamed() ? runtime.getName() : "ALL-UNNAMED",
+                stub == null
+                    ? ", or first make one of that module's launchers on this device"
+                    : ""),
+        cause);
   }
 }

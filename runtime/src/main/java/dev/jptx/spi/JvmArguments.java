@@ -18,6 +18,6 @@ public interface JvmArguments {
 
   double nextDouble();
 
-  /** An {@code Int128} or an array, in the parameter's own form whichever the caller passed. */
-  <T> T next(Class<T> type);
+  /** An object. An array is in the parameter's own form, whichever the caller passed. */
+  <T> T next(Class<? super T> type);
 }

@@ -2,7 +2,7 @@ package dev.jptx.spi;
 
 import org.jspecify.annotations.Nullable;
 
-/** Collects a launch's arguments, one for each {@code argument} of the metadata, in order. */
+/** Collects a launch's arguments, one for each parameter of the kernel's method, in order. */
 public interface Launch {
   Launch put(boolean value);
 
@@ -15,7 +15,7 @@ public interface Launch {
 
   Launch put(double value);
 
-  /** Takes an {@code Int128}, a device array or a Java array. */
+  /** Takes an {@code Int128}, an enum, a record, a device array or a Java array. */
   Launch put(@Nullable Object value);
 
   /**
