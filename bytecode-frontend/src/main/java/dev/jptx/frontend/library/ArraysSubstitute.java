@@ -1,5 +1,7 @@
 package dev.jptx.frontend.library;
 
+import org.jspecify.annotations.Nullable;
+
 /** Serves {@link java.util.Arrays}. */
 final class ArraysSubstitute {
   private ArraysSubstitute() {}
@@ -102,6 +104,19 @@ final class ArraysSubstitute {
   }
 
   static void fill(double[] array, int from, int to, double value) {
+    checkRange(from, to, array.length);
+    for (int i = from; i < to; i++) {
+      array[i] = value;
+    }
+  }
+
+  static void fill(@Nullable Object[] array, @Nullable Object value) {
+    for (int i = 0; i < array.length; i++) {
+      array[i] = value;
+    }
+  }
+
+  static void fill(@Nullable Object[] array, int from, int to, @Nullable Object value) {
     checkRange(from, to, array.length);
     for (int i = from; i < to; i++) {
       array[i] = value;

@@ -1,5 +1,6 @@
 package dev.jptx.frontend.library;
 
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Serves {@link java.util.Objects}. */
@@ -18,6 +19,17 @@ final class ObjectsSubstitute {
       throw new NullPointerException(message);
     }
     return value;
+  }
+
+  static Object requireNonNull(@Nullable Object value, Supplier<String> message) {
+    if (value == null) {
+      throw new NullPointerException(message.get());
+    }
+    return value;
+  }
+
+  static Object requireNonNullElseGet(@Nullable Object value, Supplier<?> otherwise) {
+    return value != null ? value : requireNonNull(otherwise.get(), "supplier.get()");
   }
 
   static Object requireNonNullElse(@Nullable Object value, Object otherwise) {

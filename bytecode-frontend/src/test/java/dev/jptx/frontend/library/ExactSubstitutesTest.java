@@ -15,6 +15,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -178,6 +179,7 @@ class ExactSubstitutesTest {
       case "long" -> integer;
       case "float" -> (float) real;
       case "double" -> real;
+      case "java.util.function.Supplier" -> (Supplier<String>) () -> "supplied";
       default -> (int) Math.abs(integer);
     };
   }
