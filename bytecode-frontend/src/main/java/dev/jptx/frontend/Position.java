@@ -39,8 +39,9 @@ record Position(
 
   Finding finding(Problem problem, String... details) {
     List<Construct> constructs = new ArrayList<>();
-    for (Position at = this; at != null; at = at.caller) {
-      constructs.add(at == this && problem == Problem.CATCH ? unnamed(Kind.TRY) : at.construct());
+    constructs.add(problem == Problem.CATCH ? unnamed(Kind.TRY) : construct());
+    for (Position at = caller; at != null; at = at.caller) {
+      constructs.add(at.construct());
     }
     return new Finding(problem, site, constructs, List.of(details));
   }

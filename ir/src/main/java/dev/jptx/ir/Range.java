@@ -52,9 +52,9 @@ public record Range(long min, long max) {
 
   /** The values in both. Disjoint ranges meet only in dead code, where any answer is right. */
   public Range intersect(Range other) {
-    return other.min > max || other.max < min
-        ? this
-        : new Range(Math.max(min, other.min), Math.min(max, other.max));
+    long low = Math.max(min, other.min);
+    long high = Math.min(max, other.max);
+    return low > high ? this : new Range(low, high);
   }
 
   /**

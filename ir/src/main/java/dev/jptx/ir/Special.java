@@ -6,21 +6,27 @@ import java.util.Locale;
 /** A thread's place in the launch, or the launch's shape, along one axis. */
 public record Special(Kind kind, Axis axis) implements Aux {
   public enum Axis {
-    X(1024, Integer.MAX_VALUE),
-    Y(1024, 65535),
-    Z(64, 65535);
+    X(0, 1024, Integer.MAX_VALUE),
+    Y(1, 1024, 65535),
+    Z(2, 64, 65535);
 
+    private final int index;
     private final int mostThreads;
     private final int mostBlocks;
 
-    Axis(int mostThreads, int mostBlocks) {
+    Axis(int index, int mostThreads, int mostBlocks) {
+      this.index = index;
       this.mostThreads = mostThreads;
       this.mostBlocks = mostBlocks;
     }
 
+    public int index() {
+      return index;
+    }
+
     /** This axis's extent in a fixed block, which may leave out trailing ones. */
     public int extentIn(List<Integer> block) {
-      return ordinal() < block.size() ? block.get(ordinal()) : 1;
+      return index < block.size() ? block.get(index) : 1;
     }
 
     @Override

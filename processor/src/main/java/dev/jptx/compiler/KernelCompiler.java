@@ -18,12 +18,16 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.zip.CRC32;
 
-/** The compiler proper: from a method and class bytes to PTX or findings. Knows nothing of javac. */
+/**
+ * The compiler proper: from a method and class bytes to PTX or findings. Knows nothing of javac.
+ */
 public final class KernelCompiler {
   /** The version of the PTX, metadata and launchers that this compiler writes. */
   public static final int FORMAT = 1;
 
-  /** Far more than the deepest inlining that the frontend allows. Only touched pages cost memory. */
+  /**
+   * Far more than the deepest inlining that the frontend allows. Only touched pages cost memory.
+   */
   private static final long STACK_BYTES = 512L << 20;
 
   private final Frontend frontend;
@@ -50,18 +54,23 @@ public final class KernelCompiler {
     Usage usage = Usage.of(kernel);
     List<Input> unread =
         translation.inputs().stream()
-            .filter(input -> input.origin() instanceof Input.Static && !usage.used().contains(input.leaf()))
+            .filter(
+                input ->
+                    input.origin() instanceof Input.Static && !usage.used().contains(input.leaf()))
             .toList();
     kernel.parameters().removeAll(unread.stream().map(Input::leaf).toList());
 
-    PtxModule module = PtxBackend.emit(kernel, spec.owner() + "." + spec.name() + spec.descriptor());
+    PtxModule module =
+        PtxBackend.emit(kernel, spec.owner() + "." + spec.name() + spec.descriptor());
     if (module.layout().size() > Layout.MOST_BYTES) {
       String limit = Layout.MOST_BYTES + " bytes of parameters, static values included";
       return new Compilation.Refused(List.of(Frontend.aboutWhole(spec, Problem.TOO_LARGE, limit)));
     }
     Metadata metadata = new Metadata(module.layout(), usage);
     metadata.describeKernel(spec, translation.specialsRead(), module);
-    translation.inputs().stream().filter(input -> !unread.contains(input)).forEach(input -> metadata.describe(spec, input));
+    translation.inputs().stream()
+        .filter(input -> !unread.contains(input))
+        .forEach(input -> metadata.describe(spec, input));
     metadata.describeReports(module);
     return stamp(module.text(), metadata.text());
   }

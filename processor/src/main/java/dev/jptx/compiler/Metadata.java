@@ -36,7 +36,11 @@ final class Metadata {
     put("entry", module.entry());
     put("target", module.target());
     if (!spec.block().isEmpty()) {
-      put("block", Arrays.stream(Axis.values()).map(axis -> String.valueOf(axis.extentIn(spec.block()))).collect(Collectors.joining(",")));
+      put(
+          "block",
+          Arrays.stream(Axis.values())
+              .map(axis -> String.valueOf(axis.extentIn(spec.block())))
+              .collect(Collectors.joining(",")));
     }
     for (Axis axis : Axis.values()) {
       if (read.contains(new Special(Special.Kind.GLOBAL_SIZE, axis))) {
@@ -59,7 +63,10 @@ final class Metadata {
       int index = ((Input.Argument) input.origin()).index();
       put(key + ".name", input.leaf().name());
       put(key + ".parameter", index);
-      spec.parameters().get(index).bits().ifPresent(bits -> put("argument." + (arguments - 1) + ".bits", bits));
+      spec.parameters()
+          .get(index)
+          .bits()
+          .ifPresent(bits -> put("argument." + (arguments - 1) + ".bits", bits));
     }
     if (!input.path().isEmpty()) {
       put(key + ".path", String.join("/", input.path()));
@@ -84,7 +91,9 @@ final class Metadata {
       List<Site> frames = fault.site().frames();
       for (int k = 0; k < frames.size(); k++) {
         Site frame = frames.get(k);
-        put("fault." + n + ".frame." + k, String.join("/", frame.className(), frame.method(), frame.file(), "" + frame.line()));
+        put(
+            "fault." + n + ".frame." + k,
+            String.join("/", frame.className(), frame.method(), frame.file(), "" + frame.line()));
       }
     }
     for (int n = 0; n < module.prints().size(); n++) {

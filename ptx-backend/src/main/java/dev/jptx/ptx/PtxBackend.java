@@ -16,13 +16,14 @@ public final class PtxBackend {
 
   /** The title is for a comment. */
   public static PtxModule emit(Kernel kernel, String title) {
-    Layout layout = layOut(kernel);
+    Usage usage = Usage.of(kernel);
+    Layout layout = layOut(kernel, usage);
     Assembly out = new Assembly();
     Reports reports = new Reports(out, layout);
     new ControlSelection(
             new ControlFlow(kernel), out, new InstructionSelection(kernel, out, layout, reports))
         .emitAll();
-    reports.finish();
+    reports.finish(usage.axes());
 
     String entry = "jptx_" + Syntax.identifier(kernel.name());
     String text =
@@ -53,8 +54,7 @@ public final class PtxBackend {
     return new PtxModule(text, entry, TARGET, layout, reports.faults(), reports.prints());
   }
 
-  private static Layout layOut(Kernel kernel) {
-    Usage usage = Usage.of(kernel);
+  private static Layout layOut(Kernel kernel, Usage usage) {
     Layout layout = new Layout();
     kernel.parameters().forEach(layout::add);
     if (usage.faults()) {

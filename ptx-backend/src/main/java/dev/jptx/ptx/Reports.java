@@ -6,12 +6,14 @@ import dev.jptx.ir.Cell;
 import dev.jptx.ir.Parameter;
 import dev.jptx.ir.Recipe;
 import dev.jptx.ir.Site;
+import dev.jptx.ir.Special;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * How a thread tells the host of a fault, or of something to print. {@code docs/formats.md} lays
@@ -22,7 +24,8 @@ public final class Reports {
   public static final Parameter OUTPUT = hidden("output", Cell.ADDRESS);
   public static final Parameter TAG = hidden("tag", Cell.S32);
 
-  private static final int FAULT_PLACE = 16;
+  private static final int FAULT_NUMBER = 16;
+  private static final int FAULT_THREAD = 20;
   private static final int FAULT_BLOCK = 32;
   private static final int FAULT_VALUES = 48;
   private static final int OUTPUT_CAPACITY = 8;
@@ -65,7 +68,7 @@ public final class Reports {
   /**
    * The cold code, after all else: each check moves its values to where the common end reads them.
    */
-  void finish() {
+  void finish(Set<Special.Axis> axes) {
     if (checks.isEmpty()) {
       return;
     }
@@ -90,7 +93,7 @@ public final class Reports {
         out.emit("bra", CLAIM);
       }
     }
-    claim(number, words);
+    claim(number, words, axes);
   }
 
   private void moveToWord(String word, List<Value> values, int index) {
@@ -104,32 +107,31 @@ public final class Reports {
     }
   }
 
-  private void claim(String number, List<String> words) {
+  /** Along an axis that the kernel ignores, the thread at 0 fails as well, so that 0 can stand. */
+  private void claim(String number, List<String> words, Set<Special.Axis> axes) {
     out.label(CLAIM);
     out.comment("The first thread to fail fills in the status block.");
     String status = address(STATUS);
     String previous = out.compute(Type.I32, "atom.global.cas.b32", at(status, 0), 0, tag());
     out.emit("@" + out.compute(Type.BOOL, "setp.ne.s32", previous, 0) + " exit");
-    out.emit(
-        "st.global.v4.b32",
-        at(status, FAULT_PLACE),
-        "{" + number + ", " + coordinates("%tid") + "}");
-    out.emit(
-        "st.global.v4.b32",
-        at(status, FAULT_BLOCK),
-        "{" + coordinates("%ctaid") + ", " + number + "}");
+    if (faults.size() > 1) {
+      out.emit("st.global.b32", at(status, FAULT_NUMBER), number);
+    }
+    for (Special.Axis axis : axes) {
+      int offset = Integer.BYTES * axis.index();
+      out.emit(
+          "st.global.b32",
+          at(status, FAULT_THREAD + offset),
+          out.compute(Type.I32, "mov.u32", "%tid." + axis));
+      out.emit(
+          "st.global.b32",
+          at(status, FAULT_BLOCK + offset),
+          out.compute(Type.I32, "mov.u32", "%ctaid." + axis));
+    }
     for (int i = 0; i < words.size(); i++) {
       out.emit("st.global.b64", at(status, FAULT_VALUES + Long.BYTES * i), words.get(i));
     }
     out.emit("exit");
-  }
-
-  private String coordinates(String specialRegister) {
-    List<String> registers = new ArrayList<>();
-    for (String axis : List.of(".x", ".y", ".z")) {
-      registers.add(out.compute(Type.I32, "mov.u32", specialRegister + axis));
-    }
-    return String.join(", ", registers);
   }
 
   /** Reserves a record in the output, and fills it in if it fits. */

@@ -92,8 +92,7 @@ final class Transfer {
   /** A remainder has the dividend's sign, and is smaller than the divisor. */
   private static Range remainder(Range x, Range y) {
     long largest = y.min() > 0 ? y.max() - 1 : ~y.min();
-    return new Range(
-        Math.max(Math.min(x.min(), 0), -largest), Math.min(Math.max(x.max(), 0), largest));
+    return x.union(Range.exactly(0)).intersect(new Range(-largest, largest));
   }
 
   private static Range mask(Range mask, Range result) {

@@ -5,10 +5,12 @@ import dev.jptx.ir.Exit;
 import dev.jptx.ir.Kernel;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Parameter;
+import dev.jptx.ir.Special;
 import dev.jptx.ir.Value;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -21,11 +23,13 @@ import java.util.Set;
  * @param used the leaves of its parameters that it reads at all
  * @param loaded the arrays whose elements it can read
  * @param stored the arrays whose elements it can write
+ * @param axes those along which its threads can tell themselves apart
  */
 public record Usage(
     Set<Parameter> used,
     Set<Parameter> loaded,
     Set<Parameter> stored,
+    Set<Special.Axis> axes,
     boolean faults,
     boolean prints) {
   public static Usage of(Kernel kernel) {
@@ -47,10 +51,14 @@ public record Usage(
     Set<Parameter> used = new HashSet<>();
     byOp.getOrDefault(Op.ARGUMENT, List.of())
         .forEach(value -> used.add(((Parameter.Part) value.aux()).parameter()));
+    Set<Special.Axis> axes = EnumSet.of(Special.Axis.X);
+    byOp.getOrDefault(Op.SPECIAL, List.of())
+        .forEach(value -> axes.add(((Special) value.aux()).axis()));
     return new Usage(
         used,
         arraysBehind(byOp.getOrDefault(Op.LOAD, List.of()), incoming),
         arraysBehind(byOp.getOrDefault(Op.STORE, List.of()), incoming),
+        axes,
         byOp.containsKey(Op.CHECK),
         byOp.containsKey(Op.PRINT));
   }

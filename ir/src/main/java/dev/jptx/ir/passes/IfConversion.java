@@ -15,7 +15,10 @@ import java.util.List;
  * {@code a && b} become one. Only a few cheap, pure instructions are run in vain for it.
  */
 final class IfConversion {
-  private static final int MOST_INSTRUCTIONS = 4;
+  private static final int MOST_IN_ARM = 4;
+
+  /** More, since a test that was combined before brings its own logic along. */
+  private static final int MOST_IN_TEST = 12;
 
   private final Builder out;
   private final int[] predecessorCounts;
@@ -53,8 +56,8 @@ final class IfConversion {
 
   /** Both arms only compute the arguments of one jump. */
   private boolean select(Block block, Exit.Branch branch) {
-    if (!(isSpeculable(branch.ifTrue())
-        && isSpeculable(branch.ifFalse())
+    if (!(isSpeculable(branch.ifTrue(), MOST_IN_ARM)
+        && isSpeculable(branch.ifFalse(), MOST_IN_ARM)
         && branch.ifTrue().exit() instanceof Exit.Jump onTrue
         && branch.ifFalse().exit() instanceof Exit.Jump onFalse
         && onTrue.target() == onFalse.target())) {
@@ -75,7 +78,7 @@ final class IfConversion {
   private boolean combine(Block block, Exit.Branch outer, boolean side) {
     Block test = outer.target(side);
     Block giveUp = outer.target(!side);
-    if (!(isSpeculable(test) && test.exit() instanceof Exit.Branch inner)) {
+    if (!(isSpeculable(test, MOST_IN_TEST) && test.exit() instanceof Exit.Branch inner)) {
       return false;
     }
     boolean innerSide = leaveAlike(giveUp, inner.ifFalse());
@@ -100,8 +103,8 @@ final class IfConversion {
         && a.exit().operands().equals(b.exit().operands());
   }
 
-  private static boolean isSpeculable(Block block) {
-    return block.body().size() <= MOST_INSTRUCTIONS
+  private static boolean isSpeculable(Block block, int most) {
+    return block.body().size() <= most
         && block.body().stream().allMatch(value -> value.op().isCheap());
   }
 
@@ -109,7 +112,7 @@ final class IfConversion {
   private void absorbSoleSuccessors(Block arm) {
     while (arm.exit() instanceof Exit.Jump jump
         && predecessorCounts[jump.target().id()] == 1
-        && arm.body().size() <= MOST_INSTRUCTIONS) {
+        && arm.body().size() <= MOST_IN_TEST) {
       List<Value> parameters = jump.target().parameters();
       for (int i = 0; i < parameters.size(); i++) {
         parameters.get(i).replaceWith(jump.argument(i));

@@ -30,8 +30,23 @@ final class Narrowing {
           isLowMask(value)
               ? keptIfWithin(value, new Range(0, value.operand(1).bits()), facts)
               : null;
+      case SHR, USHR -> shiftRight(out, value, facts);
       default -> null;
     };
+  }
+
+  /** Bits that are shifted out need not be mixed in first. */
+  private static @Nullable Value shiftRight(Builder out, Value shift, Facts facts) {
+    Value mixed = shift.operand(0);
+    if (shift.operand(1).isConstant() && (mixed.is(Op.XOR) || mixed.is(Op.OR))) {
+      for (int side = 0; side < 2; side++) {
+        Range range = facts.range(mixed.operand(side));
+        if (range.isNonNegative() && range.max() >> shift.operand(1).bits() == 0) {
+          return out.emit(shift.op(), mixed.operand(1 - side), shift.operand(1));
+        }
+      }
+    }
+    return null;
   }
 
   private static boolean isLowMask(Value and) {

@@ -24,6 +24,7 @@ public final class Pipeline {
           TIDY,
           SWEEP,
           new Pass("select", IfConversion::run), // turns Java's booleans back into conditions
+          TIDY,
           NUMBER,
           FOLD, // after number: identities need equal operands to be one value
           TIDY,

@@ -57,7 +57,7 @@ final class TidyControlFlow {
       } else if (condition.is(Op.NOT)) {
         block.exitBy(
             new Exit.Branch(
-                condition.operand(0), branch.ifFalse(), branch.ifTrue(), branch.site()));
+                condition.operand(0), branch.target(false), branch.target(true), branch.site()));
       }
     }
   }

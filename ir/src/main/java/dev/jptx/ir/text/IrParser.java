@@ -30,13 +30,13 @@ public final class IrParser {
 
   private final Kernel kernel;
   private final Map<String, Value> values = new HashMap<>();
-  private final Map<String, Block> blocks = new HashMap<>();
+  private final List<Block> blocks = new ArrayList<>();
   private Block block;
 
   private IrParser(Kernel kernel) {
     this.kernel = kernel;
     this.block = kernel.entry();
-    blocks.put("b0", block);
+    blocks.add(block);
   }
 
   /** Throws {@link InvalidIrException}, naming the line, if the text is not IR. */
@@ -170,8 +170,13 @@ public final class IrParser {
     return value;
   }
 
+  /** Blocks are made in the order of their numbers, which decides how they are laid out. */
   private Block block(String label) {
-    return blocks.computeIfAbsent(label, unused -> kernel.newBlock());
+    int number = Integer.parseInt(label.substring(1));
+    while (blocks.size() <= number) {
+      blocks.add(kernel.newBlock());
+    }
+    return blocks.get(number);
   }
 
   private static boolean take(Deque<String> tokens, String expected) {
