@@ -1,5 +1,6 @@
 package dev.jptx.simulator;
 
+import dev.jptx.simulator.SimulationException.Kind;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -99,6 +100,7 @@ final class AddressSpaces {
   private static Fault fault(
       Access.Target access, long address, int lane, String kind, String detail) {
     return new Fault(
+        Kind.BAD_ADDRESS,
         lane,
         String.format(
             "%s address: the %s-byte %s access at 0x%x is %s",

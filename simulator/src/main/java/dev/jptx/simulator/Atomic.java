@@ -1,5 +1,7 @@
 package dev.jptx.simulator;
 
+import dev.jptx.simulator.SimulationException.Kind;
+
 /** {@code atom} and {@code red}, lane after lane. */
 final class Atomic extends Access {
   private final Reduction reduction;
@@ -25,7 +27,7 @@ final class Atomic extends Access {
   @Override
   int serve(Registers registers, Page page, int offset, int lane, int end) {
     if (page.space == Space.LOCAL)
-      throw new Fault(lane, "an atomic operation on local memory is undefined");
+      throw new Fault(Kind.BAD_ADDRESS, lane, "an atomic operation on local memory is undefined");
     long old = Page.get(page.bytes, offset, target.bytes());
     long updated =
         reduction.apply(

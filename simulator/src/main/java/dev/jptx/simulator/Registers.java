@@ -1,5 +1,6 @@
 package dev.jptx.simulator;
 
+import dev.jptx.simulator.SimulationException.Kind;
 import java.util.Arrays;
 
 /**
@@ -72,6 +73,7 @@ final class Registers {
     long missing = unset(row, word) & lanes;
     if (missing != 0) {
       throw new Fault(
+          Kind.UNSET_VALUE,
           word * 64 + Long.numberOfTrailingZeros(missing),
           role
               + " is unset: it comes from a register or local variable that nothing wrote, or"

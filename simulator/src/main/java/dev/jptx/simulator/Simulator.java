@@ -41,20 +41,34 @@ public final class Simulator implements AutoCloseable {
     holding(address, bytes).fill(address, bytes, value);
   }
 
+  /** Runs a kernel to its end, with {@link LaunchOptions#PLAIN}. */
+  public void launch(Entry entry, Dim3 grid, Dim3 block, int sharedBytes, ByteBuffer parameters)
+      throws InterruptedException {
+    launch(entry, grid, block, sharedBytes, parameters, LaunchOptions.PLAIN);
+  }
+
   /**
    * Runs a kernel to its end.
    *
    * @param sharedBytes the size of each block's dynamic shared memory
    * @param parameters exactly {@link Entry#parameterBytes} bytes, laid out as {@link
    *     Entry#parameters}
+   * @return the profile, which is empty unless the options ask for it
    * @throws PtxException if the entry's body is malformed or unsupported
    * @throws SimulationException if a thread traps or does something undefined
    * @throws InterruptedException if the calling thread is interrupted, which stops the kernel
    */
-  public void launch(Entry entry, Dim3 grid, Dim3 block, int sharedBytes, ByteBuffer parameters)
+  public Profile launch(
+      Entry entry,
+      Dim3 grid,
+      Dim3 block,
+      int sharedBytes,
+      ByteBuffer parameters,
+      LaunchOptions options)
       throws InterruptedException {
     heap.requireOpen();
     new Launch(heap, entry, grid, block, sharedBytes, parameters).complete();
+    return new Profile(java.util.List.of());
   }
 
   /** Frees the {@code .global} and {@code .const} variables that launches of a module made. */

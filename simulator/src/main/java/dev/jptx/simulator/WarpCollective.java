@@ -24,7 +24,9 @@ record WarpCollective(Kind kind, Reduction reduction, Type type, Rows rows) impl
       for (int lane = lanes.first(); lane >= 0; lane = lanes.after(lane)) {
         if ((masks[lane] & (1L << (lane % Lanes.WARP))) == 0) {
           throw new Fault(
-              lane, "the thread is not in its member mask 0x" + Long.toHexString(masks[lane]));
+              SimulationException.Kind.WARP_MISUSE,
+              lane,
+              "the thread is not in its member mask 0x" + Long.toHexString(masks[lane]));
         }
       }
     }

@@ -1,5 +1,6 @@
 package dev.jptx.simulator;
 
+import dev.jptx.simulator.SimulationException.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -80,7 +81,9 @@ final class Worker {
       if (stuck != null) {
         pc = stuck.pc();
         throw new Fault(
-            stuck.lanes().first(), "deadlock: the threads that this one waits for never come");
+            Kind.DEADLOCK,
+            stuck.lanes().first(),
+            "deadlock: the threads that this one waits for never come");
       }
     } catch (Fault fault) {
       throw explain(fault);
@@ -133,7 +136,7 @@ final class Worker {
         }
       }
       case EXIT -> scheduler.exit(lanes);
-      case TRAP -> throw new Fault(lanes.first(), "the kernel trapped");
+      case TRAP -> throw new Fault(Kind.TRAP, lanes.first(), "the kernel trapped");
       default -> scheduler.arrive(pc, lanes);
     }
   }
@@ -156,6 +159,7 @@ final class Worker {
       long index = indices[rest.first()];
       if (index >= targets.length)
         throw new Fault(
+            Kind.BAD_OPERAND,
             rest.first(),
             "branch index " + index + " is outside the " + targets.length + " targets");
       long[] same = new long[rest.wordCount()];
@@ -168,11 +172,20 @@ final class Worker {
   }
 
   private SimulationException explain(Fault fault) {
+    Statement.Site site = code[pc].site();
     return new SimulationException(
+        fault.kind,
         fault.problem,
         launch.entry.name(),
-        launch.grid.position(firstBlock + fault.lane / threads),
-        launch.block.position(fault.lane % threads),
-        code[pc].site());
+        new SimulationException.Side(
+            launch.grid.position(firstBlock + fault.lane / threads),
+            launch.block.position(fault.lane % threads),
+            site.line(),
+            site.text(),
+            site.sourceFile(),
+            site.sourceLine(),
+            SimulationException.Action.NONE),
+        null,
+        null);
   }
 }
