@@ -48,6 +48,13 @@
       <artifactId>compile-testing</artifactId>
       <version>0.24.0</version>
       <scope>test</scope>
+      <exclusions>
+        <!-- Its older ASM would win over the compiler's. -->
+        <exclusion>
+          <groupId>org.ow2.asm</groupId>
+          <artifactId>asm</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 

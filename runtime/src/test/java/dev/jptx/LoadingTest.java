@@ -8,6 +8,7 @@ import dev.jptx.spi.JvmArguments;
 import dev.jptx.spi.JvmBody;
 import dev.jptx.spi.KernelStub;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BinaryOperator;
@@ -39,6 +40,11 @@ class LoadingTest extends OnEveryDevice {
     assertRefused(replace("format=1", "format=2"), "format 2", "jptx-runtime");
     KernelStub newer =
         new KernelStub(2, "Any.kernel", "()V") {
+          @Override
+          public MethodHandles.Lookup lookup() {
+            return MethodHandles.lookup();
+          }
+
           @Override
           public InputStream open(String name) {
             throw new AssertionError();

@@ -10,6 +10,7 @@ import com.palantir.javapoet.ClassName;
 import com.palantir.javapoet.CodeBlock;
 import com.palantir.javapoet.JavaFile;
 import com.palantir.javapoet.MethodSpec;
+import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import com.palantir.javapoet.TypeSpec;
 import dev.jptx.compiler.KernelCompiler;
@@ -17,6 +18,7 @@ import dev.jptx.frontend.KernelSpec.ParameterSpec;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
+import java.lang.invoke.MethodHandles;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -165,6 +167,10 @@ final class LauncherWriter {
             .addParameter(String.class, "name")
             .addStatement("return getClass().getResourceAsStream(name)")
             .build();
+    MethodSpec lookup =
+        override("lookup", ClassName.get(MethodHandles.Lookup.class))
+            .addStatement("return $T.lookup()", MethodHandles.class)
+            .build();
     MethodSpec.Builder bind =
         override("bind", JVM_BODY)
             .addParameter(JVM_ARGUMENTS, arguments)
@@ -180,7 +186,7 @@ final class LauncherWriter {
         .addModifiers(PRIVATE, STATIC, FINAL)
         .superclass(KERNEL_STUB)
         .addField(int.class, index, PRIVATE, FINAL)
-        .addMethods(List.of(constructor, open, bind.build()))
+        .addMethods(List.of(constructor, open, lookup, bind.build()))
         .addMethods(bodies)
         .build();
   }
@@ -215,7 +221,9 @@ final class LauncherWriter {
 
   private static CodeBlock next(TypeName type) {
     if (!type.isPrimitive()) {
-      return CodeBlock.of("next($T.class)", type);
+      return CodeBlock.of(
+          "next($T.class)",
+          type instanceof ParameterizedTypeName generic ? generic.rawType() : type);
     }
     String name = type.toString();
     return CodeBlock.of(

@@ -2,6 +2,7 @@ package dev.jptx.processor;
 
 import com.palantir.javapoet.ArrayTypeName;
 import com.palantir.javapoet.ClassName;
+import com.palantir.javapoet.ParameterizedTypeName;
 import com.palantir.javapoet.TypeName;
 import java.util.Arrays;
 import java.util.List;
@@ -28,8 +29,21 @@ sealed interface ParameterType {
     return declared();
   }
 
+  /** What tells one queued launcher method from its overloads. */
+  default TypeName erased() {
+    return queued();
+  }
+
+  default boolean isArray() {
+    return false;
+  }
+
   default String descriptor() {
-    return "L" + ((ClassName) declared()).reflectionName().replace('.', '/') + ";";
+    return descriptorOf((ClassName) declared());
+  }
+
+  private static String descriptorOf(ClassName name) {
+    return "L" + name.reflectionName().replace('.', '/') + ";";
   }
 
   /** The most that {@code @Bits} may say, if it applies to this type. */
@@ -37,7 +51,7 @@ sealed interface ParameterType {
     return OptionalInt.empty();
   }
 
-  /** Empty if kernels cannot take the type. */
+  /** Empty unless the type is made of primitives or is the runtime's own. */
   static Optional<ParameterType> of(TypeMirror type) {
     return switch (type.getKind()) {
       case ARRAY -> Primitive.of(((ArrayType) type).getComponentType()).map(JavaArray::new);
@@ -127,6 +141,11 @@ sealed interface ParameterType {
     Primitive element();
 
     @Override
+    default boolean isArray() {
+      return true;
+    }
+
+    @Override
     default TypeName queued() {
       return element().deviceArray;
     }
@@ -164,5 +183,48 @@ sealed interface ParameterType {
         List.of(
             ClassName.get(RuntimeTypes.PACKAGE, "HalfArray"),
             ClassName.get(RuntimeTypes.PACKAGE, "BFloat16Array"));
+
+    @Override
+    public boolean isArray() {
+      return true;
+    }
+  }
+
+  /** An enum or a record. */
+  record Value(ClassName declared) implements ParameterType {}
+
+  /** {@code Vec3[]} or {@code RecordArray<Vec3>}. The launcher is the same for both. */
+  record Records(ClassName element, boolean isJavaArray) implements ParameterType {
+    static final ClassName DEVICE_FORM = ClassName.get(RuntimeTypes.PACKAGE, "RecordArray");
+
+    @Override
+    public TypeName declared() {
+      return isJavaArray ? blocking() : queued();
+    }
+
+    @Override
+    public TypeName queued() {
+      return ParameterizedTypeName.get(DEVICE_FORM, element);
+    }
+
+    @Override
+    public TypeName blocking() {
+      return ArrayTypeName.of(element);
+    }
+
+    @Override
+    public TypeName erased() {
+      return DEVICE_FORM;
+    }
+
+    @Override
+    public boolean isArray() {
+      return true;
+    }
+
+    @Override
+    public String descriptor() {
+      return isJavaArray ? "[" + descriptorOf(element) : descriptorOf(DEVICE_FORM);
+    }
   }
 }

@@ -42,7 +42,31 @@ enum ProcessorProblem {
       "copy the elements into a primitive array, and pass that"),
   PARAMETER_TYPE(
       "parameter %s has type %s, which cannot be passed to a kernel",
-      "pass its parts as primitives, Int128, primitive arrays, or device arrays such as FloatArray"),
+      "make it a record, or pass its parts as primitives, enums, records or arrays"),
+  HIDDEN_TYPE(
+      "parameter %s needs the class %s, which the launcher cannot name from the kernel's package",
+      "remove 'private' from that class or, if it is in another package, make it public"),
+  ARRAY_COMPONENT(
+      "parameter %s has type %s, but a record is passed as it is, and no array inside it is copied",
+      "declare the component as a device array: FloatArray for float[], RecordArray<R> for R[]"),
+  GENERIC_RECORD(
+      "parameter %s has the generic type %s, but a record's layout must follow from its class",
+      "declare a record without type parameters, with the components' actual types"),
+  RECURSIVE_RECORD(
+      "parameter %s has type %s, which contains itself, and so has no fixed size",
+      "keep the nodes in an array of records, and link them by index"),
+  RECORD_NOT_FLAT(
+      "parameter %s has type %s, but an array's records hold only primitives, enums and such records",
+      "keep the data in an array of its own, and store an offset and a length in the record"),
+  RECORD_ARRAY_TYPE(
+      "parameter %s has type %s, which does not say exactly which record it holds",
+      "name the record class, without a wildcard: RecordArray<Vec3>"),
+  ENUM_ARRAY(
+      "parameter %s has type %s, and no device array holds bare enums",
+      "wrap the enum in a record, such as record Cell(Color color), or pass ordinals in an int[]"),
+  BITS_COMPONENT(
+      "parameter %s has @Bits, which would be ignored on a record's component of type %s",
+      "remove @Bits, or pass that value as a parameter of its own"),
   TOO_MANY_PARAMETERS(
       "kernel %s has %d parameters, counting long and double twice, and the limit is %d",
       "pass values of one type together, in an array"),
@@ -59,7 +83,8 @@ enum ProcessorProblem {
       "block = %s is too large: a block has at most %d threads, and at most %d along z",
       "use smaller blocks; Grid.covering launches as many as the work needs"),
   LAUNCHER_METHOD_CLASH(
-      "kernels %s and %s would have the same launcher method, which takes device arrays for both",
+      "kernels %s and %s would have the same launcher method, which takes device arrays for both"
+          + " and cannot tell one RecordArray from another",
       "rename one of them"),
   LAUNCHER_CLASS_CLASH(
       "the launcher of %s would be %s, but that name is taken",

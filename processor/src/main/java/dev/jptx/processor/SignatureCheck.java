@@ -4,19 +4,14 @@ import static dev.jptx.processor.ProcessorProblem.BITS_RANGE;
 import static dev.jptx.processor.ProcessorProblem.BITS_TYPE;
 import static dev.jptx.processor.ProcessorProblem.BLOCK_SHAPE;
 import static dev.jptx.processor.ProcessorProblem.BLOCK_SIZE;
-import static dev.jptx.processor.ProcessorProblem.BOXED_PARAMETER;
-import static dev.jptx.processor.ProcessorProblem.COLLECTION_PARAMETER;
 import static dev.jptx.processor.ProcessorProblem.GENERIC_KERNEL;
 import static dev.jptx.processor.ProcessorProblem.KERNEL_NAME;
 import static dev.jptx.processor.ProcessorProblem.LAUNCHER_METHOD_CLASH;
 import static dev.jptx.processor.ProcessorProblem.NATIVE_KERNEL;
-import static dev.jptx.processor.ProcessorProblem.NESTED_ARRAY_PARAMETER;
 import static dev.jptx.processor.ProcessorProblem.NOT_STATIC;
 import static dev.jptx.processor.ProcessorProblem.NOT_VOID;
-import static dev.jptx.processor.ProcessorProblem.PARAMETER_TYPE;
 import static dev.jptx.processor.ProcessorProblem.PRIVATE_CLASS;
 import static dev.jptx.processor.ProcessorProblem.PRIVATE_KERNEL;
-import static dev.jptx.processor.ProcessorProblem.STRING_PARAMETER;
 import static dev.jptx.processor.ProcessorProblem.SYNCHRONIZED_KERNEL;
 import static dev.jptx.processor.ProcessorProblem.TOO_MANY_PARAMETERS;
 import static java.util.stream.Collectors.joining;
@@ -27,7 +22,6 @@ import dev.jptx.processor.ParameterType.Primitive;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -38,26 +32,18 @@ import javax.lang.model.element.Modifier;
 import javax.lang.model.element.Name;
 import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
-import javax.lang.model.type.ArrayType;
 import javax.lang.model.type.TypeKind;
-import javax.lang.model.type.TypeMirror;
 import javax.lang.model.util.ElementFilter;
-import javax.lang.model.util.Elements;
-import javax.lang.model.util.Types;
 
 /** Sorts one class's kernels into sound and refused, by their declarations alone. */
 final class SignatureCheck {
   private static final int MOST_THREADS = 1024;
   private static final int MOST_THREADS_ALONG_Z = 64;
 
-  /**
-   * The JVM's 255 slots, less the three that the launcher's lambda needs. No slot takes more than
-   * 16 bytes of the parameter buffer, so this also keeps parameters within the driver's 4096.
-   */
+  /** The JVM's 255 slots, less the three that the launcher's lambda needs. */
   private static final int MOST_SLOTS = 252;
 
-  private final Elements elements;
-  private final Types types;
+  private final ProcessingEnvironment env;
   private final TypeElement owner;
   private final String ownerName;
   private final ResourceNames resources;
@@ -66,10 +52,9 @@ final class SignatureCheck {
   private int unresolved;
 
   private SignatureCheck(ProcessingEnvironment env, TypeElement owner) {
-    this.elements = env.getElementUtils();
-    this.types = env.getTypeUtils();
+    this.env = env;
     this.owner = owner;
-    this.ownerName = elements.getBinaryName(owner).toString().replace('.', '/');
+    this.ownerName = env.getElementUtils().getBinaryName(owner).toString().replace('.', '/');
     this.resources = new ResourceNames(ownerName);
   }
 
@@ -116,7 +101,7 @@ final class SignatureCheck {
   private boolean add(KernelMethod kernel) {
     for (KernelMethod other : kernels) {
       if (other.spec().name().equals(kernel.spec().name())
-          && other.types(ParameterType::queued).equals(kernel.types(ParameterType::queued))) {
+          && other.types(ParameterType::erased).equals(kernel.types(ParameterType::erased))) {
         error(kernel.element(), LAUNCHER_METHOD_CLASH, other.element(), kernel.element());
         return false;
       }
@@ -196,42 +181,10 @@ final class SignatureCheck {
   }
 
   private Optional<ParameterType> type(VariableElement parameter) {
-    TypeMirror type = parameter.asType();
-    TypeMirror innermost = type;
-    int dimensions = 0;
-    for (; innermost.getKind() == TypeKind.ARRAY; dimensions++) {
-      innermost = ((ArrayType) innermost).getComponentType();
-    }
-    if (innermost.getKind() == TypeKind.ERROR) {
-      return resolved(Optional.empty());
-    }
-    Optional<ParameterType> supported = ParameterType.of(type);
-    if (supported.isEmpty()) {
-      ProcessorProblem problem = dimensions > 1 ? NESTED_ARRAY_PARAMETER : whyRefused(innermost);
-      error(parameter, problem, parameter.getSimpleName(), type);
-    }
-    return supported;
-  }
-
-  private ProcessorProblem whyRefused(TypeMirror type) {
-    if (isOneOf(type, CharSequence.class)) {
-      return STRING_PARAMETER;
-    }
-    if (isOneOf(type, Boolean.class, Byte.class, Short.class, Character.class)
-        || isOneOf(type, Integer.class, Long.class, Float.class, Double.class)) {
-      return BOXED_PARAMETER;
-    }
-    return isOneOf(type, Iterable.class, Map.class) ? COLLECTION_PARAMETER : PARAMETER_TYPE;
-  }
-
-  private boolean isOneOf(TypeMirror type, Class<?>... supertypes) {
-    for (Class<?> supertype : supertypes) {
-      TypeMirror mirror = elements.getTypeElement(supertype.getName()).asType();
-      if (types.isSubtype(type, types.erasure(mirror))) {
-        return true;
-      }
-    }
-    return false;
+    ParameterCheck check = new ParameterCheck(env, parameter);
+    errors.addAll(check.errors());
+    unresolved += check.isUnresolved() ? 1 : 0;
+    return check.type();
   }
 
   /** Notes an absent value as one to wait for. If it never comes, the compiler reports it. */

@@ -78,6 +78,51 @@ class ModulesTest {
     assertThat(run(path(runtime, both.classes()))).isEqualTo("42");
   }
 
+  @Test
+  void reachesItsOwnModulesPrivatePartsAndNamesTheOpensForAnothers() throws Exception {
+    String main =
+        """
+        public class Main {
+          private static final int[] TABLE = {7};
+          record Box(int n) {}
+          @Kernel static void own(Box b, Box[] a) { a[0] = new Box(a[0].n * b.n * TABLE[0]); }
+          @Kernel static void foreign(int[] a) { a[0] = lib.Helper.f(a[0]); }
+          public static void main(String[] arguments) {
+            try (Device device = Device.simulator()) {
+              MainLauncher kernels = new MainLauncher(device);
+              RecordArray<Box> boxes = device.records(new Box[] {new Box(2)});
+              kernels.own(Grid.blocks(1).blockSize(1), new Box(3), boxes);
+              System.out.print(boxes.get(0));
+              kernels.foreign(Grid.blocks(1), new int[1]);
+            } catch (DeviceException e) {
+              System.out.print(e.getMessage());
+            }
+          }
+        }
+        """;
+    String helper =
+        """
+        package lib;
+        public interface Helper { static int f(int n) { return Inner.SECRET[n]; } }
+        class Inner { static final int[] SECRET = {1}; }
+        """;
+    Project both =
+        new Project(folder)
+            .source("lib/module-info.java", LIB)
+            .source("lib/lib/Helper.java", helper)
+            .source("app/module-info.java", APP)
+            .source("app/p/Main.java", "package p;" + Sources.IMPORTS + main)
+            .buildCleanly(
+                "-Xlint:-requires-automatic",
+                "-p",
+                path(runtime),
+                "--module-source-path",
+                path(folder.resolve("src")));
+    assertThat(run(path(runtime, both.classes())))
+        .startsWith("Box[n=42]")
+        .contains("SECRET of lib.Inner", "'opens lib;'", "--add-opens lib/lib=runtime");
+  }
+
   private static String run(String modulePath) throws IOException, InterruptedException {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     String rest = System.getProperty("java.class.path");

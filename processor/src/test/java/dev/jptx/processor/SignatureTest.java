@@ -47,6 +47,21 @@ class SignatureTest {
         "@Kernel static void k(java.util.List<Float> «COLLECTION_PARAMETER»a) {}",
         "@Kernel static void k(Object «PARAMETER_TYPE»a, FloatArray[] «PARAMETER_TYPE»b) {}",
         "static class FloatArray {} @Kernel static void k(FloatArray «PARAMETER_TYPE»a) {}",
+        "private record R() {} @Kernel static void k(R «HIDDEN_TYPE»a, R[] «HIDDEN_TYPE»b) {}",
+        "private class A { enum E {} } @Kernel static void k(A.E «HIDDEN_TYPE»e) {}",
+        "record R(int[] a, String s) {} @Kernel static void k(R «ARRAY_COMPONENT»«STRING_PARAMETER»r) {}",
+        "record R<T>(T t) {} @Kernel static void k(R<R<?>> «GENERIC_RECORD»a, R[] «GENERIC_RECORD»b) {}",
+        "record R(S s) {} record S(R r) {} @Kernel static void k(R «RECURSIVE_RECORD»r) {}",
+        "record R(RecordArray<R> all) {} @Kernel static void k(R «RECURSIVE_RECORD»r) {}",
+        "record R(IntArray a) {} @Kernel static void k(R r, R[] «RECORD_NOT_FLAT»a) {}",
+        "record R(int[] a) {} record S(R r) {} @Kernel static void k(RecordArray<S> «RECORD_NOT_FLAT»a) {}",
+        "record R() {} @Kernel static void k(R[][] «NESTED_ARRAY_PARAMETER»a, Record «PARAMETER_TYPE»b) {}",
+        "@Kernel static void k(RecordArray «RECORD_ARRAY_TYPE»a, RecordArray<?> «RECORD_ARRAY_TYPE»b) {}",
+        "record R() {} @Kernel static void k(RecordArray<? extends R> «RECORD_ARRAY_TYPE»a) {}",
+        "record R(RecordArray<Record> a) {} @Kernel static void k(R «RECORD_ARRAY_TYPE»r) {}",
+        "enum E {} @Kernel static void k(E[] «ENUM_ARRAY»a) {}",
+        "record R(@Bits(4) int n) {} @Kernel static void k(R «BITS_COMPONENT»r) {}",
+        "record R() {} record S() {} @Kernel static void k(R[] a) {} @Kernel static void «LAUNCHER_METHOD_CLASH»k(S[] a) {}",
         "@Kernel static void k(@Bits(«BITS_TYPE»4) byte a, @Bits(«BITS_TYPE»4) int[] b) {}",
         "@Kernel static void k(@Bits(«BITS_RANGE»0) int a, @Bits(«BITS_RANGE»33) int b) {}",
         "@Kernel static void k(@Bits(«BITS_RANGE»65) long a, @Bits(«BITS_RANGE»129) Int128 b) {}",
@@ -78,6 +93,32 @@ class SignatureTest {
     String longs = IntStream.range(0, 126).mapToObj(i -> "long p" + i).collect(joining(", "));
     assertErrors(
         "class Test { @Kernel static void «TOO_MANY_PARAMETERS»k(int n, " + longs + ") {} }");
+  }
+
+  @Test
+  void refusesRecordsThatOverflowTheParameterBuffer() {
+    String source =
+        """
+        record A(long a, long b, long c, long d, long e, long f, long g, long h) {}
+        record B(A a, A b, A c, A d, A e, A f, A g, A h) {}
+        record C(B a, B b, B c, B d, B e, B f, B g, B h) {}
+        class Test { @Kernel static void k(C c, long[] out) { out[0] = c.h().h().h(); } }
+        """;
+    assertThat(Sources.compile(new KernelProcessor(), source).errors())
+        .singleElement()
+        .asString()
+        .contains("[TOO_LARGE]", "4096");
+  }
+
+  @Test
+  void namesTheComponentAtFault() {
+    String source =
+        """
+        record Name(String text) {}
+        record City(int id, Name name) {}
+        class Test { @Kernel static void k(City[] «STRING_PARAMETER»cities) {} }
+        """;
+    assertThat(assertErrors(source)).singleElement().asString().contains("cities[i].name.text");
   }
 
   @Test

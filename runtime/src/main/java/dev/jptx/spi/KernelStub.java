@@ -30,9 +30,7 @@ public abstract class KernelStub {
   public abstract @Nullable InputStream open(String name);
 
   /** The launcher's {@code MethodHandles.lookup()}, which spares its module an {@code opens}. */
-  public MethodHandles.Lookup lookup() {
-    return MethodHandles.lookup();
-  }
+  public abstract MethodHandles.Lookup lookup();
 
   /** Takes one launch's arguments, in order, and gives the code that calls the kernel on them. */
   public abstract JvmBody bind(JvmArguments arguments);

@@ -15,6 +15,10 @@
  *             return BlasLauncher.class.getResourceAsStream(name);
  *           }
  *
+ *           public MethodHandles.Lookup lookup() {
+ *             return MethodHandles.lookup();
+ *           }
+ *
  *           public JvmBody bind(JvmArguments arguments) {
  *             float a = arguments.nextFloat();
  *             float[] x = arguments.next(float[].class);
