@@ -9,6 +9,8 @@ import dev.jptx.frontend.classfile.Method;
 import dev.jptx.frontend.classfile.MethodGraph;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +21,9 @@ final class Calls {
    * How often a method may be inside itself, each time with other objects, as nested lambdas are.
    */
   private static final int MOST_REENTRIES = 24;
+
+  private static final Set<Problem> TEXT_PROBLEMS =
+      Set.of(Problem.STRING, Problem.COLLECTION, Problem.JDK_MEMBER, Problem.ARRAY_LENGTH);
 
   private Calls() {}
 
@@ -91,7 +96,13 @@ final class Calls {
       return Comparisons.asInt(
           machine.out(), Identity.same(machine, operands.get(0), operands.get(1)));
     }
-    return run(machine, call, inherited ? null : method, operands);
+    if (inherited
+        && call.name().equals("getClass")
+        && machine.reference(operands.get(0)).only().kind() instanceof Kind.Instance) {
+      return Identity.classOf(machine, Descriptors.of(actual));
+    }
+    return run(
+        machine, call, inherited ? Library.defaultMethod(machine, actual, call) : method, operands);
   }
 
   /** Here a null method is one whose bytecode is not to be had. */
@@ -99,26 +110,48 @@ final class Calls {
     if (method == null || isHostOnly(method.owner())) {
       return HostCode.invoke(machine, call, operands);
     }
-    if (!machine.position().doomed() || Library.owns(method)) {
-      return inline(machine, method, operands);
+    if (machine.position().doomed() && !Library.owns(method)) {
+      Operand hosted = HostCode.leaveToHost(machine, call, operands);
+      return hosted != null ? hosted : inlineOrDrop(machine, method, operands, problem -> true);
     }
-    Operand hosted = HostCode.leaveToHost(machine, call, operands);
-    return hosted != null ? hosted : inlineOrDrop(machine, method, operands);
+    if (call.resultType().equals(Descriptors.STRING)
+        && operands.stream().allMatch(operand -> isPlain(machine, operand))) {
+      // It can change nothing of the kernel's, so if it only makes text, the host can run it.
+      Operand result = inlineOrDrop(machine, method, operands, TEXT_PROBLEMS::contains);
+      Operand hosted =
+          result instanceof Operand.Unusable ? HostCode.leaveToHost(machine, call, operands) : null;
+      return hosted != null ? hosted : result;
+    }
+    return inline(machine, method, operands);
+  }
+
+  private static boolean isPlain(Machine machine, Operand operand) {
+    return !(operand instanceof Operand.Reference reference)
+        || reference.choices().stream()
+            .map(Operand.Choice::entity)
+            .allMatch(
+                object ->
+                    object.isValue()
+                        && !(object.kind() instanceof Kind.MemoryArray)
+                        && machine.state().fields(object).stream()
+                            .allMatch(Operand.Scalar.class::isInstance));
   }
 
   private static boolean isHostOnly(String owner) {
     return Jdk.owns(owner) || RuntimeTypes.isHostOnly(owner);
   }
 
-  /** On the way to an exception, a call that cannot be compiled is left out. */
-  private static Operand inlineOrDrop(Machine machine, Method method, List<Operand> operands) {
+  /** Leaves the call out, with an unusable result, if it has problems and all are excusable. */
+  static Operand inlineOrDrop(
+      Machine machine, Method method, List<Operand> operands, Predicate<Problem> excusable) {
     Path start = machine.path();
     Position position = machine.position();
     int mark = machine.journal().mark();
     machine.tryFrom(start);
     Operand result = machine.attempt(() -> inline(machine, method, operands));
     List<Journal.Refused> refused = machine.journal().since(mark, Journal.Refused.class);
-    if (refused.isEmpty()) {
+    if (refused.isEmpty()
+        || !refused.stream().allMatch(entry -> excusable.test(entry.finding().problem()))) {
       return result;
     }
     machine.journal().rollBack(mark);

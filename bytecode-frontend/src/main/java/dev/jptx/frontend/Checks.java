@@ -1,6 +1,7 @@
 package dev.jptx.frontend;
 
 import dev.jptx.frontend.Operand.Reference;
+import dev.jptx.frontend.classfile.Descriptors;
 import dev.jptx.ir.Builder;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Recipe;
@@ -74,7 +75,10 @@ final class Checks {
         machine.dispatch(
             exception,
             thrown -> {
-              emit(machine, machine.out().truth(false), HostCode.describe(machine, thrown));
+              emit(
+                  machine,
+                  machine.out().truth(false),
+                  new Describer(machine, true).object(Descriptors.OBJECT, thrown));
               return machine.nothing();
             }));
   }

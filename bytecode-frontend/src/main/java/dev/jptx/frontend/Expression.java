@@ -31,6 +31,10 @@ record Expression(String text, List<Value> values) {
     return form("class", List.of(type), List.of());
   }
 
+  static boolean isClassLiteral(String text) {
+    return text.startsWith("(class ");
+  }
+
   static Expression join(List<Expression> parts) {
     return form("join", List.of(), parts);
   }

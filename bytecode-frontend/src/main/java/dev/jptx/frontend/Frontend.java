@@ -36,9 +36,7 @@ public final class Frontend {
             aboutWhole(spec, finding.problem(), finding.details().toArray(new String[0])));
         return result(machine);
       }
-      // Which local arrays belong in memory shows only once all their uses have been seen.
-      List<Journal.VariableIndex> indexed = machine.journal().since(0, Journal.VariableIndex.class);
-      if (!knowledge.inMemory.addAll(indexed.stream().map(Journal.VariableIndex::array).toList())) {
+      if (!knowledge.learnFrom(machine.journal())) {
         return result(machine);
       }
     }

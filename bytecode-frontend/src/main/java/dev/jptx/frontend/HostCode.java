@@ -3,16 +3,11 @@ package dev.jptx.frontend;
 import static dev.jptx.frontend.classfile.Descriptors.OBJECT;
 import static dev.jptx.frontend.classfile.Descriptors.STRING;
 
-import dev.jptx.frontend.Operand.Choice;
 import dev.jptx.frontend.Operand.Reference;
 import dev.jptx.frontend.Operand.Scalar;
 import dev.jptx.frontend.classfile.Descriptors;
-import dev.jptx.frontend.classfile.Field;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Recipe;
-import dev.jptx.ir.Value;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -45,11 +40,6 @@ final class HostCode {
   static final Expression STANDARD_OUT = Expression.field("java/lang/System", "out");
   static final Expression STANDARD_ERROR = Expression.field("java/lang/System", "err");
 
-  /** A recipe's values must fit the status block. */
-  private static final int MOST_VALUES = 122;
-
-  private static final int LONGEST_RECIPE = 20_000;
-
   private HostCode() {}
 
   static Reference hold(Machine machine, String type, Expression expression) {
@@ -71,7 +61,7 @@ final class HostCode {
       throw machine.refusal(problemWith(call.owner()), call.toString());
     }
     try {
-      return hold(machine, call.resultType(), call(machine, call, operands, false));
+      return hold(machine, call.resultType(), new Describer(machine, false).call(call, operands));
     } catch (Refusal refusal) {
       return new Operand.Unusable(refusal.finding());
     }
@@ -105,7 +95,7 @@ final class HostCode {
       return null;
     }
     try {
-      return hold(machine, result, call(machine, call, operands, false));
+      return hold(machine, result, new Describer(machine, false).call(call, operands));
     } catch (Refusal cannotBeSent) {
       return null;
     }
@@ -119,7 +109,10 @@ final class HostCode {
       if (call.isConstructor()) {
         machine
             .state()
-            .setField(receiver, 0, hold(machine, cell.type(), call(machine, call, operands, true)));
+            .setField(
+                receiver,
+                0,
+                hold(machine, cell.type(), new Describer(machine, true).call(call, operands)));
         return machine.nothing();
       }
       if (!makes(machine, cell.type())) {
@@ -168,13 +161,19 @@ final class HostCode {
   }
 
   static Operand concatenate(Machine machine, List<String> types, List<Operand> parts) {
+    List<String> asText =
+        types.stream().map(type -> Descriptors.isReference(type) ? OBJECT : type).toList();
+    int height = machine.state().frame().height();
+    parts.forEach(part -> machine.state().frame().push(part, 1)); // a toString may merge paths
     try {
       return hold(
           machine,
           STRING,
-          Expression.join(describe(machine, types, parts, machine.position().doomed())));
+          Expression.join(new Describer(machine, machine.position().doomed()).all(asText, parts)));
     } catch (Refusal refusal) {
       return new Operand.Unusable(refusal.finding());
+    } finally {
+      machine.state().frame().setHeight(height);
     }
   }
 
@@ -184,110 +183,8 @@ final class HostCode {
   }
 
   private static Operand print(Machine machine, Call call, List<Operand> operands) {
-    Expression print = call(machine, call, operands, false);
+    Expression print = new Describer(machine, false).call(call, operands);
     machine.out().emit(Op.PRINT, new Recipe(print.text()), print.values());
     return operands.get(0);
-  }
-
-  private static Expression call(
-      Machine machine, Call call, List<Operand> operands, boolean lenient) {
-    int first = call.isConstructor() ? 1 : 0;
-    List<String> types = call.operandTypes();
-    return Expression.call(
-        call,
-        describe(
-            machine,
-            types.subList(first, types.size()),
-            operands.subList(first, types.size()),
-            lenient));
-  }
-
-  /** If lenient, what cannot be sent is left unknown; otherwise it is refused. */
-  private static List<Expression> describe(
-      Machine machine, List<String> types, List<Operand> operands, boolean lenient) {
-    List<Expression> described = new ArrayList<>();
-    int values = 0;
-    int length = 0;
-    for (int i = 0; i < types.size(); i++) {
-      try {
-        Expression next = describe(machine, types.get(i), operands.get(i));
-        machine.budget().spend(1 + next.text().length() / 64);
-        if (values + next.values().size() > MOST_VALUES
-            || length + next.text().length() > LONGEST_RECIPE) {
-          throw machine.refusal(
-              Problem.UNPRINTABLE, "message of more than " + MOST_VALUES + " values");
-        }
-        values += next.values().size();
-        length += next.text().length();
-        described.add(next);
-      } catch (Refusal refusal) {
-        if (!lenient) {
-          throw refusal;
-        }
-        described.add(Expression.UNKNOWN);
-      }
-    }
-    return described;
-  }
-
-  private static Expression describe(Machine machine, String type, Operand operand) {
-    if (operand instanceof Scalar scalar) {
-      return Expression.value(Primitive.of(type), scalar.value());
-    }
-    Reference reference = machine.reference(operand);
-    Expression result = reference.present().isConstant(1) ? null : Expression.NULL;
-    for (Choice choice : reference.choices()) {
-      Expression chosen = describe(machine, choice.entity());
-      if (result != null) {
-        Value condition = machine.value(Comparisons.asInt(machine.out(), choice.condition()));
-        chosen = Expression.either(Expression.value(Primitive.BOOLEAN, condition), chosen, result);
-      }
-      result = chosen;
-    }
-    return result == null ? Expression.NULL : result;
-  }
-
-  static Expression describe(Machine machine, Entity object) {
-    Kind kind = object.kind();
-    List<Operand> fields = machine.state().fields(object);
-    if (kind instanceof Kind.Hosted hosted) {
-      return new Expression(hosted.recipe(), fields.stream().map(machine::value).toList());
-    }
-    if (kind instanceof Kind.HostedCell) {
-      return describe(machine, OBJECT, fields.get(0));
-    }
-    if (kind instanceof Kind.Box box) {
-      return describe(machine, box.primitive().descriptor(), fields.get(0));
-    }
-    if (kind instanceof Kind.EnumConstant) {
-      return Expression.enumConstant(kind.type(), machine.value(fields.get(0)));
-    }
-    List<Entity> enclosing = machine.knowledge().describing;
-    if (enclosing.contains(object)) {
-      throw machine.refusal(
-          Problem.UNPRINTABLE, Descriptors.display(kind.type()) + " that holds itself");
-    }
-    enclosing.add(object);
-    try {
-      return describeAggregate(machine, kind, fields);
-    } finally {
-      enclosing.remove(enclosing.size() - 1);
-    }
-  }
-
-  private static Expression describeAggregate(Machine machine, Kind kind, List<Operand> fields) {
-    if (kind instanceof Kind.LocalArray) {
-      List<String> types = Collections.nCopies(fields.size(), kind.type().substring(1));
-      boolean lenient = machine.position().doomed();
-      return Expression.array(kind.type(), describe(machine, types, fields, lenient));
-    }
-    String className = Descriptors.internalName(kind.type());
-    if (kind instanceof Kind.Instance && machine.classes().isRecord(className)) {
-      List<String> types =
-          machine.classes().instanceFields(className).stream().map(Field::descriptor).toList();
-      Call constructor = Call.constructor(className, "(" + String.join("", types) + ")V");
-      return Expression.call(constructor, describe(machine, types, fields, false));
-    }
-    throw machine.refusal(Problem.UNPRINTABLE, Descriptors.display(kind.type()));
   }
 }

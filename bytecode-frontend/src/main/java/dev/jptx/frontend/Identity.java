@@ -35,10 +35,23 @@ final class Identity {
     if (a.kind() instanceof Kind.EnumConstant) {
       return machine.out().emit(Op.EQ, Enums.ordinal(machine, a), Enums.ordinal(machine, b));
     }
-    if (a.isValue() && b.isValue() && (a.isCopy() || b.isCopy())) {
+    if (a.kind() instanceof Kind.Hosted x
+        && b.kind() instanceof Kind.Hosted y
+        && Expression.isClassLiteral(x.recipe())
+        && Expression.isClassLiteral(y.recipe())) {
+      return machine.out().truth(x.equals(y));
+    }
+    boolean inRegisters =
+        a.kind() instanceof Kind.LocalArray || b.kind() instanceof Kind.LocalArray;
+    if ((a.isCopy() || b.isCopy()) && !inRegisters) {
+      machine.journal().add(new Journal.LostIdentity(a.kind().type()));
       throw machine.refusal(Problem.IDENTITY, Descriptors.display(a.kind().type()));
     }
     return machine.out().truth(false);
+  }
+
+  static Operand classOf(Machine machine, String type) {
+    return HostCode.hold(machine, "Ljava/lang/Class;", Expression.classLiteral(type));
   }
 
   static Value isInstance(Machine machine, Operand operand, String type) {
@@ -101,11 +114,9 @@ final class Identity {
             () -> Expression.text(message.apply(choice.entity().kind().type())));
       }
     }
-    return new Reference(
-        passing.size() == 1
-            ? List.of(new Choice(passing.get(0).entity(), reference.present()))
-            : passing,
-        passing.isEmpty() ? machine.out().truth(false) : reference.present());
+    return passing.isEmpty()
+        ? machine.nullReference()
+        : Reference.among(passing, reference.present());
   }
 
   static String binaryName(String type) {

@@ -41,7 +41,11 @@ final class Instances {
         machine.classes().instanceFields(className).stream()
             .map(field -> zero(machine, field.descriptor()))
             .toList();
-    return machine.add(new Entity(kindOf(machine, className), false, Phase.ALLOCATED), zeros);
+    Kind kind =
+        machine.knowledge().needsIdentity(type)
+            ? new Kind.Instance(type, false)
+            : kindOf(machine, className);
+    return machine.add(new Entity(kind, false, Phase.ALLOCATED), zeros);
   }
 
   static Operand construct(

@@ -91,7 +91,13 @@ final class Instructions {
       case GETFIELD -> apply(1, slots, x -> Instances.get(machine, x.get(0), node));
       case PUTFIELD -> apply(2, 0, x -> Instances.put(machine, x.get(0), node, x.get(1)));
       case GETSTATIC -> apply(0, slots, x -> Statics.get(machine, node));
-      default -> apply(1, 0, x -> Statics.put(machine, node));
+      default ->
+          apply(
+              1,
+              0,
+              x -> {
+                throw machine.refusal(Problem.MUTABLE_STATIC, Statics.nameOf(node));
+              });
     }
   }
 
@@ -141,7 +147,7 @@ final class Instructions {
           apply(3, 0, x -> ArrayAccess.store(machine, x.get(0), x.get(1), x.get(2)));
       case ARRAYLENGTH -> apply(1, 1, x -> ArrayAccess.length(machine, x.get(0)));
       case NEWARRAY -> {
-        Primitive element = Primitive.values()[((IntInsnNode) node).operand - T_BOOLEAN];
+        Primitive element = Primitive.ofArrayCode(((IntInsnNode) node).operand);
         apply(1, 1, x -> LocalArrays.allocate(machine, "[" + element.descriptor(), x));
       }
       case MULTIANEWARRAY -> {
@@ -185,8 +191,7 @@ final class Instructions {
     }
     if (constant instanceof org.objectweb.asm.Type type
         && type.getSort() != org.objectweb.asm.Type.METHOD) {
-      return HostCode.hold(
-          machine, "Ljava/lang/Class;", Expression.classLiteral(type.getDescriptor()));
+      return Identity.classOf(machine, type.getDescriptor());
     }
     throw machine.refusal(Problem.UNSUPPORTED_BYTECODE, "a dynamic constant");
   }

@@ -15,7 +15,13 @@ final class Journal {
   /** Something would have been simpler had a loop's counter been a constant. */
   record WantsUnrolling() implements Entry {}
 
-  record StackAllocation(Position position) implements Entry {}
+  record StackAllocation(Kind.LocalArray array, Position position) implements Entry {}
+
+  /** An array in memory outlives the trip of the loop that made it. */
+  record Carried(Kind.LocalArray array) implements Entry {}
+
+  /** Two objects of this type were compared by identity, which a merge had given up. */
+  record LostIdentity(String type) implements Entry {}
 
   private final List<Entry> entries = new ArrayList<>();
 

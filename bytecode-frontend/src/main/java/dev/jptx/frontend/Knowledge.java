@@ -30,8 +30,9 @@ final class Knowledge {
 
   private final Map<Place, LoopNotes> loops = new HashMap<>();
 
-  /** Local arrays that are better off in memory than in registers. */
-  final Set<Kind.LocalArray> inMemory = new HashSet<>();
+  private final Set<Kind.LocalArray> variablyIndexed = new HashSet<>();
+  private final Set<Kind.LocalArray> carried = new HashSet<>();
+  private final Set<String> comparedByIdentity = new HashSet<>();
 
   /** Whether each static table that was met can ever change. */
   final Map<Field, Boolean> frozen = new HashMap<>();
@@ -43,6 +44,28 @@ final class Knowledge {
 
   /** The objects that a recipe is being written for, outermost first. */
   final List<Entity> describing = new ArrayList<>();
+
+  /**
+   * Takes in what shows only once a whole kernel has been seen. Returns whether any of it is new.
+   */
+  boolean learnFrom(Journal journal) {
+    boolean learnt = false;
+    for (Journal.Entry entry : journal.since(0, Journal.Entry.class)) {
+      learnt |= entry instanceof Journal.VariableIndex index && variablyIndexed.add(index.array());
+      learnt |= entry instanceof Journal.Carried array && carried.add(array.array());
+      learnt |= entry instanceof Journal.LostIdentity lost && comparedByIdentity.add(lost.type());
+    }
+    return learnt;
+  }
+
+  boolean belongsInMemory(Kind.LocalArray array) {
+    return variablyIndexed.contains(array) && !carried.contains(array);
+  }
+
+  /** Whether objects of this type must be told apart, even if they are immutable. */
+  boolean needsIdentity(String type) {
+    return comparedByIdentity.contains(type);
+  }
 
   LoopNotes about(Loop loop, Site call) {
     return loops.computeIfAbsent(new Place(loop, call), place -> new LoopNotes());

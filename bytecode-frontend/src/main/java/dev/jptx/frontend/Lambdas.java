@@ -6,6 +6,7 @@ import static org.objectweb.asm.Opcodes.H_NEWINVOKESPECIAL;
 import dev.jptx.frontend.Operand.Scalar;
 import dev.jptx.frontend.classfile.Descriptors;
 import dev.jptx.frontend.classfile.Method;
+import java.lang.invoke.LambdaMetafactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,7 +24,13 @@ final class Lambdas {
 
   /** Whether an intersection cast gave the lambda this type too. */
   static boolean hasMarker(Machine machine, Kind.Lambda lambda, String type) {
-    return Arrays.stream(lambda.site().bsmArgs)
+    Object[] arguments = lambda.site().bsmArgs;
+    if (type.equals("Ljava/io/Serializable;")
+        && arguments.length > 3
+        && ((Integer) arguments[3] & LambdaMetafactory.FLAG_SERIALIZABLE) != 0) {
+      return true;
+    }
+    return Arrays.stream(arguments)
         .anyMatch(
             argument ->
                 argument instanceof Type marker

@@ -54,10 +54,31 @@ final class Library {
 
   static @Nullable Method substituteFor(Machine machine, Call call) {
     if (!SUBSTITUTED.contains(call.owner())) {
-      return null;
+      return ofInterface(machine, call.owner(), call.name(), call.descriptor());
     }
     String substitute = PACKAGE + Descriptors.simpleName(call.owner()) + "Substitute";
     return machine.classes().declared(substitute, call.name(), call.descriptor());
+  }
+
+  /** What stands for a default method of the JDK's that the class inherits. */
+  static @Nullable Method defaultMethod(Machine machine, String className, Call call) {
+    for (String type : machine.classes().supertypes(className)) {
+      String descriptor = "(" + Descriptors.of(type) + call.descriptor().substring(1);
+      Method method = ofInterface(machine, type, call.name(), descriptor);
+      if (method != null) {
+        return method;
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable Method ofInterface(
+      Machine machine, String type, String name, String descriptor) {
+    String substitute = PACKAGE + "Functions$Of" + Descriptors.simpleName(type);
+    return (type.startsWith("java/util/function/") || type.equals("java/util/Comparator"))
+            && Library.class.getResource("/" + substitute + ".class") != null
+        ? machine.classes().declared(substitute, name, descriptor)
+        : null;
   }
 
   static Operand call(

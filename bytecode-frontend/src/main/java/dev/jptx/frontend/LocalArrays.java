@@ -57,7 +57,7 @@ final class LocalArrays {
       throw machine.refusal(
           Problem.ARRAY_TOO_LARGE, String.valueOf(kind.length()), String.valueOf(most));
     }
-    if (kind.length() > MOST_IN_REGISTERS || machine.knowledge().inMemory.contains(kind)) {
+    if (kind.length() > MOST_IN_REGISTERS || machine.knowledge().belongsInMemory(kind)) {
       return makeInMemory(machine, kind, Primitive.of(element));
     }
     Reference array =
@@ -73,7 +73,7 @@ final class LocalArrays {
   }
 
   private static Operand makeInMemory(Machine machine, Kind.LocalArray array, Primitive element) {
-    machine.journal().add(new Journal.StackAllocation(machine.position()));
+    machine.journal().add(new Journal.StackAllocation(array, machine.position()));
     Value address =
         machine.out().emit(Op.STACK, new Aux.Bytes(array.length() * element.cell().bytes()));
     Kind kind = new Kind.MemoryArray(array.type(), new Element.Plain(element), Kind.Space.LOCAL);

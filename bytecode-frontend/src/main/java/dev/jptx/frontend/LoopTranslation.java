@@ -80,9 +80,13 @@ final class LoopTranslation {
       edges.send(loop.header(), new Path(header.block(), header.state().copy()));
       loop.regions().forEach(region -> activation.interpret(region, edges));
 
-      List<Path> latches = edges.take(loop.header());
-      witnesses = prepend(header.state(), latches.stream().map(Path::state).toList());
       machine.moveTo(position);
+      List<Path> latches = edges.take(loop.header());
+      for (Path latch : latches) {
+        machine.resume(latch);
+        Compaction.run(machine);
+      }
+      witnesses = prepend(header.state(), latches.stream().map(Path::state).toList());
       if (close(header, latches, new Merge(machine, witnesses))) {
         return edges;
       }
@@ -124,6 +128,7 @@ final class LoopTranslation {
   private void refuseCarriedAllocations() {
     for (Journal.StackAllocation allocation :
         machine.journal().since(journalMark, Journal.StackAllocation.class)) {
+      machine.journal().add(new Journal.Carried(allocation.array()));
       String what = "this array may outlive the trip of the loop that made it";
       machine.report(allocation.position().finding(Problem.OBJECT_ESCAPES, what));
     }

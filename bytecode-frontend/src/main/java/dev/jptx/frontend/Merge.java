@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * <p>Throughout, a null in a list with one entry per path means that nothing is there on that path.
  */
 final class Merge {
-  private record Slot(@Nullable Operand[] target, int index, List<@Nullable Operand> sources) {}
+  private record Slot(List<@Nullable Operand> target, int index, List<@Nullable Operand> sources) {}
 
   private record Match(Entity merged, List<@Nullable Entity> members) {}
 
@@ -71,7 +71,7 @@ final class Merge {
     }
     while (!pending.isEmpty()) {
       Slot slot = pending.removeFirst();
-      slot.target[slot.index] = operand(slot.sources);
+      slot.target.set(slot.index, operand(slot.sources));
     }
     state = new State(frames, fields);
   }
@@ -102,7 +102,7 @@ final class Merge {
         for (State source : states) {
           sources.add(source.frames().get(depth).slots()[index]);
         }
-        schedule(new Slot(frame.slots(), index, sources));
+        schedule(new Slot(Arrays.asList(frame.slots()), index, sources));
       }
     }
     return frame;
@@ -116,7 +116,7 @@ final class Merge {
     } else if (first instanceof Reference) {
       pending.addFirst(slot);
     } else {
-      slot.target[slot.index] = first;
+      slot.target.set(slot.index, first);
     }
   }
 
@@ -268,7 +268,7 @@ final class Merge {
         Entity member = match.members.get(path);
         sources[path] = member == null ? null : states.get(path).field(member, index);
       }
-      schedule(new Slot(target, index, Arrays.asList(sources)));
+      schedule(new Slot(Arrays.asList(target), index, Arrays.asList(sources)));
     }
   }
 

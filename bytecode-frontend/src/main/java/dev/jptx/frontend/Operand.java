@@ -14,12 +14,19 @@ sealed interface Operand {
    * @param present holds if it is not null; exactly one choice's condition then holds
    */
   record Reference(List<Choice> choices, Value present) implements Operand {
+    /** A lone choice needs no condition of its own. */
+    static Reference among(List<Choice> choices, Value present) {
+      return new Reference(
+          choices.size() == 1 ? List.of(new Choice(choices.get(0).entity(), present)) : choices,
+          present);
+    }
+
     /** Whether it is always this one object, and never null. */
     boolean isCertain() {
       return choices.size() == 1 && present.isConstant(1);
     }
 
-    /** The object of a reference that {@link #isCertain}. */
+    /** The object of a reference that has one choice. */
     Entity only() {
       return choices.get(0).entity();
     }

@@ -2,8 +2,9 @@ package dev.jptx.frontend;
 
 import dev.jptx.ir.Cell;
 import dev.jptx.ir.Type;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
+import org.objectweb.asm.Opcodes;
 
 /** Java's primitive types, in the order of the {@code newarray} instruction's codes. */
 enum Primitive {
@@ -16,6 +17,8 @@ enum Primitive {
   INT("I", "Integer", Cell.S32),
   LONG("J", "Long", Cell.S64);
 
+  private static final List<Primitive> ALL = List.of(values());
+
   private final String descriptor;
   private final String boxType;
   private final Cell cell;
@@ -27,11 +30,15 @@ enum Primitive {
   }
 
   static Primitive of(String descriptor) {
-    return values()["ZCFDBSIJ".indexOf(descriptor)];
+    return ALL.get("ZCFDBSIJ".indexOf(descriptor));
+  }
+
+  static Primitive ofArrayCode(int code) {
+    return ALL.get(code - Opcodes.T_BOOLEAN);
   }
 
   static Optional<Primitive> boxedBy(String type) {
-    return Arrays.stream(values()).filter(primitive -> primitive.boxType.equals(type)).findFirst();
+    return ALL.stream().filter(primitive -> primitive.boxType.equals(type)).findFirst();
   }
 
   String descriptor() {

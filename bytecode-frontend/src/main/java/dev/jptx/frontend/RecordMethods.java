@@ -8,8 +8,8 @@ import dev.jptx.frontend.classfile.Field;
 import dev.jptx.ir.Builder;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
+import java.util.ArrayList;
 import java.util.List;
-import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 
 /** The {@code equals}, {@code hashCode} and {@code toString} that a record gets for free. */
@@ -31,13 +31,25 @@ final class RecordMethods {
                       Identity.cast(machine, operands.get(1), type),
                       other -> equal(machine, self, other)),
               () -> machine.i32(0));
-      default -> {
-        Call call =
-            new Call(
-                Opcodes.INVOKEVIRTUAL, "java/lang/Object", "toString", "()" + Descriptors.STRING);
-        yield HostCode.invoke(machine, call, operands);
-      }
+      default -> text(machine, self);
     };
+  }
+
+  private static Operand text(Machine machine, Entity self) {
+    String opening =
+        machine.classes().sourceName(Descriptors.internalName(self.kind().type())) + "[";
+    List<String> types = new ArrayList<>(List.of(Descriptors.STRING));
+    List<Operand> parts = new ArrayList<>(List.of(Instructions.constant(machine, opening)));
+    List<Field> components = components(machine, self);
+    for (int i = 0; i < components.size(); i++) {
+      types.addAll(List.of(Descriptors.STRING, components.get(i).descriptor()));
+      parts.add(
+          Instructions.constant(machine, (i == 0 ? "" : ", ") + components.get(i).name() + "="));
+      parts.add(machine.state().field(self, i));
+    }
+    types.add(Descriptors.STRING);
+    parts.add(Instructions.constant(machine, "]"));
+    return HostCode.concatenate(machine, types, parts);
   }
 
   private static Operand hash(Machine machine, Entity self) {

@@ -9,13 +9,17 @@ import dev.jptx.ir.Op;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
 /** Picks one of several operands by a run-time index, with selects and no branch. */
 final class Selection {
+  /** Objects that become one choice. An option without such an object borrows the first. */
+  private record Group(Entity first, List<Entity> members, Map<Integer, Value> conditions) {}
+
   private Selection() {}
 
   /** The index is in range. */
@@ -34,9 +38,9 @@ final class Selection {
           pickValue(machine.out(), index, options.stream().map(machine::value).toList()));
     }
     List<Reference> references = options.stream().map(machine::reference).toList();
-    return areAlikeValues(references)
-        ? pickFields(machine, index, references)
-        : pickChoices(machine, index, references);
+    Value present =
+        pickValue(machine.out(), index, references.stream().map(Reference::present).toList());
+    return Reference.among(pickChoices(machine, index, references), present);
   }
 
   private static Value pickValue(Builder out, Value index, List<Value> values) {
@@ -56,42 +60,57 @@ final class Selection {
     return picked;
   }
 
-  private static boolean areAlikeValues(List<Reference> references) {
-    return references.stream()
-            .allMatch(reference -> reference.isCertain() && reference.only().isValue())
-        && references.stream().map(reference -> reference.only().kind()).distinct().count() == 1;
+  /** Mutable objects each stay a choice; immutable ones of a kind become one copy. */
+  private static List<Choice> pickChoices(
+      Machine machine, Value index, List<Reference> references) {
+    Builder out = machine.out();
+    List<Group> groups = new ArrayList<>();
+    for (int i = 0; i < references.size(); i++) {
+      for (Choice choice : references.get(i).choices()) {
+        Group group = groupFor(groups, choice.entity(), i, references.size());
+        group.members.set(i, choice.entity());
+        group.conditions.put(i, choice.condition());
+      }
+    }
+    List<Choice> choices = new ArrayList<>();
+    for (Group group : groups) {
+      Entity picked =
+          group.members.stream().allMatch(member -> member == group.first)
+              ? group.first
+              : machine.copy(group.first.kind(), pickFields(machine, index, group.members)).only();
+      List<Value> conditions =
+          IntStream.range(0, references.size())
+              .mapToObj(i -> group.conditions.getOrDefault(i, out.truth(false)))
+              .toList();
+      choices.add(new Choice(picked, pickValue(out, index, conditions)));
+    }
+    return choices;
   }
 
-  private static Operand pickFields(Machine machine, Value index, List<Reference> references) {
-    Entity first = references.get(0).only();
+  private static Group groupFor(List<Group> groups, Entity object, int option, int options) {
+    for (Group group : groups) {
+      boolean alike =
+          group.first.isValue() && object.isValue() && group.first.kind().equals(object.kind());
+      if ((group.first == object || alike) && !group.conditions.containsKey(option)) {
+        return group;
+      }
+    }
+    groups.add(
+        new Group(object, new ArrayList<>(Collections.nCopies(options, object)), new HashMap<>()));
+    return groups.get(groups.size() - 1);
+  }
+
+  /** The fields of one of several objects of a kind. */
+  static List<Operand> pickFields(Machine machine, Value index, List<Entity> objects) {
     List<Operand> fields = new ArrayList<>();
-    for (int i = 0; i < machine.state().fields(first).size(); i++) {
+    for (int i = 0; i < machine.state().fields(objects.get(0)).size(); i++) {
       int field = i;
       fields.add(
           pick(
               machine,
               index,
-              references.stream()
-                  .map(option -> machine.state().field(option.only(), field))
-                  .toList()));
+              objects.stream().map(object -> machine.state().field(object, field)).toList()));
     }
-    return machine.copy(first.kind(), fields);
-  }
-
-  private static Operand pickChoices(Machine machine, Value index, List<Reference> references) {
-    Builder out = machine.out();
-    Map<Entity, Value> conditions = new LinkedHashMap<>();
-    for (int i = 0; i < references.size(); i++) {
-      for (Choice choice : references.get(i).choices()) {
-        Value here = out.emit(Op.AND, out.emit(Op.EQ, index, i), choice.condition());
-        conditions.merge(choice.entity(), here, (a, b) -> out.emit(Op.OR, a, b));
-      }
-    }
-    Value present = pickValue(out, index, references.stream().map(Reference::present).toList());
-    List<Choice> choices = new ArrayList<>();
-    conditions.forEach(
-        (entity, condition) ->
-            choices.add(new Choice(entity, conditions.size() == 1 ? present : condition)));
-    return new Reference(choices, present);
+    return fields;
   }
 }

@@ -22,10 +22,6 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 final class Statics {
   private Statics() {}
 
-  static Operand put(Machine machine, FieldInsnNode node) {
-    throw machine.refusal(Problem.MUTABLE_STATIC, nameOf(node));
-  }
-
   static Operand get(Machine machine, FieldInsnNode node) {
     Field field = machine.classes().field(node.owner, node.name).orElse(null);
     if (field == null) {
@@ -67,7 +63,7 @@ final class Statics {
     return HostCode.hold(machine, node.desc, Expression.field(owner, node.name));
   }
 
-  private static String nameOf(FieldInsnNode node) {
+  static String nameOf(FieldInsnNode node) {
     return Descriptors.simpleName(node.owner) + "." + node.name;
   }
 

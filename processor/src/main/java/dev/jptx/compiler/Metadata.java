@@ -121,7 +121,9 @@ final class Metadata {
   /** {@code Properties.store} would add the date and lose the order, so builds would differ. */
   private void put(String key, Object value) {
     text.append(key).append('=');
-    for (char c : value.toString().toCharArray()) {
+    String raw = value.toString();
+    for (int i = 0; i < raw.length(); i++) {
+      char c = raw.charAt(i);
       if (c < ' ' || c > '~') {
         text.append("\\u").append(HexFormat.of().toHexDigits(c));
       } else {

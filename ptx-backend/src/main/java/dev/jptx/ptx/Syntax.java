@@ -21,7 +21,8 @@ final class Syntax {
 
   private static String escape(String text, String allowed, String substitute) {
     StringBuilder escaped = new StringBuilder();
-    for (char c : text.toCharArray()) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
       boolean plain = c < 128 && (Character.isLetterOrDigit(c) || allowed.indexOf(c) >= 0);
       escaped.append(plain ? String.valueOf(c) : substitute);
     }

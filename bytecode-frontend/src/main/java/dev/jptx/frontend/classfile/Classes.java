@@ -87,7 +87,7 @@ public final class Classes {
   }
 
   /** The class, then its superclasses, then their interfaces. */
-  private Set<String> supertypes(String name) {
+  public Set<String> supertypes(String name) {
     Set<String> all = supertypes.get(name);
     if (all == null) {
       all = new LinkedHashSet<>();
@@ -103,6 +103,15 @@ public final class Classes {
       supertypes.put(name, all);
     }
     return all;
+  }
+
+  /** As {@link Class#getSimpleName} gives it. */
+  public String sourceName(String name) {
+    return get(name).innerClasses.stream()
+        .filter(inner -> inner.name.equals(name) && inner.innerName != null)
+        .map(inner -> inner.innerName)
+        .findFirst()
+        .orElse(name.substring(name.lastIndexOf('/') + 1));
   }
 
   public boolean isRecord(String name) {

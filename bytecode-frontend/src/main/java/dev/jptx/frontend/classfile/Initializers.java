@@ -3,20 +3,25 @@ package dev.jptx.frontend.classfile;
 import static org.objectweb.asm.Opcodes.GETSTATIC;
 import static org.objectweb.asm.Opcodes.IASTORE;
 import static org.objectweb.asm.Opcodes.ICONST_0;
+import static org.objectweb.asm.Opcodes.PUTFIELD;
 import static org.objectweb.asm.Opcodes.PUTSTATIC;
 
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.IntInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.VarInsnNode;
 
-/** What a static initializer shows without being run. */
+/** What initializers and constructors show without being run. */
 public final class Initializers {
   /** javac's name for the array that maps an enum's ordinals to the cases of a switch. */
   private static final String SWITCH_MAP = "$SwitchMap$";
@@ -47,6 +52,33 @@ public final class Initializers {
     return producer(classes, field)
         .filter(node -> node instanceof MethodInsnNode call && call.name.equals("<init>"))
         .map(node -> ((MethodInsnNode) node).owner);
+  }
+
+  /** A record's canonical constructor, if it stores its arguments unchanged. */
+  public static @Nullable Method faithfulConstructor(Classes classes, String className) {
+    if (!classes.isRecord(className)) {
+      return null;
+    }
+    List<Field> components = classes.instanceFields(className);
+    String descriptor =
+        components.stream().map(Field::descriptor).collect(Collectors.joining("", "(", ")V"));
+    Method constructor = Objects.requireNonNull(classes.declared(className, "<init>", descriptor));
+    Map<String, Integer> locals = new HashMap<>();
+    int end = 1;
+    for (Field component : components) {
+      locals.put(component.name(), end);
+      end += Descriptors.slots(component.descriptor());
+    }
+    for (AbstractInsnNode node : constructor.node().instructions) {
+      boolean storesOther =
+          node.getOpcode() == PUTFIELD
+              && !(node.getPrevious() instanceof VarInsnNode load
+                  && load.var == locals.getOrDefault(((FieldInsnNode) node).name, -1));
+      if (storesOther || Bytecodes.localWritten(node).orElse(end) < end) {
+        return null;
+      }
+    }
+    return constructor;
   }
 
   /** Reads the statements {@code map[E.CONSTANT.ordinal()] = n} that javac generates. */

@@ -11,6 +11,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalInt;
 import java.util.Set;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.LabelNode;
@@ -99,19 +100,36 @@ public final class MethodGraph {
   }
 
   /**
-   * A fault ends the launch and leaves its arrays unspecified, so a {@code finally} that rethrows
-   * changes nothing. Nor does the handler that javac puts around the accessors of a record pattern.
+   * A fault ends the launch and leaves its arrays unspecified, so a handler that only cleans up and
+   * rethrows changes nothing. Nor does the one that javac puts around a record pattern's accessors.
    */
   private boolean catches(TryCatchBlockNode handler) {
     BasicBlock code = blockAt(handler.handler);
-    if (handler.type == null) {
-      return !code.isDoomed();
+    if ((handler.type == null || handler.type.equals("java/lang/Throwable")) && rethrows(code)) {
+      return false;
     }
     return code.instructions.stream()
         .noneMatch(
             i ->
                 i.node() instanceof TypeInsnNode type
                     && type.desc.equals("java/lang/MatchException"));
+  }
+
+  /** Whether a handler stores its exception, and every way on throws that again. */
+  private static boolean rethrows(BasicBlock handler) {
+    OptionalInt caught = Bytecodes.localWritten(handler.instructions.get(0).node());
+    List<BasicBlock> reached = new ArrayList<>(List.of(handler));
+    Set<BasicBlock> seen = new HashSet<>(reached);
+    for (int i = 0; i < reached.size() && handler.isDoomed(); i++) {
+      List<Instruction> code = reached.get(i).instructions;
+      if (code.get(code.size() - 1).node().getOpcode() == ATHROW
+          && (code.size() < 2
+              || !Bytecodes.localRead(code.get(code.size() - 2).node()).equals(caught))) {
+        return false;
+      }
+      reached.get(i).successors.stream().filter(seen::add).forEach(reached::add);
+    }
+    return caught.isPresent() && handler.isDoomed();
   }
 
   public BasicBlock entry() {

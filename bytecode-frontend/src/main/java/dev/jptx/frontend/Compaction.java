@@ -1,0 +1,115 @@
+package dev.jptx.frontend;
+
+import dev.jptx.frontend.Operand.Choice;
+import dev.jptx.frontend.Operand.Reference;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Value;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fuses the objects that one slot chooses among, where nothing else can tell them apart. A loop
+ * that keeps the best object so far would otherwise come round with one more choice on every trip.
+ */
+final class Compaction {
+  private final Machine machine;
+  private final State state;
+  private final Map<Entity, Integer> referrers = new HashMap<>();
+  private final Set<Entity> visited = new HashSet<>();
+  private final Deque<Entity> pending = new ArrayDeque<>();
+
+  private Compaction(Machine machine) {
+    this.machine = machine;
+    this.state = machine.state();
+  }
+
+  static void run(Machine machine) {
+    Compaction compaction = new Compaction(machine);
+    compaction.countReferrers();
+    compaction.fuseAll();
+  }
+
+  private void countReferrers() {
+    for (Frame frame : state.frames()) {
+      for (int i = 0; i < frame.height(); i++) {
+        count(frame.slots()[i]);
+      }
+    }
+    while (!pending.isEmpty()) {
+      state.fields(pending.pop()).forEach(this::count);
+    }
+  }
+
+  private void count(@Nullable Operand operand) {
+    if (operand instanceof Reference reference) {
+      for (Choice choice : reference.choices()) {
+        if (referrers.merge(choice.entity(), 1, Integer::sum) == 1) {
+          pending.add(choice.entity());
+        }
+      }
+    }
+  }
+
+  /** A loop changes only its own frame, and fields. */
+  private void fuseAll() {
+    for (Frame frame : state.frames()) {
+      for (int i = 0; i < frame.height(); i++) {
+        if (frame.slots()[i] instanceof Reference reference) {
+          frame.slots()[i] = fuse(reference, frame == state.frame());
+        }
+      }
+    }
+    while (!pending.isEmpty()) {
+      Entity object = pending.pop();
+      List<Operand> fields = new ArrayList<>(state.fields(object));
+      fields.replaceAll(
+          field -> field instanceof Reference reference ? fuse(reference, true) : field);
+      state.setFields(object, fields);
+    }
+  }
+
+  private Reference fuse(Reference reference, boolean changeable) {
+    List<Choice> kept = new ArrayList<>();
+    for (Choice choice : reference.choices()) {
+      Choice partner =
+          kept.stream()
+              .filter(earlier -> changeable && canFuse(earlier.entity(), choice.entity()))
+              .findFirst()
+              .orElse(null);
+      if (partner == null) {
+        kept.add(choice);
+      } else {
+        kept.set(kept.indexOf(partner), fuse(partner, choice));
+      }
+    }
+    kept.stream().map(Choice::entity).filter(visited::add).forEach(pending::add);
+    return kept.size() == reference.choices().size()
+        ? reference
+        : Reference.among(kept, reference.present());
+  }
+
+  private boolean canFuse(Entity a, Entity b) {
+    return a.kind().equals(b.kind()) && isPrivate(a) && isPrivate(b);
+  }
+
+  private boolean isPrivate(Entity object) {
+    return !object.isValue()
+        && object.phase() == Entity.Phase.COMPLETE
+        && referrers.getOrDefault(object, 0) == 1;
+  }
+
+  private Choice fuse(Choice a, Choice b) {
+    Value isB = machine.value(Comparisons.asInt(machine.out(), b.condition()));
+    List<Operand> fields = Selection.pickFields(machine, isB, List.of(a.entity(), b.entity()));
+    Entity fused = machine.create(a.entity().kind(), fields).only();
+    referrers.put(fused, 1);
+    return new Choice(fused, machine.out().emit(Op.OR, a.condition(), b.condition()));
+  }
+}

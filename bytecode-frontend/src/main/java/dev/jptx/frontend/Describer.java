@@ -1,0 +1,155 @@
+package dev.jptx.frontend;
+
+import static dev.jptx.frontend.classfile.Descriptors.OBJECT;
+import static dev.jptx.frontend.classfile.Descriptors.STRING;
+
+import dev.jptx.frontend.Operand.Choice;
+import dev.jptx.frontend.Operand.Reference;
+import dev.jptx.frontend.Operand.Scalar;
+import dev.jptx.frontend.classfile.Descriptors;
+import dev.jptx.frontend.classfile.Initializers;
+import dev.jptx.frontend.classfile.Method;
+import dev.jptx.ir.Value;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** Writes the expressions from which the host rebuilds operands, as they are at this moment. */
+final class Describer {
+  /** What the status block has room for. */
+  private static final int MOST_VALUES = 122;
+
+  private static final int LONGEST_TEXT = 20_000;
+
+  private final Machine machine;
+  private final boolean lenient;
+
+  /** If lenient, an operand that cannot be sent is left unknown; otherwise it is refused. */
+  Describer(Machine machine, boolean lenient) {
+    this.machine = machine;
+    this.lenient = lenient;
+  }
+
+  Expression call(Call call, List<Operand> operands) {
+    int first = call.isConstructor() ? 1 : 0;
+    List<String> types = call.operandTypes();
+    return Expression.call(
+        call, all(types.subList(first, types.size()), operands.subList(first, types.size())));
+  }
+
+  List<Expression> all(List<String> types, List<Operand> operands) {
+    List<Expression> described = new ArrayList<>();
+    int values = 0;
+    int length = 0;
+    for (int i = 0; i < types.size(); i++) {
+      try {
+        Expression next = operand(types.get(i), operands.get(i));
+        machine.budget().spend(1 + next.text().length() / 64);
+        if (values + next.values().size() > MOST_VALUES
+            || length + next.text().length() > LONGEST_TEXT) {
+          throw machine.refusal(
+              Problem.UNPRINTABLE, "message of more than " + MOST_VALUES + " values");
+        }
+        values += next.values().size();
+        length += next.text().length();
+        described.add(next);
+      } catch (Refusal refusal) {
+        if (!lenient) {
+          throw refusal;
+        }
+        described.add(Expression.UNKNOWN);
+      }
+    }
+    return described;
+  }
+
+  private Expression operand(String type, Operand operand) {
+    if (operand instanceof Scalar scalar) {
+      return Expression.value(Primitive.of(type), scalar.value());
+    }
+    Reference reference = machine.reference(operand);
+    Expression result = reference.present().isConstant(1) ? null : Expression.NULL;
+    for (Choice choice : reference.choices()) {
+      Expression chosen = choice(type, choice, reference.isCertain());
+      if (result != null) {
+        Value condition = machine.value(Comparisons.asInt(machine.out(), choice.condition()));
+        chosen = Expression.either(Expression.value(Primitive.BOOLEAN, condition), chosen, result);
+      }
+      result = chosen;
+    }
+    return result == null ? Expression.NULL : result;
+  }
+
+  /** Where any object will do, one that the host cannot rebuild is sent as its text. */
+  private Expression choice(String type, Choice choice, boolean certain) {
+    try {
+      return object(type, choice.entity());
+    } catch (Refusal refusal) {
+      Kind kind = choice.entity().kind();
+      Method toString =
+          kind instanceof Kind.Instance && type.equals(OBJECT)
+              ? machine
+                  .classes()
+                  .resolve(Descriptors.internalName(kind.type()), "toString", "()" + STRING)
+              : null;
+      if (toString == null || machine.knowledge().describing.contains(choice.entity())) {
+        throw refusal;
+      }
+      List<Operand> receiver = List.of(machine.referenceTo(choice.entity()));
+      Operand text =
+          machine.either(
+              certain ? machine.out().truth(true) : choice.condition(),
+              () -> Calls.inlineOrDrop(machine, toString, receiver, problem -> true),
+              machine::nullReference);
+      return operand(STRING, text);
+    }
+  }
+
+  Expression object(String type, Entity object) {
+    Kind kind = object.kind();
+    List<Operand> fields = machine.state().fields(object);
+    if (kind instanceof Kind.Hosted hosted) {
+      return new Expression(hosted.recipe(), fields.stream().map(machine::value).toList());
+    }
+    if (kind instanceof Kind.HostedCell) {
+      return operand(type, fields.get(0));
+    }
+    if (kind instanceof Kind.Box box) {
+      return operand(box.primitive().descriptor(), fields.get(0));
+    }
+    if (kind instanceof Kind.EnumConstant) {
+      return Expression.enumConstant(kind.type(), machine.value(fields.get(0)));
+    }
+    List<Entity> enclosing = machine.knowledge().describing;
+    if (enclosing.contains(object)) {
+      throw machine.refusal(
+          Problem.UNPRINTABLE, Descriptors.display(kind.type()) + " that holds itself");
+    }
+    enclosing.add(object);
+    try {
+      return aggregate(kind, fields);
+    } finally {
+      enclosing.remove(enclosing.size() - 1);
+    }
+  }
+
+  private Expression aggregate(Kind kind, List<Operand> fields) {
+    if (kind instanceof Kind.LocalArray) {
+      List<String> types = Collections.nCopies(fields.size(), kind.type().substring(1));
+      return Expression.array(
+          kind.type(), new Describer(machine, machine.position().doomed()).all(types, fields));
+    }
+    Method constructor =
+        kind instanceof Kind.Instance
+            ? Initializers.faithfulConstructor(
+                machine.classes(), Descriptors.internalName(kind.type()))
+            : null;
+    if (constructor == null) {
+      throw machine.refusal(Problem.UNPRINTABLE, Descriptors.display(kind.type()));
+    }
+    List<Expression> components =
+        new Describer(machine, false).all(Descriptors.parameters(constructor.descriptor()), fields);
+    return Expression.call(
+        Call.constructor(constructor.owner(), constructor.descriptor()), components);
+  }
+}
