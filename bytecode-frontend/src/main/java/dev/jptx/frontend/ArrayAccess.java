@@ -75,6 +75,24 @@ final class ArrayAccess {
         .emit(Op.ELEMENT, size, machine.value(machine.state().field(array, 0)), index);
   }
 
+  /** The checked address of some bytes, aligned to their number; of one element if that is 0. */
+  static Value span(Machine machine, Entity array, Value index, int bytes) {
+    Builder out = machine.out();
+    Value length = lengthOf(machine, array);
+    if (index.type() != length.type()) {
+      index = Arithmetic.convert(out, index, Primitive.LONG);
+      length = Arithmetic.convert(out, length, Primitive.LONG);
+    }
+    Checks.element(machine, array.kind(), index, length);
+    int size = ((Kind.MemoryArray) array.kind()).element().size();
+    Value address = address(machine, array, index);
+    if (bytes > size) {
+      Checks.element(machine, array.kind(), out.emit(Op.ADD, index, bytes / size - 1L), length);
+      Checks.aligned(machine, address, bytes, index);
+    }
+    return address;
+  }
+
   static Operand invoke(Machine machine, Entity array, Call call, List<Operand> operands) {
     String type = array.kind().type();
     if (type.startsWith("[")) {

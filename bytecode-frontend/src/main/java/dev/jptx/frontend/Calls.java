@@ -9,6 +9,8 @@ import dev.jptx.frontend.classfile.Method;
 import dev.jptx.frontend.classfile.MethodGraph;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -109,6 +111,10 @@ final class Calls {
   static Operand run(Machine machine, Call call, @Nullable Method method, List<Operand> operands) {
     if (method == null || isHostOnly(method.owner())) {
       return HostCode.invoke(machine, call, operands);
+    }
+    Optional<Map<String, Object>> ptx = method.annotation(InlinePtx.ANNOTATION);
+    if (ptx.isPresent()) {
+      return new InlinePtx(machine, method, ptx.get(), operands).call();
     }
     if (machine.position().doomed() && !Library.owns(method)) {
       Operand hosted = HostCode.leaveToHost(machine, call, operands);

@@ -38,6 +38,23 @@ final class Checks {
     }
   }
 
+  static void aligned(Machine machine, Value address, int bytes, Value index) {
+    if (machine.spec().boundsChecks()) {
+      Builder out = machine.out();
+      Value excess = out.emit(Op.AND, out.emit(Op.BITCAST, address), bytes - 1L);
+      require(
+          machine,
+          out.emit(Op.EQ, excess, 0),
+          "java/lang/IllegalArgumentException",
+          () ->
+              Expression.join(
+                  List.of(
+                      Expression.text("Index "),
+                      Expression.number(index),
+                      Expression.text(" is not aligned to " + bytes + " bytes"))));
+    }
+  }
+
   /** {@code Objects.checkIndex}, whose length may be negative. */
   static void checkIndex(Machine machine, Value index, Value length) {
     Builder out = machine.out();

@@ -6,7 +6,6 @@ import dev.jptx.frontend.classfile.Descriptors;
 import dev.jptx.frontend.classfile.Field;
 import dev.jptx.ir.Cell;
 import dev.jptx.ir.Op;
-import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
@@ -60,7 +59,9 @@ sealed interface Element {
   }
 
   private static Value plus(Machine machine, Value address, int bytes) {
-    return machine.out().emit(Op.OFFSET, address, machine.out().constant(Type.I64, bytes));
+    return machine
+        .out()
+        .emit(Op.OFFSET, address, machine.out().constant(address.type().asInteger(), bytes));
   }
 
   record Plain(Primitive primitive) implements Element {

@@ -35,6 +35,10 @@ record Expression(String text, List<Value> values) {
     return text.startsWith("(class ");
   }
 
+  static String typeOfLiteral(String text) {
+    return text.substring(text.indexOf('"') + 1, text.lastIndexOf('"'));
+  }
+
   static Expression join(List<Expression> parts) {
     return form("join", List.of(), parts);
   }

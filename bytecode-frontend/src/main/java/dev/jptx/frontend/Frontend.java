@@ -4,8 +4,11 @@ import dev.jptx.frontend.classfile.Classes;
 import dev.jptx.frontend.classfile.Descriptors;
 import dev.jptx.frontend.classfile.Method;
 import dev.jptx.ir.Site;
+import dev.jptx.ir.Value;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 
@@ -62,7 +65,13 @@ public final class Frontend {
             .filter(
                 finding -> seen.add(List.of(finding.site(), finding.problem(), finding.details())))
             .toList();
+    Map<Value, Position> calls = new HashMap<>();
+    machine
+        .journal()
+        .since(0, Journal.BlockWide.class)
+        .forEach(entry -> calls.put(entry.instruction(), entry.position()));
     Inputs inputs = machine.inputs();
-    return new Translation(machine.out().kernel(), inputs.all(), inputs.specialsRead(), findings);
+    return new Translation(
+        machine.out().kernel(), inputs.all(), inputs.specialsRead(), calls, findings);
   }
 }

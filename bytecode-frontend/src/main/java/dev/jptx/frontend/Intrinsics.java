@@ -145,6 +145,17 @@ final class Intrinsics {
       case "printf" -> {
         return HostCode.printf(machine, operands);
       }
+      case "barrier" -> {
+        machine.blockWide(out.emit(Op.BARRIER));
+        return machine.nothing();
+      }
+      case "barrierCount", "barrierAny", "barrierAll" -> {
+        return vote(
+            machine, call.name(), out.not(out.emit(Op.EQ, machine.value(operands.get(0)), 0)));
+      }
+      case "scratch" -> {
+        return SharedArrays.scratch(machine);
+      }
       case "globalIdLong" -> {
         Value start = timesBlockDim(out, Special.Kind.BLOCK_IDX);
         return new Scalar(out.emit(Op.ADD, start, widened(out, Special.Kind.THREAD_IDX)));
@@ -153,6 +164,9 @@ final class Intrinsics {
         return new Scalar(timesBlockDim(out, Special.Kind.GRID_DIM));
       }
       default -> {}
+    }
+    if (call.name().startsWith("shared") || call.name().startsWith("dynamicShared")) {
+      return SharedArrays.allocate(machine, call, operands);
     }
     for (Special.Kind kind : Special.Kind.values()) {
       for (Axis axis : Axis.values()) {
@@ -163,6 +177,18 @@ final class Intrinsics {
       }
     }
     return null;
+  }
+
+  private static Operand vote(Machine machine, String name, Value condition) {
+    Builder out = machine.out();
+    boolean all = name.equals("barrierAll");
+    Value count =
+        machine.blockWide(out.emit(Op.BARRIER_COUNT, all ? out.not(condition) : condition));
+    if (name.equals("barrierCount")) {
+      return new Scalar(count);
+    }
+    Value none = out.emit(Op.EQ, count, 0);
+    return Comparisons.asInt(out, all ? none : out.not(none));
   }
 
   private static Value timesBlockDim(Builder out, Special.Kind blocks) {

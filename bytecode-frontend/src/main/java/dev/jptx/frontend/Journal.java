@@ -1,5 +1,6 @@
 package dev.jptx.frontend;
 
+import dev.jptx.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -22,6 +23,9 @@ final class Journal {
 
   /** Two objects of this type were compared by identity, which a merge had given up. */
   record LostIdentity(String type) implements Entry {}
+
+  /** A barrier or a shared array. */
+  record BlockWide(Value instruction, Position position) implements Entry {}
 
   private final List<Entry> entries = new ArrayList<>();
 

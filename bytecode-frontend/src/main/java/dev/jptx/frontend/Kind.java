@@ -52,7 +52,8 @@ sealed interface Kind {
     GLOBAL,
     /** The device's copy of a static table. */
     TABLE,
-    LOCAL
+    LOCAL,
+    SHARED
   }
 
   /** A value that only the host can make, by a recipe. Its fields are the recipe's values. */

@@ -48,8 +48,10 @@ final class Library {
     }
   }
 
+  /** Whether it is jptx's own code, here or in the runtime, and so no concern of the user's. */
   static boolean owns(Method method) {
-    return method.owner().startsWith(PACKAGE);
+    return method.owner().startsWith(PACKAGE)
+        || Descriptors.packageOf(method.owner()).equals(RuntimeTypes.PACKAGE);
   }
 
   static @Nullable Method substituteFor(Machine machine, Call call) {

@@ -28,14 +28,17 @@ final class LocalArrays {
   static Operand allocate(Machine machine, String type, List<Operand> lengths) {
     List<Integer> extents =
         lengths.stream().map(length -> constantLength(machine, machine.value(length))).toList();
-    for (int extent : extents) {
-      Checks.require(
-          machine,
-          machine.out().truth(extent >= 0),
-          "java/lang/NegativeArraySizeException",
-          () -> Expression.text(String.valueOf(extent)));
-    }
+    lengths.forEach(length -> requireNonNegative(machine, machine.value(length)));
     return make(machine, type, extents);
+  }
+
+  static void requireNonNegative(Machine machine, Value length) {
+    Value natural = machine.out().not(machine.out().emit(Op.LT, length, 0));
+    Checks.require(
+        machine,
+        natural,
+        "java/lang/NegativeArraySizeException",
+        () -> Expression.join(List.of(Expression.number(length))));
   }
 
   private static int constantLength(Machine machine, Value length) {

@@ -28,7 +28,7 @@ final class Machine {
   private final Journal journal = new Journal();
   private final Knowledge knowledge;
   private final Inputs inputs;
-  private State state = State.empty();
+  private State state;
   private Position position = Position.OUTSIDE;
 
   Machine(Classes classes, KernelSpec spec, Knowledge knowledge) {
@@ -39,6 +39,7 @@ final class Machine {
     this.out = new Builder(kernel);
     this.budget = new Budget(kernel);
     this.inputs = new Inputs(kernel);
+    this.state = State.atLaunch(new Scalar(kernel.constant(Type.I64, 0)));
   }
 
   Classes classes() {
@@ -94,6 +95,12 @@ final class Machine {
 
   void report(Finding finding) {
     journal.add(new Journal.Refused(finding));
+  }
+
+  /** Notes where an instruction that {@link BlockRules} applies to comes from. */
+  Value blockWide(Value instruction) {
+    journal.add(new Journal.BlockWide(instruction, position));
+    return instruction;
   }
 
   // Operands

@@ -46,6 +46,11 @@ record Position(
     return new Finding(problem, site, constructs, List.of(details));
   }
 
+  /** The method that the user's code calls here. */
+  String calledName() {
+    return instruction instanceof MethodInsnNode call ? Call.of(call).toString() : site.method();
+  }
+
   private Construct construct() {
     if (instruction instanceof MethodInsnNode call) {
       return call.name.equals("<init>")

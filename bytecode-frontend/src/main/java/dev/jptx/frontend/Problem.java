@@ -57,6 +57,24 @@ public enum Problem {
   ARRAY_TOO_LARGE(
       "a local array of %s elements is too large: the limit for this type is %s",
       "pass scratch space as an array parameter"),
+  DIVERGENT_BARRIER(
+      "some threads may skip this barrier: the branch at %s differs between threads",
+      "move the barrier out of the branch and guard only the work, or let those threads return"),
+  SHARED_PLACEMENT(
+      "all threads of a block must make a shared array once and alike, but this one is made %s",
+      "make it at the top of the kernel, and pass it to the code that needs it"),
+  SHARED_LENGTH(
+      "the length of a static shared array must be known at compile time",
+      "use a constant, or a dynamicShared array with Grid.sharedBytes"),
+  SHARED_TOO_LARGE(
+      "static shared arrays take %s bytes here, and a kernel may declare 49152",
+      "make them smaller, or use dynamicShared arrays with Grid.sharedBytes, which can be larger"),
+  SHARED_ELEMENT(
+      "a shared array cannot hold %s",
+      "give the class literal of a record that holds only primitives, enums and such records"),
+  BAD_PTX(
+      "%s cannot be compiled as inline PTX: %s",
+      "see the Javadoc of @Ptx for the types and placeholders that it takes"),
   TOO_LARGE(
       "with all calls inlined, the kernel exceeds the limit of %s",
       "call large helpers from a loop instead of from many places, or split the kernel"),

@@ -6,10 +6,12 @@ import java.util.Optional;
 
 /** The classes of jptx's runtime that the compiler knows by name. */
 final class RuntimeTypes {
+  static final String PACKAGE = "dev/jptx";
   static final String GPU = "dev/jptx/Gpu";
   static final String INT128 = "Ldev/jptx/Int128;";
   static final String HALF_ARRAY = "Ldev/jptx/HalfArray;";
   static final String BFLOAT16_ARRAY = "Ldev/jptx/BFloat16Array;";
+  static final String DEVICE_ARRAY = "Ldev/jptx/DeviceArray;";
   static final String RECORD_ARRAY = "Ldev/jptx/RecordArray;";
 
   private static final Map<String, Primitive> DEVICE_ARRAYS =

@@ -17,8 +17,21 @@ final class State {
     this.fields = fields;
   }
 
-  static State empty() {
-    return new State(new ArrayList<>(List.of(new Frame(0))), new HashMap<>());
+  /** The launch has a frame too. Its one local is {@link #dynamicSharedUsed}. */
+  static State atLaunch(Operand zero) {
+    State state = new State(new ArrayList<>(List.of(new Frame(1))), new HashMap<>());
+    state.setDynamicSharedUsed(zero);
+    return state;
+  }
+
+  /** How many bytes the dynamic shared arrays so far take. */
+  Operand dynamicSharedUsed() {
+    return frames.get(0).local(0);
+  }
+
+  void setDynamicSharedUsed(Operand bytes) {
+    frames.set(0, frames.get(0).copy());
+    frames.get(0).setLocal(0, bytes);
   }
 
   State copy() {

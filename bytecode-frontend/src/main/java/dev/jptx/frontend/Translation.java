@@ -2,7 +2,9 @@ package dev.jptx.frontend;
 
 import dev.jptx.ir.Kernel;
 import dev.jptx.ir.Special;
+import dev.jptx.ir.Value;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -10,6 +12,11 @@ import java.util.Set;
  *
  * @param inputs one for each leaf of the kernel's parameters, in their order
  * @param specialsRead what the Java code reads, even if the optimizer will find no use for it
+ * @param calls the call behind each instruction that {@link BlockRules} applies to
  */
 public record Translation(
-    Kernel kernel, List<Input> inputs, Set<Special> specialsRead, List<Finding> findings) {}
+    Kernel kernel,
+    List<Input> inputs,
+    Set<Special> specialsRead,
+    Map<Value, Position> calls,
+    List<Finding> findings) {}

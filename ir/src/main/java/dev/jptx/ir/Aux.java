@@ -2,7 +2,15 @@ package dev.jptx.ir;
 
 /** What an operation needs to know besides its operands. */
 public sealed interface Aux
-    permits Aux.None, Aux.Literal, Aux.Bytes, Cell, Parameter.Part, Recipe, Special {
+    permits Aux.None,
+        Aux.Literal,
+        Aux.Bytes,
+        Cell,
+        Inline,
+        Inline.Result,
+        Parameter.Part,
+        Recipe,
+        Special {
   Aux NONE = new None();
 
   record None() implements Aux {}

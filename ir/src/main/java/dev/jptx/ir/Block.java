@@ -35,6 +35,12 @@ public final class Block {
     this.exit = exit;
   }
 
+  /** Whether it ends with a check that always fails. */
+  public boolean endsInFault() {
+    Value last = body.isEmpty() ? null : body.get(body.size() - 1);
+    return last != null && last.is(Op.CHECK) && last.operand(0).isConstant(0);
+  }
+
   /** What this block's jump passes to its target. */
   public List<Value> jumpArguments() {
     return ((Exit.Jump) exit).arguments();

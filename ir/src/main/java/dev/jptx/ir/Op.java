@@ -11,6 +11,8 @@ import static dev.jptx.ir.Signature.FLOAT;
 import static dev.jptx.ir.Signature.INTEGER;
 import static dev.jptx.ir.Signature.LOGICAL;
 import static dev.jptx.ir.Signature.NUMBER;
+import static dev.jptx.ir.Signature.allocates;
+import static dev.jptx.ir.Signature.gets;
 import static dev.jptx.ir.Signature.only;
 import static dev.jptx.ir.Signature.takes;
 import static dev.jptx.ir.Type.BOOL;
@@ -117,7 +119,14 @@ public enum Op {
   TO_HALF(takes(1, only(F32)).gives(I32), Effect.PURE),
 
   /** Memory of the thread's own, with unspecified contents; the same memory every time. */
-  STACK(Signature::stack, Effect.READS),
+  STACK(allocates(Type.LOCAL), Effect.READS),
+  /** Likewise, but of the block's. */
+  SHARED(allocates(Type.SHARED), Effect.READS),
+  /** Shared memory that is one and the same for all these instructions. */
+  SCRATCH(allocates(Type.SHARED), Effect.PURE),
+  /** The start of what the launch gives, for an array of the length that is the operand. */
+  DYNAMIC_SHARED(takes(1, only(I32)).gives(Type.SHARED), Effect.READS),
+  DYNAMIC_SHARED_BYTES(gets(I32), Effect.PURE),
   /** An element's address. Wherever that is used, the index is not negative. */
   ELEMENT(Signature::element, Effect.PURE),
   /** An address plus a number of bytes. */
@@ -126,14 +135,29 @@ public enum Op {
   STORE(Signature::store, Effect.WRITES),
   /** Ends the thread with a fault unless its first operand holds. The others fill the recipe. */
   CHECK(Signature::check, Effect.TRAPS),
-  PRINT(Signature::report, Effect.WRITES);
+  PRINT(Signature::report, Effect.WRITES),
+  /** On some values of its counter, ends the thread if another of the launch has failed. */
+  POLL(takes(1, only(I32)).gives(Type.VOID), Effect.TRAPS),
+
+  BARRIER(gets(Type.VOID), Effect.CONVERGENT),
+  /** A barrier that counts the threads whose condition holds. */
+  BARRIER_COUNT(takes(1, only(BOOL)).gives(I32), Effect.CONVERGENT),
+  /** The mask of the warp's lanes that have not exited. */
+  LIVE_LANES(gets(I32), Effect.CONVERGENT),
+
+  PURE_PTX(Signature::inline, Effect.PURE),
+  READING_PTX(Signature::inline, Effect.READS),
+  PTX(Signature::inline, Effect.CONVERGENT),
+  RESULT(Signature::pick, Effect.PURE);
 
   /** What limits an instruction's freedom to move or vanish. */
   private enum Effect {
     PURE,
     READS,
     WRITES,
-    TRAPS
+    TRAPS,
+    /** Other threads take part, so the conditions under which it runs must stay as they are. */
+    CONVERGENT
   }
 
   private final Signature signature;
@@ -155,6 +179,10 @@ public enum Op {
   /** Whether it may run anywhere that its operands are known, needed or not. */
   public boolean isPure() {
     return effect == Effect.PURE;
+  }
+
+  public boolean isConvergent() {
+    return effect == Effect.CONVERGENT;
   }
 
   public boolean isRemovableWhenUnused() {
@@ -179,7 +207,7 @@ public enum Op {
   /** Whether it takes about one machine instruction, so that running it in vain costs little. */
   public boolean isCheap() {
     return switch (this) {
-      case DIV, REM, UDIV, UREM, FDIV, SQRT -> false;
+      case DIV, REM, UDIV, UREM, FDIV, SQRT, PURE_PTX -> false;
       default -> isPure();
     };
   }

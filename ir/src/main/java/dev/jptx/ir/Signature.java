@@ -53,7 +53,7 @@ interface Signature {
   static @Nullable Type bitcast(List<Type> operands, Aux aux) {
     return switch (operands.size() == 1 ? operands.get(0) : Type.VOID) {
       case I32 -> Type.F32;
-      case F32 -> Type.I32;
+      case F32, SHARED -> Type.I32;
       case I64 -> Type.F64;
       case F64, GLOBAL, LOCAL -> Type.I64;
       default -> null;
@@ -68,8 +68,22 @@ interface Signature {
     return operands.isEmpty() && aux instanceof Special ? Type.I32 : null;
   }
 
-  static @Nullable Type stack(List<Type> operands, Aux aux) {
-    return operands.isEmpty() && aux instanceof Aux.Bytes ? Type.LOCAL : null;
+  static Signature allocates(Type space) {
+    return (operands, aux) -> operands.isEmpty() && aux instanceof Aux.Bytes ? space : null;
+  }
+
+  static Signature gets(Type result) {
+    return (operands, aux) -> operands.isEmpty() ? result : null;
+  }
+
+  static @Nullable Type inline(List<Type> operands, Aux aux) {
+    return aux instanceof Inline ? Type.TUPLE : null;
+  }
+
+  static @Nullable Type pick(List<Type> operands, Aux aux) {
+    return operands.equals(List.of(Type.TUPLE)) && aux instanceof Inline.Result result
+        ? result.type()
+        : null;
   }
 
   static @Nullable Type element(List<Type> operands, Aux aux) {
@@ -79,7 +93,9 @@ interface Signature {
   }
 
   static @Nullable Type offset(List<Type> operands, Aux aux) {
-    return addresses(operands, 2) && operands.get(1) == Type.I64 ? operands.get(0) : null;
+    return addresses(operands, 2) && operands.get(1) == operands.get(0).asInteger()
+        ? operands.get(0)
+        : null;
   }
 
   static @Nullable Type load(List<Type> operands, Aux aux) {

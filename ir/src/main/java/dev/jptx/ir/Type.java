@@ -13,7 +13,11 @@ public enum Type {
   /** An address in device memory. */
   GLOBAL(64),
   /** An address in the thread's own memory. */
-  LOCAL(64);
+  LOCAL(64),
+  /** An address in the block's shared memory, which is small. */
+  SHARED(32),
+  /** The results of inline PTX. */
+  TUPLE(0);
 
   private final int width;
 
@@ -34,7 +38,12 @@ public enum Type {
   }
 
   public boolean isAddress() {
-    return this == GLOBAL || this == LOCAL;
+    return this == GLOBAL || this == LOCAL || this == SHARED;
+  }
+
+  /** The integer type of the same width. */
+  public Type asInteger() {
+    return width == 32 ? I32 : I64;
   }
 
   /** The one {@code long} that stands for these low bits: 32-bit values are sign-extended. */

@@ -1,12 +1,15 @@
 package dev.jptx.compiler;
 
+import dev.jptx.frontend.BlockRules;
 import dev.jptx.frontend.ClassSource;
+import dev.jptx.frontend.Finding;
 import dev.jptx.frontend.Frontend;
 import dev.jptx.frontend.Input;
 import dev.jptx.frontend.KernelSpec;
 import dev.jptx.frontend.Problem;
 import dev.jptx.frontend.Translation;
 import dev.jptx.ir.Kernel;
+import dev.jptx.ir.Parameter;
 import dev.jptx.ir.Trace;
 import dev.jptx.ir.analysis.Usage;
 import dev.jptx.ir.passes.Pipeline;
@@ -15,6 +18,7 @@ import dev.jptx.ptx.PtxBackend;
 import dev.jptx.ptx.PtxModule;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.zip.CRC32;
 
@@ -49,14 +53,19 @@ public final class KernelCompiler {
       return new Compilation.Refused(translation.findings());
     }
     Kernel kernel = translation.kernel();
+    Pipeline.prepare(kernel, trace);
+    List<Finding> findings = BlockRules.check(translation);
+    if (!findings.isEmpty()) {
+      return new Compilation.Refused(findings);
+    }
+    Usage asWritten = Usage.of(kernel);
     Pipeline.optimize(kernel, trace);
 
     Usage usage = Usage.of(kernel);
+    Set<Parameter> used = usage.used();
     List<Input> unread =
         translation.inputs().stream()
-            .filter(
-                input ->
-                    input.origin() instanceof Input.Static && !usage.used().contains(input.leaf()))
+            .filter(input -> input.origin() instanceof Input.Static && !used.contains(input.leaf()))
             .toList();
     kernel.parameters().removeAll(unread.stream().map(Input::leaf).toList());
 
@@ -67,7 +76,7 @@ public final class KernelCompiler {
       return new Compilation.Refused(List.of(Frontend.aboutWhole(spec, Problem.TOO_LARGE, limit)));
     }
     Metadata metadata = new Metadata(module.layout(), usage);
-    metadata.describeKernel(spec, translation.specialsRead(), module);
+    metadata.describeKernel(spec, translation.specialsRead(), module, asWritten);
     translation.inputs().stream()
         .filter(input -> !unread.contains(input))
         .forEach(input -> metadata.describe(spec, input));

@@ -2,6 +2,8 @@ package dev.jptx.compiler;
 
 import dev.jptx.frontend.Input;
 import dev.jptx.frontend.KernelSpec;
+import dev.jptx.ir.Inline;
+import dev.jptx.ir.Op;
 import dev.jptx.ir.Parameter;
 import dev.jptx.ir.Site;
 import dev.jptx.ir.Special;
@@ -20,6 +22,8 @@ import java.util.stream.Collectors;
 final class Metadata {
   private final Layout layout;
   private final Usage usage;
+  private final Set<Parameter> loaded;
+  private final Set<Parameter> stored;
   private final StringBuilder text = new StringBuilder();
   private int arguments;
   private int statics;
@@ -27,14 +31,28 @@ final class Metadata {
   Metadata(Layout layout, Usage usage) {
     this.layout = layout;
     this.usage = usage;
+    this.loaded = usage.loaded();
+    this.stored = usage.stored();
   }
 
-  void describeKernel(KernelSpec spec, Set<Special> read, PtxModule module) {
+  /** Here {@code written} is the usage before optimization, which is what the JVM will see. */
+  void describeKernel(KernelSpec spec, Set<Special> read, PtxModule module, Usage written) {
     put("class", spec.owner().replace('/', '.'));
     put("method", spec.name());
     put("descriptor", spec.descriptor());
     put("entry", module.entry());
-    put("target", module.target());
+    put("target", module.target().capability());
+    if (!module.target().feature().isEmpty()) {
+      put("target.feature", module.target().feature());
+    }
+    flag("barriers", written.has(Op.BARRIER) || written.has(Op.BARRIER_COUNT));
+    flag("communicates", written.communicates());
+    flag(
+        "wholeWarps",
+        written.inlinePtx().stream()
+            .anyMatch(
+                inline ->
+                    inline.lanes() == Inline.Lanes.ALL || inline.lanes() == Inline.Lanes.TOGETHER));
     if (!spec.block().isEmpty()) {
       put(
           "block",
@@ -76,8 +94,8 @@ final class Metadata {
     if (input.element().isPresent()) {
       place(key + ".length", slots.get(1));
       put(key + ".element", input.element().get());
-      flag(key + ".read", usage.loaded().contains(input.leaf()));
-      flag(key + ".written", usage.stored().contains(input.leaf()));
+      flag(key + ".read", loaded.contains(input.leaf()));
+      flag(key + ".written", stored.contains(input.leaf()));
     }
   }
 

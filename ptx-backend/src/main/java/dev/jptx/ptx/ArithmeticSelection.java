@@ -85,7 +85,7 @@ final class ArithmeticSelection {
         out.emit("cvt.rn.f16.f32", half, x);
         out.emit("cvt.u32.u16", value, half);
       }
-      case OFFSET -> plain("add.s64", value);
+      case OFFSET -> plain("add" + signed, value);
       default -> throw new IllegalArgumentException(value.op() + " has no PTX");
     }
   }

@@ -3,17 +3,15 @@ package dev.jptx.ptx;
 import dev.jptx.ir.Site;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 
-/** The text of an entry's body, with the registers, local memory and source files that it names. */
+/** The text of an entry's body, with the registers, memory and source files that it names. */
 final class Assembly {
   private static final int OPERAND_COLUMN = 22;
 
   private final Registers registers = new Registers();
-  private final List<String> locals = new ArrayList<>();
+  private final Map<String, String> memory = new LinkedHashMap<>();
   private final Map<String, Integer> files = new LinkedHashMap<>();
   private final StringBuilder code = new StringBuilder();
   private Site site = Site.UNKNOWN;
@@ -38,6 +36,16 @@ final class Assembly {
 
   /** Each operand is a {@link Value}, or text. */
   void emit(String mnemonic, Object... operands) {
+    locate();
+    code.append("  ").append(mnemonic);
+    for (int i = 0; i < operands.length; i++) {
+      code.append(i > 0 ? ", " : " ".repeat(Math.max(1, OPERAND_COLUMN - mnemonic.length())));
+      code.append(operands[i] instanceof Value value ? registers.of(value) : operands[i]);
+    }
+    code.append(";\n");
+  }
+
+  private void locate() {
     if (site.line() != written.line() || !site.className().equals(written.className())) {
       String folder =
           site.className().substring(0, site.className().lastIndexOf('.') + 1).replace('.', '/');
@@ -49,12 +57,6 @@ final class Assembly {
           .append(" 0\n");
       written = site;
     }
-    code.append("  ").append(mnemonic);
-    for (int i = 0; i < operands.length; i++) {
-      code.append(i > 0 ? ", " : " ".repeat(Math.max(1, OPERAND_COLUMN - mnemonic.length())));
-      code.append(operands[i] instanceof Value value ? registers.of(value) : operands[i]);
-    }
-    code.append(";\n");
   }
 
   /** Emits an instruction whose result goes to a new register, and returns that. */
@@ -74,16 +76,27 @@ final class Assembly {
         : registers.of(value);
   }
 
-  String declareLocal(int bytes) {
-    String name = "local_" + locals.size();
-    locals.add(".local .align 16 .b8 " + name + "[" + bytes + "]");
+  /**
+   * Declares memory of the thread's or the block's, unless that name has some, and returns the
+   * name.
+   */
+  String declare(Type space, String name, int bytes) {
+    memory.putIfAbsent(
+        name,
+        "." + Syntax.space(space) + " .align 16 .b8 " + name + "[" + Math.max(1, bytes) + "]");
     return name;
+  }
+
+  /** Lines that come as they are. */
+  void verbatim(String text) {
+    locate();
+    text.strip().lines().forEach(line -> code.append("  ").append(line).append('\n'));
   }
 
   String body() {
     StringBuilder body = new StringBuilder();
     registers.declarations().forEach(line -> body.append("  ").append(line).append(";\n"));
-    locals.forEach(line -> body.append("  ").append(line).append(";\n"));
+    memory.values().forEach(line -> body.append("  ").append(line).append(";\n"));
     return body.append('\n').append(code).toString();
   }
 

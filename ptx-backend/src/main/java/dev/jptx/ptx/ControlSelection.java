@@ -2,7 +2,6 @@ package dev.jptx.ptx;
 
 import dev.jptx.ir.Block;
 import dev.jptx.ir.Exit;
-import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
 import java.util.ArrayList;
@@ -56,17 +55,10 @@ final class ControlSelection {
         out.label(String.valueOf(labels.get(block)));
       }
       block.body().stream().filter(value -> needed.get(value.id())).forEach(instructions::select);
-      if (!endsInFault(block)) {
+      if (!block.endsInFault()) {
         leave(block.exit(), i + 1 < placed.size() ? placed.get(i + 1) : null);
       }
     }
-  }
-
-  private static boolean endsInFault(Block block) {
-    List<Value> body = block.body();
-    return !body.isEmpty()
-        && body.get(body.size() - 1).is(Op.CHECK)
-        && body.get(body.size() - 1).operand(0).isConstant(0);
   }
 
   private void leave(Exit exit, @Nullable Block next) {

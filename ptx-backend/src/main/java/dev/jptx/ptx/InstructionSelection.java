@@ -2,12 +2,22 @@ package dev.jptx.ptx;
 
 import dev.jptx.ir.Aux;
 import dev.jptx.ir.Cell;
+import dev.jptx.ir.Inline;
 import dev.jptx.ir.Kernel;
+import dev.jptx.ir.Op;
 import dev.jptx.ir.Parameter;
 import dev.jptx.ir.Special;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.ControlFlow;
+import dev.jptx.ir.analysis.Divergence;
+import dev.jptx.ir.analysis.Usage;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** PTX for one instruction. This class has those that touch parameters, the launch or memory. */
 final class InstructionSelection {
@@ -16,12 +26,16 @@ final class InstructionSelection {
   private final Layout layout;
   private final Reports reports;
   private final ArithmeticSelection arithmetic;
+  private final Set<Value> aligned;
+  private final Map<Value, List<String>> results = new HashMap<>();
+  private int allocations;
 
-  InstructionSelection(Kernel kernel, Assembly out, Layout layout, Reports reports) {
+  InstructionSelection(Kernel kernel, Usage usage, Assembly out, Layout layout, Reports reports) {
     this.kernel = kernel;
     this.out = out;
     this.layout = layout;
     this.reports = reports;
+    this.aligned = alignedBarriers(kernel, usage);
     this.arithmetic = new ArithmeticSelection(out);
   }
 
@@ -30,7 +44,28 @@ final class InstructionSelection {
     switch (value.op()) {
       case ARGUMENT -> argument(value, (Parameter.Part) value.aux());
       case SPECIAL -> special(value, (Special) value.aux());
-      case STACK -> out.emit("mov.u64", value, out.declareLocal(((Aux.Bytes) value.aux()).count()));
+      case STACK, SHARED -> allocate(value, value.type() + "_" + allocations++);
+      case SCRATCH -> allocate(value, "scratch");
+      case DYNAMIC_SHARED -> out.emit("mov.u32", value, PtxBackend.DYNAMIC_SHARED);
+      case DYNAMIC_SHARED_BYTES -> out.emit("mov.u32", value, "%dynamic_smem_size");
+      case BARRIER -> out.emit(aligned.contains(value) ? "bar.sync" : "barrier.sync", 0);
+      case BARRIER_COUNT ->
+          out.emit(
+              (aligned.contains(value) ? "bar" : "barrier") + ".red.popc.u32",
+              value,
+              0,
+              out.inRegister(value.operand(0)));
+      case LIVE_LANES ->
+          out.emit("vote.sync.ballot.b32", value, out.compute(Type.BOOL, "mov.pred", 1), -1);
+      case PURE_PTX, READING_PTX, PTX -> inline(value, (Inline) value.aux());
+      case RESULT ->
+          out.emit(
+              "mov." + Syntax.bits(value.type()),
+              value,
+              results
+                  .getOrDefault(value.operand(0), List.of())
+                  .get(((Inline.Result) value.aux()).index()));
+      case POLL -> reports.poll(value.operand(0));
       case LOAD -> out.emit("ld" + access(value), value, address(value));
       case STORE ->
           out.emit("st" + access(value), address(value), out.inRegister(value.operand(1)));
@@ -41,8 +76,45 @@ final class InstructionSelection {
   }
 
   private static String access(Value value) {
-    return (value.operand(0).type() == Type.LOCAL ? ".local." : ".global.")
-        + Syntax.of((Cell) value.aux());
+    return "." + Syntax.space(value.operand(0).type()) + "." + Syntax.of((Cell) value.aux());
+  }
+
+  private void allocate(Value value, String name) {
+    int bytes = ((Aux.Bytes) value.aux()).count();
+    out.emit("mov.u" + value.type().width(), value, out.declare(value.type(), name, bytes));
+  }
+
+  private void inline(Value value, Inline inline) {
+    List<String> names =
+        new ArrayList<>(inline.results().stream().map(out.registers()::fresh).toList());
+    results.put(value, List.copyOf(names));
+    value.operands().forEach(operand -> names.add(out.inRegister(operand)));
+    String text =
+        Inline.PLACEHOLDER
+            .matcher(inline.text())
+            .replaceAll(
+                placeholder -> {
+                  int index = Integer.parseInt(placeholder.group(2));
+                  return placeholder.group(1) == null
+                      ? names.get(index)
+                      : Syntax.space(value.operand(index - inline.results().size()).type());
+                });
+    // Braces keep its own registers and labels apart from those of its other copies.
+    out.verbatim(
+        text.contains(".reg") || text.contains(":") ? "{\n" + text.strip().indent(2) + "}" : text);
+  }
+
+  /** The cheaper barrier is undefined unless the whole block arrives at it. */
+  private static Set<Value> alignedBarriers(Kernel kernel, Usage usage) {
+    Set<Value> aligned = new HashSet<>();
+    if (usage.has(Op.BARRIER) || usage.has(Op.BARRIER_COUNT)) {
+      Divergence divergence = new Divergence(kernel);
+      new ControlFlow(kernel)
+          .blocks().stream()
+              .filter(divergence::allThreadsRun)
+              .forEach(block -> aligned.addAll(block.body()));
+    }
+    return aligned;
   }
 
   private String address(Value access) {

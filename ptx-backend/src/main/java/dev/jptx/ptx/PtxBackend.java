@@ -1,16 +1,14 @@
 package dev.jptx.ptx;
 
 import dev.jptx.ir.Kernel;
+import dev.jptx.ir.Op;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Usage;
 import java.util.stream.Collectors;
 
 /** Writes an optimized kernel as a PTX module with one entry. */
 public final class PtxBackend {
-  /** Volta, the first whose threads make progress independently. No operation needs more yet. */
-  private static final int TARGET = 70;
-
-  private static final String VERSION = "6.3";
+  static final String DYNAMIC_SHARED = "dynamic_shared";
 
   private PtxBackend() {}
 
@@ -21,10 +19,13 @@ public final class PtxBackend {
     Assembly out = new Assembly();
     Reports reports = new Reports(out, layout);
     new ControlSelection(
-            new ControlFlow(kernel), out, new InstructionSelection(kernel, out, layout, reports))
+            new ControlFlow(kernel),
+            out,
+            new InstructionSelection(kernel, usage, out, layout, reports))
         .emitAll();
     reports.finish(usage.axes());
 
+    Target target = Target.of(usage);
     String entry = "jptx_" + Syntax.identifier(kernel.name());
     String text =
         """
@@ -42,16 +43,19 @@ public final class PtxBackend {
         """
             .formatted(
                 Syntax.text(title),
-                VERSION,
-                TARGET,
-                out.fileDirectives(),
+                target.version() / 10 + "." + target.version() % 10,
+                target.capability(),
+                out.fileDirectives()
+                    + (usage.has(Op.DYNAMIC_SHARED)
+                        ? "\n.extern .shared .align 16 .b8 " + DYNAMIC_SHARED + "[];\n"
+                        : ""),
                 entry,
                 layout.declarations().stream()
                     .map(line -> "\n  " + line)
                     .collect(Collectors.joining(",")),
                 blockDirective(kernel),
                 out.body());
-    return new PtxModule(text, entry, TARGET, layout, reports.faults(), reports.prints());
+    return new PtxModule(text, entry, target, layout, reports.faults(), reports.prints());
   }
 
   private static Layout layOut(Kernel kernel, Usage usage) {

@@ -24,6 +24,8 @@ public final class Reports {
   public static final Parameter OUTPUT = hidden("output", Cell.ADDRESS);
   public static final Parameter TAG = hidden("tag", Cell.S32);
 
+  private static final int POLL_PERIOD = 256;
+  private static final int FAILED_LAUNCH = 4;
   private static final int FAULT_NUMBER = 16;
   private static final int FAULT_THREAD = 20;
   private static final int FAULT_BLOCK = 32;
@@ -41,6 +43,8 @@ public final class Reports {
   private final Map<Report, Integer> faults = new LinkedHashMap<>();
   private final List<Report> prints = new ArrayList<>();
 
+  private int polls;
+
   Reports(Assembly out, Layout layout) {
     this.out = out;
     this.layout = layout;
@@ -56,6 +60,16 @@ public final class Reports {
 
   List<Report> prints() {
     return prints;
+  }
+
+  void poll(Value trips) {
+    String label = "$poll" + polls++;
+    String phase = out.compute(Type.I32, "and.b32", trips, POLL_PERIOD - 1);
+    out.emit("@" + out.compute(Type.BOOL, "setp.ne.s32", phase, 0) + " bra", label);
+    String failed =
+        out.compute(Type.I32, "ld.relaxed.gpu.global.u32", at(address(STATUS), FAILED_LAUNCH));
+    out.emit("@" + out.compute(Type.BOOL, "setp.eq.s32", failed, tag()) + " exit");
+    out.label(label);
   }
 
   void check(Value check) {
@@ -112,6 +126,9 @@ public final class Reports {
     out.label(CLAIM);
     out.comment("The first thread to fail fills in the status block.");
     String status = address(STATUS);
+    if (polls > 0) {
+      out.emit("st.relaxed.gpu.global.u32", at(status, FAILED_LAUNCH), tag());
+    }
     String previous = out.compute(Type.I32, "atom.global.cas.b32", at(status, 0), 0, tag());
     out.emit("@" + out.compute(Type.BOOL, "setp.ne.s32", previous, 0) + " exit");
     if (faults.size() > 1) {

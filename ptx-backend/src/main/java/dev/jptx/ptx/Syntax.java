@@ -43,10 +43,14 @@ final class Syntax {
     return type.isFloat() ? type.toString() : "s" + type.width();
   }
 
+  static String space(Type address) {
+    return address.toString();
+  }
+
   static String registerPrefix(Type type) {
     return switch (type) {
       case BOOL -> "%p";
-      case I32 -> "%r";
+      case I32, SHARED -> "%r";
       case F32 -> "%f";
       case F64 -> "%fd";
       default -> "%rd";

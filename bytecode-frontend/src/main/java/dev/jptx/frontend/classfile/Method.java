@@ -1,8 +1,13 @@
 package dev.jptx.frontend.classfile;
 
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.tree.AnnotationNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.MethodNode;
 
@@ -40,6 +45,22 @@ public final class Method {
   /** Whether it has any of these access flags. */
   public boolean has(int flags) {
     return (node.access & flags) != 0;
+  }
+
+  /** The attributes that an annotation of class retention sets, as ASM gives them. */
+  public Optional<Map<String, Object>> annotation(String descriptor) {
+    return Objects.requireNonNullElse(node.invisibleAnnotations, List.<AnnotationNode>of()).stream()
+        .filter(annotation -> annotation.desc.equals(descriptor))
+        .findFirst()
+        .map(Method::attributes);
+  }
+
+  private static Map<String, Object> attributes(AnnotationNode annotation) {
+    Map<String, Object> attributes = new HashMap<>();
+    for (int i = 0; annotation.values != null && i < annotation.values.size(); i += 2) {
+      attributes.put((String) annotation.values.get(i), annotation.values.get(i + 1));
+    }
+    return attributes;
   }
 
   boolean isInInterface() {

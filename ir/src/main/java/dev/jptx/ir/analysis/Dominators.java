@@ -47,13 +47,14 @@ public final class Dominators {
     for (int i = predecessors.size() - 1; i >= 0; i--) {
       if (!flow.isBackEdge(predecessors.get(i), block)) {
         int position = flow.position(predecessors.get(i));
-        common = common < 0 ? position : commonAncestor(common, position);
+        common = common < 0 ? position : commonAncestor(parents, common, position);
       }
     }
     return common;
   }
 
-  private int commonAncestor(int a, int b) {
+  /** In a tree whose nodes have higher numbers than their parents. */
+  static int commonAncestor(int[] parents, int a, int b) {
     while (a != b) {
       if (a > b) {
         a = parents[a];

@@ -1,9 +1,12 @@
 package dev.jptx.ir.analysis;
 
 import dev.jptx.ir.Block;
+import dev.jptx.ir.Value;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The nest of natural loops. */
@@ -37,6 +40,7 @@ public final class Loops {
   }
 
   private final ControlFlow flow;
+  private final Map<Value, Block> homes = new HashMap<>();
   private final @Nullable Loop[] innermost;
 
   public Loops(ControlFlow flow) {
@@ -47,6 +51,9 @@ public final class Loops {
       if (flow.isLoopHeader(blocks.get(i))) {
         collect(blocks.get(i));
       }
+      Block block = blocks.get(i);
+      block.parameters().forEach(value -> place(value, block));
+      block.body().forEach(value -> place(value, block));
     }
   }
 
@@ -73,6 +80,17 @@ public final class Loops {
   /** The innermost loop that holds the block. */
   public @Nullable Loop around(Block block) {
     return innermost[flow.position(block)];
+  }
+
+  /** Notes a value that was added or moved since. */
+  public void place(Value value, Block block) {
+    homes.put(value, block);
+  }
+
+  /** Whether the value is defined inside the loop. */
+  public boolean defines(Loop loop, Value value) {
+    Block home = homes.get(value);
+    return home != null && contains(loop, home);
   }
 
   public boolean contains(Loop loop, Block block) {

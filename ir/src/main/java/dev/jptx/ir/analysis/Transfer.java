@@ -22,6 +22,8 @@ final class Transfer {
       case SPECIAL -> ((Special) value.aux()).range(kernel.block());
       case LOAD -> ((Cell) value.aux()).range();
       case POPCOUNT, CLZ -> new Range(0, value.operand(0).type().width());
+      case BARRIER_COUNT -> new Range(0, 1024);
+      case DYNAMIC_SHARED_BYTES -> Range.unsigned(31, type);
       case TO_HALF -> Cell.U16.range();
       case SELECT -> operand.apply(1).union(operand.apply(2));
       case NEG, NOT, ABS, SEXT, ZEXT, TRUNC, SEXT8, SEXT16 -> unary(value, operand.apply(0));

@@ -1,7 +1,9 @@
 package dev.jptx.ir.analysis;
 
+import dev.jptx.ir.Aux;
 import dev.jptx.ir.Block;
 import dev.jptx.ir.Exit;
+import dev.jptx.ir.Inline;
 import dev.jptx.ir.Kernel;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Parameter;
@@ -16,59 +18,90 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/**
- * What a kernel can do, as far as its launch must know.
- *
- * @param used the leaves of its parameters that it reads at all
- * @param loaded the arrays whose elements it can read
- * @param stored the arrays whose elements it can write
- * @param axes those along which its threads can tell themselves apart
- */
-public record Usage(
-    Set<Parameter> used,
-    Set<Parameter> loaded,
-    Set<Parameter> stored,
-    Set<Special.Axis> axes,
-    boolean faults,
-    boolean prints) {
+/** What a kernel can do, as far as its launch must know. */
+public final class Usage {
+  private final List<Value> instructions = new ArrayList<>();
+  private final Set<Op> ops = EnumSet.noneOf(Op.class);
+  private final Map<Value, List<Value>> incoming = new HashMap<>();
+
+  private Usage() {}
+
   public static Usage of(Kernel kernel) {
-    Map<Op, List<Value>> byOp = new HashMap<>();
-    Map<Value, List<Value>> incoming = new HashMap<>();
+    Usage usage = new Usage();
     for (Block block : new ControlFlow(kernel).blocks()) {
-      block
-          .body()
-          .forEach(value -> byOp.computeIfAbsent(value.op(), op -> new ArrayList<>()).add(value));
+      usage.instructions.addAll(block.body());
       if (block.exit() instanceof Exit.Jump jump) {
         List<Value> parameters = jump.target().parameters();
         for (int i = 0; i < parameters.size(); i++) {
-          incoming
+          usage
+              .incoming
               .computeIfAbsent(parameters.get(i), value -> new ArrayList<>())
               .add(jump.argument(i));
         }
       }
     }
-    Set<Parameter> used = new HashSet<>();
-    byOp.getOrDefault(Op.ARGUMENT, List.of())
-        .forEach(value -> used.add(((Parameter.Part) value.aux()).parameter()));
-    Set<Special.Axis> axes = EnumSet.of(Special.Axis.X);
-    byOp.getOrDefault(Op.SPECIAL, List.of())
-        .forEach(value -> axes.add(((Special) value.aux()).axis()));
-    return new Usage(
-        used,
-        arraysBehind(byOp.getOrDefault(Op.LOAD, List.of()), incoming),
-        arraysBehind(byOp.getOrDefault(Op.STORE, List.of()), incoming),
-        axes,
-        byOp.containsKey(Op.CHECK),
-        byOp.containsKey(Op.PRINT));
+    usage.instructions.forEach(value -> usage.ops.add(value.op()));
+    return usage;
   }
 
-  private static Set<Parameter> arraysBehind(
-      List<Value> accesses, Map<Value, List<Value>> incoming) {
+  public boolean has(Op op) {
+    return ops.contains(op);
+  }
+
+  public boolean faults() {
+    return has(Op.CHECK);
+  }
+
+  public boolean prints() {
+    return has(Op.PRINT);
+  }
+
+  /** Whether its threads can depend on each other without a race. */
+  public boolean communicates() {
+    return ops.stream().anyMatch(Op::isConvergent);
+  }
+
+  /** The leaves of its parameters that it reads at all. */
+  public Set<Parameter> used() {
+    return all(Parameter.Part.class).map(Parameter.Part::parameter).collect(Collectors.toSet());
+  }
+
+  /** The axes along which its threads can tell themselves apart. */
+  public Set<Special.Axis> axes() {
+    boolean anyhow = communicates() || !inlinePtx().isEmpty();
+    Set<Special.Axis> axes =
+        anyhow ? EnumSet.allOf(Special.Axis.class) : EnumSet.of(Special.Axis.X);
+    all(Special.class).forEach(special -> axes.add(special.axis()));
+    return axes;
+  }
+
+  public List<Inline> inlinePtx() {
+    return all(Inline.class).toList();
+  }
+
+  /** The arrays whose elements it can read. */
+  public Set<Parameter> loaded() {
+    return arraysBehind(MemoryAccess::read);
+  }
+
+  /** The arrays whose elements it can write. */
+  public Set<Parameter> stored() {
+    return arraysBehind(MemoryAccess::written);
+  }
+
+  private <T extends Aux> Stream<T> all(Class<T> type) {
+    return instructions.stream().map(Value::aux).filter(type::isInstance).map(type::cast);
+  }
+
+  private Set<Parameter> arraysBehind(Function<Value, List<Value>> addresses) {
     Set<Parameter> arrays = new HashSet<>();
     Set<Value> seen = new HashSet<>();
     Deque<Value> pending = new ArrayDeque<>();
-    accesses.forEach(access -> pending.add(access.operand(0)));
+    instructions.forEach(instruction -> pending.addAll(addresses.apply(instruction)));
     while (!pending.isEmpty()) {
       Value value = pending.pop();
       if (value.type().isAddress() && seen.add(value)) {

@@ -60,7 +60,11 @@ final class Addresses {
     Index index = Index.of(value.operand(1));
     Value start = index.variable;
     long displacement = index.constant;
-    if (start.type() == Type.I32 && facts.isNonNegative(start)) {
+    Type width = array.type().asInteger();
+    if (width == Type.I32) {
+      // The address wraps just as the index does.
+      start = start.type() == Type.I64 ? out.emit(Op.TRUNC, start) : start;
+    } else if (start.type() == Type.I32 && facts.isNonNegative(start)) {
       start = out.emit(Op.ZEXT, start);
     } else if (start.type() == Type.I32) {
       long lowest = Math.min(0, lowestConstants.getOrDefault(new Row(array, start), displacement));
@@ -71,6 +75,6 @@ final class Addresses {
       displacement -= lowest;
     }
     Value shared = out.emit(Op.OFFSET, array, out.emit(Op.MUL, start, size));
-    return out.emit(Op.OFFSET, shared, out.constant(Type.I64, displacement * size));
+    return out.emit(Op.OFFSET, shared, out.constant(width, displacement * size));
   }
 }

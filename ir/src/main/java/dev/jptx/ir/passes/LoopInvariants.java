@@ -6,48 +6,38 @@ import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Loops;
 import dev.jptx.ir.analysis.Loops.Loop;
-import org.jspecify.annotations.Nullable;
 
 /** Moves each pure instruction out of every loop in which its operands stay the same. */
 final class LoopInvariants {
   private final Loops loops;
-  private final @Nullable Block[] homes;
 
-  private LoopInvariants(Kernel kernel, ControlFlow flow) {
+  private LoopInvariants(ControlFlow flow) {
     loops = new Loops(flow);
-    homes = new Block[kernel.valueCount()];
   }
 
   static void run(Kernel kernel) {
     ControlFlow flow = new ControlFlow(kernel);
-    LoopInvariants pass = new LoopInvariants(kernel, flow);
+    LoopInvariants pass = new LoopInvariants(flow);
     for (Block block : flow.blocks()) {
-      block.parameters().forEach(parameter -> pass.homes[parameter.id()] = block);
-      block.body().removeIf(value -> pass.hoist(value, block));
+      block.body().removeIf(value -> value.op().isPure() && pass.hoist(value, block));
     }
   }
 
   private boolean hoist(Value value, Block block) {
     Block home = block;
-    Loop loop = value.op().isPure() ? loops.around(home) : null;
-    while (loop != null && isInvariant(value, loop)) {
+    for (Loop loop = loops.around(home);
+        loop != null && isInvariant(value, loop);
+        loop = loops.around(home)) {
       home = loop.preheader();
-      loop = loops.around(home);
     }
-    homes[value.id()] = home;
     if (home != block) {
       home.body().add(value);
+      loops.place(value, home);
     }
     return home != block;
   }
 
   private boolean isInvariant(Value value, Loop loop) {
-    for (Value operand : value.operands()) {
-      Block home = homes[operand.id()];
-      if (home != null && loops.contains(loop, home)) {
-        return false;
-      }
-    }
-    return true;
+    return value.operands().stream().noneMatch(operand -> loops.defines(loop, operand));
   }
 }

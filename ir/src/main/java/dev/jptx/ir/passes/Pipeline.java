@@ -21,7 +21,6 @@ public final class Pipeline {
 
   static final List<Pass> PASSES =
       List.of(
-          TIDY,
           SWEEP,
           new Pass("select", IfConversion::run), // turns Java's booleans back into conditions
           TIDY,
@@ -37,12 +36,20 @@ public final class Pipeline {
           new Pass("hoist", LoopInvariants::run),
           NUMBER, // after hoist: code from different arms may now stand together
           SWEEP,
-          TIDY);
+          TIDY,
+          new Pass("contain", FaultContainment::run)); // last: it needs to know if any check stays
 
   private Pipeline() {}
 
-  public static void optimize(Kernel kernel, Trace trace) {
+  /**
+   * Brings the frontend's IR to a form that analyses can read, and that still mirrors the source.
+   */
+  public static void prepare(Kernel kernel, Trace trace) {
     run(kernel, new Pass("frontend", unchanged -> {}), trace);
+    run(kernel, TIDY, trace);
+  }
+
+  public static void optimize(Kernel kernel, Trace trace) {
     for (Pass pass : PASSES) {
       run(kernel, pass, trace);
     }

@@ -4,6 +4,7 @@ import dev.jptx.ir.Aux;
 import dev.jptx.ir.Block;
 import dev.jptx.ir.Cell;
 import dev.jptx.ir.Exit;
+import dev.jptx.ir.Inline;
 import dev.jptx.ir.InvalidIrException;
 import dev.jptx.ir.Kernel;
 import dev.jptx.ir.Op;
@@ -139,11 +140,31 @@ public final class IrParser {
         yield new Special(
             named(Special.Kind.values(), words[0]), named(Special.Axis.values(), words[1]));
       }
-      case STACK, ELEMENT -> new Aux.Bytes(Integer.parseInt(tokens.pop()));
+      case PURE_PTX, READING_PTX, PTX -> inline(tokens);
+      case RESULT ->
+          new Inline.Result(Integer.parseInt(tokens.pop()), named(Type.values(), tokens.pop()));
+      case STACK, SHARED, SCRATCH, ELEMENT -> new Aux.Bytes(Integer.parseInt(tokens.pop()));
       case LOAD, STORE -> named(Cell.values(), tokens.pop());
       case CHECK, PRINT -> new Recipe(Literals.unquote(tokens.pop()));
       default -> Aux.NONE;
     };
+  }
+
+  private static Inline inline(Deque<String> tokens) {
+    String text = Literals.unquote(tokens.pop());
+    List<Type> results = new ArrayList<>();
+    take(tokens, "{");
+    while (!take(tokens, "}")) {
+      results.add(named(Type.values(), tokens.pop()));
+    }
+    return new Inline(
+        text,
+        results,
+        named(Inline.Access.values(), tokens.pop()),
+        named(Inline.Lanes.values(), tokens.pop()),
+        Integer.parseInt(tokens.pop()),
+        Integer.parseInt(tokens.pop()),
+        Literals.unquote(tokens.pop()));
   }
 
   private Parameter parameter(String name) {

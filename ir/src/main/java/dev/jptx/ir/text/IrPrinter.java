@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.jptx.ir.Aux;
 import dev.jptx.ir.Block;
 import dev.jptx.ir.Exit;
+import dev.jptx.ir.Inline;
 import dev.jptx.ir.Kernel;
 import dev.jptx.ir.Parameter;
 import dev.jptx.ir.Recipe;
@@ -90,6 +91,21 @@ public final class IrPrinter {
     }
     if (aux instanceof Parameter.Part part) {
       return " " + part.parameter().name() + " " + part.index();
+    }
+    if (aux instanceof Inline inline) {
+      String results = inline.results().stream().map(type -> type + " ").collect(joining());
+      return " %s { %s} %s %s %d %d %s"
+          .formatted(
+              Literals.quote(inline.text()),
+              results,
+              inline.access(),
+              inline.lanes(),
+              inline.target(),
+              inline.version(),
+              Literals.quote(inline.feature()));
+    }
+    if (aux instanceof Inline.Result result) {
+      return " " + result.index() + " " + result.type();
     }
     if (aux instanceof Recipe recipe) {
       return " " + Literals.quote(recipe.text());

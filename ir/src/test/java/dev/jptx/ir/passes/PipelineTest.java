@@ -34,7 +34,7 @@ class PipelineTest {
     for (int seed = 0; seed < 50; seed++) {
       Pipeline.optimize(RandomKernels.generate(seed), (stage, text) -> dumps.add(text.get()));
     }
-    assertThat(dumps).hasSize(50 * (1 + Pipeline.PASSES.size()));
+    assertThat(dumps).hasSize(50 * Pipeline.PASSES.size());
     dumps.forEach(dump -> assertThat(IrPrinter.print(IrParser.parse(dump))).isEqualTo(dump));
   }
 

@@ -1,0 +1,90 @@
+package dev.jptx.frontend;
+
+import dev.jptx.ir.Aux;
+import dev.jptx.ir.Block;
+import dev.jptx.ir.Exit;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Site;
+import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.ControlFlow;
+import dev.jptx.ir.analysis.Divergence;
+import dev.jptx.ir.analysis.Loops;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What the threads of a block must do alike: reach barriers, and make shared arrays. */
+public final class BlockRules {
+  private final Translation translation;
+  private final Divergence divergence;
+  private final Loops loops;
+  private final Map<Position, Finding> findings = new LinkedHashMap<>();
+  private long sharedBytes;
+  private boolean hasScratch;
+
+  private BlockRules(Translation translation, ControlFlow flow) {
+    this.translation = translation;
+    this.divergence = new Divergence(translation.kernel());
+    this.loops = new Loops(flow);
+  }
+
+  /** For IR that is tidied, but not yet optimized. */
+  public static List<Finding> check(Translation translation) {
+    if (translation.calls().isEmpty()) {
+      return List.of();
+    }
+    ControlFlow flow = new ControlFlow(translation.kernel());
+    BlockRules rules = new BlockRules(translation, flow);
+    for (Block block : flow.blocks()) {
+      block.body().forEach(value -> rules.check(value, block));
+    }
+    return List.copyOf(rules.findings.values());
+  }
+
+  private void check(Value value, Block block) {
+    Optional<String> branch = divergence.skippedAt(block).map(BlockRules::place);
+    switch (value.op()) {
+      case BARRIER, BARRIER_COUNT ->
+          branch.ifPresent(place -> report(value, Problem.DIVERGENT_BARRIER, place));
+      case SHARED, DYNAMIC_SHARED -> {
+        if (loops.around(block) != null) {
+          report(value, Problem.SHARED_PLACEMENT, "in a loop");
+        } else if (branch.isPresent()) {
+          report(
+              value,
+              Problem.SHARED_PLACEMENT,
+              "under the branch at " + branch.get() + ", which differs between threads");
+        } else if (divergence.differs(value)) {
+          report(value, Problem.SHARED_PLACEMENT, "with a length that differs between threads");
+        }
+      }
+      default -> {}
+    }
+    if (value.is(Op.SHARED) || (value.is(Op.SCRATCH) && !hasScratch)) {
+      hasScratch |= value.is(Op.SCRATCH);
+      count(value);
+    }
+  }
+
+  /** Each array starts at a multiple of 16. */
+  private void count(Value array) {
+    boolean fitted = sharedBytes <= SharedArrays.MOST_STATIC_BYTES;
+    sharedBytes += (((Aux.Bytes) array.aux()).count() + 15) & -16;
+    if (fitted && sharedBytes > SharedArrays.MOST_STATIC_BYTES) {
+      report(array, Problem.SHARED_TOO_LARGE, String.valueOf(sharedBytes));
+    }
+  }
+
+  private static String place(Exit.Branch branch) {
+    Site site = branch.site();
+    return site.line() > 0
+        ? site.file() + ":" + site.line()
+        : site.className() + "." + site.method();
+  }
+
+  private void report(Value value, Problem problem, String detail) {
+    Position call = translation.calls().getOrDefault(value, Position.OUTSIDE);
+    findings.putIfAbsent(call, call.finding(problem, detail));
+  }
+}

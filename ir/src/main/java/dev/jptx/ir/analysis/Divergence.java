@@ -1,0 +1,151 @@
+package dev.jptx.ir.analysis;
+
+import dev.jptx.ir.Block;
+import dev.jptx.ir.Exit;
+import dev.jptx.ir.Inline;
+import dev.jptx.ir.Kernel;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Special;
+import dev.jptx.ir.Type;
+import dev.jptx.ir.Value;
+import java.util.ArrayDeque;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * What can differ between the threads of one block, and which code only some of them run.
+ *
+ * <p>A thread that will never again store or synchronize is as good as gone, and a barrier does not
+ * wait for those that are gone. So a branch with such a side does not split the threads that
+ * remain.
+ */
+public final class Divergence {
+  private final ControlFlow flow;
+  private final Set<Block> active = new HashSet<>();
+  private final PostDominators meetings;
+  private final BitSet divergent = new BitSet();
+  private final Map<Block, Exit.Branch> splitBy = new HashMap<>();
+  private final Set<Block> afterDepartures = new HashSet<>();
+
+  public Divergence(Kernel kernel) {
+    flow = new ControlFlow(kernel);
+    findActive();
+    List<Block> blocks = flow.blocks().stream().filter(active::contains).toList();
+    meetings = new PostDominators(blocks, this::activeSuccessors);
+    for (int known = -1; known < divergent.cardinality() + splitBy.size(); ) {
+      known = divergent.cardinality() + splitBy.size();
+      blocks.forEach(this::propagate);
+    }
+    blocks.forEach(this::noteDepartures);
+  }
+
+  public boolean differs(Value value) {
+    return divergent.get(value.id());
+  }
+
+  /** The branch that lets some threads skip this block and go on. */
+  public Optional<Exit.Branch> skippedAt(Block block) {
+    return Optional.ofNullable(splitBy.get(block));
+  }
+
+  /** Whether no thread can be missing anywhere in this block, unless all are. */
+  public boolean allThreadsRun(Block block) {
+    return !splitBy.containsKey(block) && !afterDepartures.contains(block);
+  }
+
+  private void findActive() {
+    Deque<Block> pending = new ArrayDeque<>();
+    for (Block block : flow.blocks()) {
+      if (!block.endsInFault() && block.body().stream().anyMatch(Divergence::concernsOthers)) {
+        pending.add(block);
+      }
+    }
+    while (!pending.isEmpty()) {
+      Block block = pending.pop();
+      if (active.add(block)) {
+        pending.addAll(flow.predecessors(block));
+      }
+    }
+  }
+
+  private static boolean concernsOthers(Value value) {
+    return switch (value.op()) {
+      case STORE -> value.operand(0).type() != Type.LOCAL;
+      case BARRIER, BARRIER_COUNT, PTX -> true;
+      default -> false;
+    };
+  }
+
+  private List<Block> activeSuccessors(Block block) {
+    return block.exit().successors().stream().filter(active::contains).toList();
+  }
+
+  private void propagate(Block block) {
+    boolean split = splitBy.containsKey(block);
+    for (Value value : block.body()) {
+      if (split
+          || isSource(value)
+          || (!value.is(Op.BARRIER_COUNT) && value.operands().stream().anyMatch(this::differs))) {
+        divergent.set(value.id());
+      }
+    }
+    if (block.exit() instanceof Exit.Jump jump) {
+      for (int i = 0; i < jump.arguments().size(); i++) {
+        if (split || differs(jump.argument(i))) {
+          divergent.set(jump.target().parameters().get(i).id());
+        }
+      }
+    } else if (!split
+        && block.exit() instanceof Exit.Branch branch
+        && differs(branch.condition())
+        && activeSuccessors(block).size() == 2) {
+      markSplit(block, branch);
+    }
+  }
+
+  private static boolean isSource(Value value) {
+    if (value.aux() instanceof Special special) {
+      return special.kind() == Special.Kind.THREAD_IDX || special.kind() == Special.Kind.GLOBAL_ID;
+    }
+    return value.aux() instanceof Inline || value.is(Op.STACK) || value.is(Op.LIVE_LANES);
+  }
+
+  private void markSplit(Block block, Exit.Branch branch) {
+    Block meeting = meetings.meetingPoint(block);
+    Deque<Block> pending = new ArrayDeque<>(branch.successors());
+    while (!pending.isEmpty()) {
+      Block next = pending.pop();
+      if (next != meeting && splitBy.putIfAbsent(next, branch) == null) {
+        pending.addAll(activeSuccessors(next));
+      }
+    }
+  }
+
+  private void noteDepartures(Block block) {
+    Deque<Block> pending = new ArrayDeque<>();
+    boolean split = splitBy.containsKey(block);
+    if (block.body().stream()
+        .anyMatch(
+            value ->
+                value.is(Op.POLL)
+                    || (value.is(Op.CHECK) && (split || differs(value.operand(0)))))) {
+      pending.add(block);
+    } else if (block.exit() instanceof Exit.Branch branch
+        && (split || differs(branch.condition()))
+        && activeSuccessors(block).size() == 1) {
+      pending.addAll(activeSuccessors(block));
+    }
+    while (!pending.isEmpty()) {
+      Block next = pending.pop();
+      if (afterDepartures.add(next)) {
+        pending.addAll(next.exit().successors());
+      }
+    }
+  }
+}

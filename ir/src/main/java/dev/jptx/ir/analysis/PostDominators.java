@@ -1,0 +1,101 @@
+package dev.jptx.ir.analysis;
+
+import dev.jptx.ir.Block;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Where the paths from a block meet again, in a subgraph. The algorithm is {@link Dominators}'. */
+final class PostDominators {
+  /** Number 0 stands for the end of all paths; the others are in postorder from it, reversed. */
+  private final List<@Nullable Block> order = new ArrayList<>();
+
+  private final Map<Block, Integer> numbers = new HashMap<>();
+  private final int[] parents;
+
+  /** The blocks are in reverse postorder. A loop that has no way out ends at its header. */
+  PostDominators(List<Block> blocks, Function<Block, List<Block>> successors) {
+    Map<Block, List<Block>> predecessors = new HashMap<>();
+    blocks.forEach(block -> predecessors.put(block, new ArrayList<>()));
+    blocks.forEach(
+        block ->
+            successors
+                .apply(block)
+                .forEach(next -> predecessors.getOrDefault(next, new ArrayList<>()).add(block)));
+
+    List<Block> ends =
+        new ArrayList<>(
+            blocks.stream().filter(block -> successors.apply(block).isEmpty()).toList());
+    List<Block> postorder = new ArrayList<>();
+    ends.forEach(end -> walkBack(end, predecessors, postorder));
+    for (int i = blocks.size() - 1; i >= 0; i--) {
+      // The last block that cannot reach an end is a latch.
+      if (predecessors.containsKey(blocks.get(i))) {
+        Block header = successors.apply(blocks.get(i)).get(0);
+        ends.add(header);
+        walkBack(header, predecessors, postorder);
+      }
+    }
+    order.add(null);
+    for (int i = postorder.size() - 1; i >= 0; i--) {
+      numbers.put(postorder.get(i), order.size());
+      order.add(postorder.get(i));
+    }
+
+    parents = new int[order.size()];
+    Arrays.fill(parents, 1, parents.length, -1);
+    for (boolean changed = true; changed; ) {
+      changed = false;
+      for (int i = postorder.size() - 1; i >= 0; i--) {
+        Block block = postorder.get(i);
+        int parent = ends.contains(block) ? 0 : meet(successors.apply(block));
+        changed |= parents[numberOf(block)] != parent;
+        parents[numberOf(block)] = parent;
+      }
+    }
+  }
+
+  /** Takes the blocks that it visits out of the map. */
+  private static void walkBack(
+      Block start, Map<Block, List<Block>> predecessors, List<Block> postorder) {
+    record Visit(Block block, Iterator<Block> rest) {}
+    Deque<Visit> path = new ArrayDeque<>();
+    for (Block next = start; next != null || !path.isEmpty(); ) {
+      List<Block> before = predecessors.remove(next);
+      if (next != null && before != null) {
+        path.push(new Visit(next, before.iterator()));
+      }
+      while (!path.isEmpty() && !path.element().rest.hasNext()) {
+        postorder.add(path.pop().block);
+      }
+      next = path.isEmpty() ? null : path.element().rest.next();
+    }
+  }
+
+  private int meet(List<Block> successors) {
+    int common = -1;
+    for (Block successor : successors) {
+      int other = numberOf(successor);
+      if (parents[other] >= 0) {
+        common = common < 0 ? other : Dominators.commonAncestor(parents, common, other);
+      }
+    }
+    return common;
+  }
+
+  private int numberOf(Block block) {
+    return numbers.getOrDefault(block, 0);
+  }
+
+  /** Null if the paths do not meet again. */
+  @Nullable Block meetingPoint(Block block) {
+    return order.get(parents[numberOf(block)]);
+  }
+}

@@ -1,0 +1,127 @@
+package dev.jptx.ir.passes;
+
+import dev.jptx.ir.Block;
+import dev.jptx.ir.Builder;
+import dev.jptx.ir.Exit;
+import dev.jptx.ir.Inline;
+import dev.jptx.ir.Kernel;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Recipe;
+import dev.jptx.ir.Site;
+import dev.jptx.ir.Type;
+import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.ControlFlow;
+import dev.jptx.ir.analysis.Dominators;
+import dev.jptx.ir.analysis.Loops;
+import dev.jptx.ir.analysis.Usage;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * A failing thread exits, and others may depend on it. This keeps them from waiting for ever, and
+ * from running an instruction that is undefined without it.
+ */
+final class FaultContainment {
+  private static final Recipe MISSING_LANES =
+      new Recipe(
+          "(new \"Ljava/lang/IllegalStateException;\" \"(Ljava/lang/String;)V\" \"this needs all 32 lanes of the warp, but some have returned\")");
+
+  private final Builder out;
+  private final ControlFlow flow;
+  private final Dominators dominators;
+  private final Loops loops;
+  private boolean lanesMayBeGone;
+
+  private FaultContainment(Kernel kernel) {
+    out = new Builder(kernel);
+    flow = new ControlFlow(kernel);
+    dominators = new Dominators(flow);
+    loops = new Loops(flow);
+  }
+
+  static void run(Kernel kernel) {
+    Usage usage = Usage.of(kernel);
+    if (usage.faults() && usage.communicates()) {
+      FaultContainment pass = new FaultContainment(kernel);
+      pass.flow.blocks().stream()
+          .filter(block -> pass.flow.isLoopHeader(block) && !pass.isCounted(block))
+          .forEach(pass::poll);
+      pass.flow.blocks().forEach(pass::keepWarpsTogether);
+    }
+  }
+
+  /** Whether every trip passes a test that ends the loop whatever other threads do. */
+  private boolean isCounted(Block header) {
+    List<Block> predecessors = flow.predecessors(header);
+    Loops.Loop loop = loops.around(header);
+    if (predecessors.size() != 2 || loop == null) {
+      return false;
+    }
+    for (Block block = predecessors.get(1); block != header; block = dominators.parent(block)) {
+      if (dominators.parent(block).exit() instanceof Exit.Branch branch
+          && !branch.successors().stream().allMatch(next -> loops.contains(loop, next))
+          && countsAlone(branch.condition(), loop)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether a condition follows from the loop's counters, and from nothing read or chosen. */
+  private boolean countsAlone(Value condition, Loops.Loop loop) {
+    Block header = loop.header();
+    Set<Value> seen = new HashSet<>();
+    Deque<Value> pending = new ArrayDeque<>(List.of(condition));
+    while (!pending.isEmpty()) {
+      Value value = pending.pop();
+      int counter = header.parameters().indexOf(value);
+      if (counter >= 0 && seen.add(value)) {
+        pending.addAll(BlockParameters.sources(header, counter, flow));
+      } else if (loops.defines(loop, value) && seen.add(value)) {
+        if (!value.op().isPure() || value.is(Op.BLOCK_PARAMETER)) {
+          return false;
+        }
+        pending.addAll(value.operands());
+      }
+    }
+    return header.parameters().stream().anyMatch(seen::contains);
+  }
+
+  private void poll(Block header) {
+    Value trips = out.kernel().addParameter(header, Type.I32);
+    List<Value> body = List.copyOf(header.body());
+    header.body().clear();
+    out.enter(header);
+    out.at(Site.UNKNOWN);
+    Value next = out.emit(Op.ADD, trips, 1);
+    out.emit(Op.POLL, next);
+    header.body().addAll(body);
+    for (Block predecessor : flow.predecessors(header)) {
+      List<Value> arguments = new ArrayList<>(predecessor.jumpArguments());
+      arguments.add(flow.isBackEdge(predecessor, header) ? next : out.i32(0));
+      predecessor.exitBy(new Exit.Jump(header, arguments));
+    }
+  }
+
+  private void keepWarpsTogether(Block block) {
+    lanesMayBeGone = true;
+    Rewriter.rewrite(
+        out,
+        block,
+        (builder, value) -> {
+          if (lanesMayBeGone
+              && value.aux() instanceof Inline inline
+              && inline.lanes() == Inline.Lanes.TOGETHER) {
+            out.emit(Op.CHECK, MISSING_LANES, out.emit(Op.EQ, out.emit(Op.LIVE_LANES), -1));
+            lanesMayBeGone = false;
+          }
+          lanesMayBeGone |= value.is(Op.CHECK);
+          return null;
+        },
+        kept -> {});
+  }
+}
