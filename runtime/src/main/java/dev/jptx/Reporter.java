@@ -16,7 +16,7 @@ final class Reporter {
   private final Metadata metadata;
   private final UserCode code;
   private final Map<String, Recipe> recipes = new HashMap<>();
-  private final Map<Form, MethodHandle> linked = new IdentityHashMap<>();
+  private final IdentityHashMap<Form, MethodHandle> linked = new IdentityHashMap<>();
 
   Reporter(Metadata metadata, UserCode code) {
     this.metadata = metadata;

@@ -10,14 +10,13 @@ import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reaches the user's classes, and their private members, as a launcher can. */
 final class UserCode {
   private final @Nullable KernelStub stub;
   private final Class<?> viewer;
-  private final Map<Metadata.Static, StaticField> statics = new IdentityHashMap<>();
+  private final IdentityHashMap<Metadata.Static, StaticField> statics = new IdentityHashMap<>();
 
   /** Without a stub, it has only the runtime's own access. */
   UserCode(@Nullable KernelStub stub) {
@@ -71,7 +70,7 @@ final class UserCode {
       try {
         return MethodHandles.privateLookupIn(type, caller);
       } catch (IllegalAccessException | IllegalArgumentException closed) {
-        continue;
+        // The package may still be open to the next.
       }
     }
     return launcher;
