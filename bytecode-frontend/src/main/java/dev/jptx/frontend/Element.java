@@ -199,9 +199,11 @@ sealed interface Element {
     public Operand load(Machine machine, Value address) {
       Value start = machine.out().emit(Op.LOAD, Cell.ADDRESS, address);
       Value length = machine.out().emit(Op.LOAD, Cell.S32, plus(machine, address, Long.BYTES));
-      return machine.copy(
-          new Kind.MemoryArray(type, element, Kind.Space.TABLE),
-          List.of(new Scalar(start), new Scalar(length)));
+      Kind kind = new Kind.MemoryArray(type, element, Kind.Space.TABLE);
+      Value absent = machine.out().emit(Op.EQ, machine.out().emit(Op.BITCAST, start), 0);
+      return Operand.Reference.among(
+          machine.copy(kind, List.of(new Scalar(start), new Scalar(length))).choices(),
+          machine.out().not(absent));
     }
 
     @Override

@@ -70,8 +70,12 @@ public final class Frontend {
         .journal()
         .since(0, Journal.BlockWide.class)
         .forEach(entry -> calls.put(entry.instruction(), entry.position()));
+    List<String> classesRead =
+        machine.classes().takeConsulted().stream()
+            .filter(name -> !name.startsWith(Library.PACKAGE))
+            .toList();
     Inputs inputs = machine.inputs();
     return new Translation(
-        machine.out().kernel(), inputs.all(), inputs.specialsRead(), calls, findings);
+        machine.out().kernel(), inputs.all(), inputs.specialsRead(), calls, classesRead, findings);
   }
 }

@@ -16,10 +16,15 @@ public record Input(Parameter leaf, Origin origin, List<String> path, Optional<S
   /** A parameter of the Java method. */
   public record Argument(int index) implements Origin {}
 
-  /**
-   * A class, whose static field is the path's first.
-   *
-   * @param frozen whether it is an array that nothing can change
-   */
-  public record Static(String className, boolean frozen) implements Origin {}
+  /** A class, whose static field is the path's first. */
+  public record Static(String className, Reading reading) implements Origin {}
+
+  /** What a launch takes from the end of a static path. */
+  public enum Reading {
+    VALUE,
+    /** An array that nothing can change. */
+    FROZEN_TABLE,
+    /** Only whether it is not null. */
+    PRESENCE
+  }
 }

@@ -7,8 +7,10 @@ import dev.jptx.frontend.classfile.Field;
 import dev.jptx.frontend.classfile.FrozenTables;
 import dev.jptx.frontend.classfile.Initializers;
 import dev.jptx.frontend.classfile.Jdk;
+import dev.jptx.ir.Op;
 import dev.jptx.ir.Parameter;
 import dev.jptx.ir.Type;
+import dev.jptx.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -83,6 +85,19 @@ final class Statics {
     if (!Descriptors.isReference(type)) {
       return scalar(machine, path, Primitive.of(type));
     }
+    Operand value = referent(machine, path, type);
+    if (!(value instanceof Operand.Reference reference)
+        || Initializers.isNeverNull(classes, field)) {
+      return value;
+    }
+    Input flag = input(path, new Parameter.Unsigned(1), Optional.empty(), Input.Reading.PRESENCE);
+    Value absent = machine.out().emit(Op.EQ, machine.value(Inputs.read(machine, flag).get(0)), 0);
+    return Operand.Reference.among(reference.choices(), machine.out().not(absent));
+  }
+
+  private static Operand referent(Machine machine, List<Field> path, String type) {
+    Classes classes = machine.classes();
+    Field field = path.get(path.size() - 1);
     if (type.startsWith("[")) {
       return tableElement(classes, type.substring(1))
           .map(element -> table(machine, path, element))
@@ -146,7 +161,8 @@ final class Statics {
   }
 
   private static Operand scalar(Machine machine, List<Field> path, Primitive primitive) {
-    return Inputs.read(machine, input(path, Inputs.shapeOf(primitive), Optional.empty(), false))
+    return Inputs.read(
+            machine, input(path, Inputs.shapeOf(primitive), Optional.empty(), Input.Reading.VALUE))
         .get(0);
   }
 
@@ -159,14 +175,18 @@ final class Statics {
                 .computeIfAbsent(
                     path.get(0), field -> FrozenTables.isFrozen(machine.classes(), field));
     Input input =
-        input(path, new Parameter.Array(Type.I32), Optional.of(element.signature()), frozen);
+        input(
+            path,
+            new Parameter.Array(Type.I32),
+            Optional.of(element.signature()),
+            frozen ? Input.Reading.FROZEN_TABLE : Input.Reading.VALUE);
     Kind kind =
         new Kind.MemoryArray(path.get(path.size() - 1).descriptor(), element, Kind.Space.TABLE);
     return machine.copy(kind, Inputs.read(machine, input));
   }
 
   private static Input input(
-      List<Field> path, Parameter.Shape shape, Optional<String> element, boolean frozen) {
+      List<Field> path, Parameter.Shape shape, Optional<String> element, Input.Reading reading) {
     String className = Descriptors.binaryName(path.get(0).owner());
     List<String> names = new ArrayList<>();
     for (Field field : path) {
@@ -176,7 +196,13 @@ final class Statics {
               ? field.name()
               : Descriptors.binaryName(field.owner()) + "." + field.name());
     }
-    Parameter leaf = new Parameter(className + "." + String.join("/", names), shape);
-    return new Input(leaf, new Input.Static(className, frozen), names, element);
+    Parameter leaf =
+        new Parameter(
+            className
+                + "."
+                + String.join("/", names)
+                + (reading == Input.Reading.PRESENCE ? "?" : ""),
+            shape);
+    return new Input(leaf, new Input.Static(className, reading), names, element);
   }
 }

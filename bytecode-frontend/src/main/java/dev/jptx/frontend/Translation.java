@@ -12,6 +12,7 @@ import java.util.Set;
  *
  * @param inputs one for each leaf of the kernel's parameters, in their order
  * @param specialsRead what the Java code reads, even if the optimizer will find no use for it
+ * @param classesRead the internal names of the classes that the IR depends on, sorted
  * @param calls the call behind each instruction that {@link BlockRules} applies to
  */
 public record Translation(
@@ -19,4 +20,5 @@ public record Translation(
     List<Input> inputs,
     Set<Special> specialsRead,
     Map<Value, Position> calls,
+    List<String> classesRead,
     List<Finding> findings) {}

@@ -75,8 +75,8 @@ public final class KernelCompiler {
       String limit = Layout.MOST_BYTES + " bytes of parameters, static values included";
       return new Compilation.Refused(List.of(Frontend.aboutWhole(spec, Problem.TOO_LARGE, limit)));
     }
-    Metadata metadata = new Metadata(module.layout(), usage);
-    metadata.describeKernel(spec, translation.specialsRead(), module, asWritten);
+    Metadata metadata = new Metadata(module.layout(), usage, asWritten);
+    metadata.describeKernel(spec, translation.specialsRead(), module);
     translation.inputs().stream()
         .filter(input -> !unread.contains(input))
         .forEach(input -> metadata.describe(spec, input));

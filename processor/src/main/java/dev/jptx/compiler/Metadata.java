@@ -22,21 +22,19 @@ import java.util.stream.Collectors;
 final class Metadata {
   private final Layout layout;
   private final Usage usage;
-  private final Set<Parameter> loaded;
-  private final Set<Parameter> stored;
+  private final Usage written;
   private final StringBuilder text = new StringBuilder();
   private int arguments;
   private int statics;
 
-  Metadata(Layout layout, Usage usage) {
+  /** The usage before optimization is what the JVM will see. */
+  Metadata(Layout layout, Usage usage, Usage written) {
     this.layout = layout;
     this.usage = usage;
-    this.loaded = usage.loaded();
-    this.stored = usage.stored();
+    this.written = written;
   }
 
-  /** Here {@code written} is the usage before optimization, which is what the JVM will see. */
-  void describeKernel(KernelSpec spec, Set<Special> read, PtxModule module, Usage written) {
+  void describeKernel(KernelSpec spec, Set<Special> read, PtxModule module) {
     put("class", spec.owner().replace('/', '.'));
     put("method", spec.name());
     put("descriptor", spec.descriptor());
@@ -75,7 +73,8 @@ final class Metadata {
     if (input.origin() instanceof Input.Static origin) {
       key = "static." + statics++;
       put(key + ".class", origin.className());
-      flag(key + ".frozen", origin.frozen());
+      flag(key + ".frozen", origin.reading() == Input.Reading.FROZEN_TABLE);
+      flag(key + ".presence", origin.reading() == Input.Reading.PRESENCE);
     } else {
       key = "argument." + arguments++;
       int index = ((Input.Argument) input.origin()).index();
@@ -94,8 +93,8 @@ final class Metadata {
     if (input.element().isPresent()) {
       place(key + ".length", slots.get(1));
       put(key + ".element", input.element().get());
-      flag(key + ".read", loaded.contains(input.leaf()));
-      flag(key + ".written", stored.contains(input.leaf()));
+      flag(key + ".read", written.loaded().contains(input.leaf()));
+      flag(key + ".written", written.stored().contains(input.leaf()));
     }
   }
 

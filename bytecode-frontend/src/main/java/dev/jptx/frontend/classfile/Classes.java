@@ -11,11 +11,14 @@ import static org.objectweb.asm.Opcodes.ACC_STATIC;
 import dev.jptx.frontend.ClassSource;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.tree.ClassNode;
@@ -39,11 +42,22 @@ public final class Classes {
   private final Map<String, List<Field>> instanceFields = new HashMap<>();
   private final Map<String, Method> methods = new HashMap<>();
 
+  private final Set<String> consulted = new HashSet<>();
+
   public Classes(ClassSource source) {
     this.source = source;
   }
 
+  /** The classes that were asked about since the last call, save the JDK's. */
+  public SortedSet<String> takeConsulted() {
+    SortedSet<String> all = new TreeSet<>(consulted);
+    consulted.clear();
+    all.removeIf(name -> Jdk.owns(name) || !loaded.containsKey(name));
+    return all;
+  }
+
   public ClassNode get(String name) {
+    consulted.add(name);
     ClassNode known = loaded.get(name);
     if (known == null) {
       known = Jdk.owns(name) ? Jdk.outline(name) : read(name);
@@ -102,6 +116,7 @@ public final class Classes {
       }
       supertypes.put(name, all);
     }
+    consulted.addAll(all);
     return all;
   }
 
@@ -136,10 +151,11 @@ public final class Classes {
 
   /** The fields of an instance, inherited ones included, apart from the JDK's. */
   public List<Field> instanceFields(String name) {
+    Set<String> owners = supertypes(name);
     List<Field> fields = instanceFields.get(name);
     if (fields == null) {
       fields = new ArrayList<>();
-      for (String owner : supertypes(name)) {
+      for (String owner : owners) {
         for (FieldNode field : get(owner).fields) {
           if ((field.access & ACC_STATIC) == 0) {
             fields.add(new Field(owner, field));

@@ -28,10 +28,7 @@ public final class FrozenTables {
     if ((field.node().access & ACC_PRIVATE) == 0 || field.descriptor().length() != 2) {
       return false;
     }
-    // An array initializer ends with the new array, or with the store of its last element.
-    int producer =
-        Initializers.producer(classes, field).map(AbstractInsnNode::getOpcode).orElse(NOP);
-    if (producer != NEWARRAY && (producer < IASTORE || producer > SASTORE)) {
+    if (!Initializers.isFreshArray(classes, field)) {
       return false;
     }
     try {

@@ -1,10 +1,6 @@
 package dev.jptx.frontend.classfile;
 
-import static org.objectweb.asm.Opcodes.GETSTATIC;
-import static org.objectweb.asm.Opcodes.IASTORE;
-import static org.objectweb.asm.Opcodes.ICONST_0;
-import static org.objectweb.asm.Opcodes.PUTFIELD;
-import static org.objectweb.asm.Opcodes.PUTSTATIC;
+import static org.objectweb.asm.Opcodes.*;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.IntInsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
@@ -45,6 +42,22 @@ public final class Initializers {
       }
     }
     return Optional.ofNullable(previous);
+  }
+
+  /** Whether a static field's initializer makes an array on the spot. */
+  static boolean isFreshArray(Classes classes, Field field) {
+    // An array initializer ends with the new array, or with the store of its last element.
+    int opcode = producer(classes, field).map(AbstractInsnNode::getOpcode).orElse(NOP);
+    return opcode == NEWARRAY
+        || opcode == ANEWARRAY
+        || opcode == MULTIANEWARRAY
+        || (IASTORE <= opcode && opcode <= SASTORE);
+  }
+
+  public static boolean isNeverNull(Classes classes, Field field) {
+    return isFreshArray(classes, field)
+        || constructedClass(classes, field).isPresent()
+        || producer(classes, field).filter(InvokeDynamicInsnNode.class::isInstance).isPresent();
   }
 
   /** The class of a static field's object, if its initializer is a plain {@code new}. */

@@ -22,11 +22,14 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What a kernel can do, as far as its launch must know. */
+/** What a kernel can do, as far as its launch must know. Later passes do not change it. */
 public final class Usage {
   private final List<Value> instructions = new ArrayList<>();
   private final Set<Op> ops = EnumSet.noneOf(Op.class);
   private final Map<Value, List<Value>> incoming = new HashMap<>();
+
+  private final Set<Parameter> loaded = new HashSet<>();
+  private final Set<Parameter> stored = new HashSet<>();
 
   private Usage() {}
 
@@ -45,6 +48,8 @@ public final class Usage {
       }
     }
     usage.instructions.forEach(value -> usage.ops.add(value.op()));
+    usage.loaded.addAll(usage.arraysBehind(MemoryAccess::read));
+    usage.stored.addAll(usage.arraysBehind(MemoryAccess::written));
     return usage;
   }
 
@@ -85,12 +90,12 @@ public final class Usage {
 
   /** The arrays whose elements it can read. */
   public Set<Parameter> loaded() {
-    return arraysBehind(MemoryAccess::read);
+    return loaded;
   }
 
   /** The arrays whose elements it can write. */
   public Set<Parameter> stored() {
-    return arraysBehind(MemoryAccess::written);
+    return stored;
   }
 
   private <T extends Aux> Stream<T> all(Class<T> type) {
