@@ -25,6 +25,8 @@
     <module>runtime</module>
     <module>processor</module>
     <module>conformance</module>
+    <module>examples</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

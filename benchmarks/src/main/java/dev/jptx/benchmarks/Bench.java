@@ -1,0 +1,78 @@
+package dev.jptx.benchmarks;
+
+import dev.jptx.Device;
+import dev.jptx.DeviceArray;
+import dev.jptx.PtxKernel;
+import dev.jptx.PtxModule;
+import dev.jptx.benchmarks.Benchmark.Launch;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs any variant of any benchmark on one device. */
+final class Bench {
+  final Device device;
+  private final String baselinePtx;
+  private final TwinsLauncher checked;
+  private final UncheckedTwinsLauncher unchecked;
+  private @Nullable PtxModule baseline;
+
+  Bench(Device device, String baselinePtx) {
+    this.device = device;
+    this.baselinePtx = baselinePtx;
+    checked = new TwinsLauncher(device);
+    unchecked = new UncheckedTwinsLauncher(device);
+  }
+
+  /** Runs the kernel once on fresh inputs. */
+  Result resultOf(Benchmark benchmark, Variant variant, Size size) {
+    try (Inputs inputs = new Inputs(device)) {
+      Launch launch = benchmark.prepare(size, inputs);
+      launcher(benchmark, variant, launch).run();
+      List<Object> arguments = launch.arguments();
+      DeviceArray<?> output = (DeviceArray<?>) arguments.get(arguments.size() - 1);
+      return new Result(variant.label + " on " + device.name(), output.toArray());
+    }
+  }
+
+  /** What queues the launch once more. */
+  Runnable launcher(Benchmark benchmark, Variant variant, Launch launch) {
+    return switch (variant) {
+      case NVCC -> baseline(benchmark, launch);
+      case CHECKED -> twin(checked, benchmark, launch);
+      case UNCHECKED -> twin(unchecked, benchmark, launch);
+    };
+  }
+
+  private Runnable baseline(Benchmark benchmark, Launch launch) {
+    if (baseline == null) {
+      baseline = device.loadPtx(baselinePtx);
+    }
+    PtxKernel kernel = baseline.kernel(benchmark.kernel);
+    Object[] arguments = launch.arguments().toArray();
+    return () -> kernel.launch(launch.grid(), arguments);
+  }
+
+  /** Calls by name, so that one argument list serves all three variants. */
+  private static Runnable twin(Object launcher, Benchmark benchmark, Launch launch) {
+    Method queued =
+        Stream.of(launcher.getClass().getDeclaredMethods())
+            .filter(method -> method.getName().equals(benchmark.kernel))
+            .filter(method -> Stream.of(method.getParameterTypes()).noneMatch(Class::isArray))
+            .findFirst()
+            .orElseThrow();
+    Object[] arguments =
+        Stream.concat(Stream.of(launch.grid()), launch.arguments().stream()).toArray();
+    return () -> {
+      try {
+        queued.invoke(launcher, arguments);
+      } catch (InvocationTargetException e) {
+        throw new IllegalStateException(benchmark.kernel + " did not launch: " + e.getCause(), e);
+      } catch (IllegalAccessException e) {
+        throw new LinkageError("the launchers are in this package", e);
+      }
+    };
+  }
+}

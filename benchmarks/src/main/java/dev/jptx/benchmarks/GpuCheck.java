@@ -1,0 +1,75 @@
+package dev.jptx.benchmarks;
+
+import dev.jptx.Device;
+import dev.jptx.DeviceException;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+
+/** The program in the folder that {@code scripts/gpu-check} makes. It runs in that folder. */
+public final class GpuCheck {
+  private static final int DIFFERED = 1;
+  private static final int INCOMPLETE = 2;
+  private static final Duration LIMIT = Duration.ofSeconds(470);
+
+  private GpuCheck() {}
+
+  public static void main(String[] args) throws IOException {
+    List<String> options = List.of(args);
+    if (!List.of("--require-gpu", "--small").containsAll(options)) {
+      stop("usage: run [--require-gpu] [--small]");
+    }
+    stopAfter(LIMIT);
+    String baseline = Files.readString(Path.of("baseline.ptx"));
+    Optional<Bench> gpu =
+        openGpu(options.contains("--require-gpu")).map(device -> new Bench(device, baseline));
+    Bench simulator = new Bench(Device.simulator(), baseline);
+    Bench timed = gpu.orElse(simulator);
+    Size size = gpu.isEmpty() || options.contains("--small") ? Size.SMALL : Size.LARGE;
+    System.out.printf(
+        "Device: %s, with %s sizes%n%n",
+        timed.device.name(), size == Size.SMALL ? "small" : "large");
+
+    List<Bench> compared = gpu.isEmpty() ? List.of(simulator) : List.of(timed, simulator);
+    boolean twinsAgree = new TwinTable(timed, compared, size).print();
+    System.out.println();
+    boolean testsPass = DeviceTests.passOn(gpu.isEmpty() ? "simulator" : "cuda");
+
+    boolean passed = twinsAgree && testsPass;
+    System.out.println(
+        (passed ? "PASSED on " : "FAILED on ")
+            + timed.device.name()
+            + (gpu.isEmpty() ? "; no GPU was used" : ""));
+    System.exit(passed ? 0 : DIFFERED);
+  }
+
+  private static Optional<Device> openGpu(boolean required) {
+    try {
+      return Optional.of(Device.cuda());
+    } catch (DeviceException e) {
+      if (required || !GpuProbe.meansNoGpu(e, new File("/dev"))) {
+        stop("FAILED to open the GPU: " + e.getMessage());
+      }
+      System.out.println("No GPU: " + e.getMessage());
+      System.out.println("Running on the simulator. Its times say nothing about a GPU.");
+      return Optional.empty();
+    }
+  }
+
+  /** Nothing can interrupt a thread that waits for a hung kernel. */
+  private static void stopAfter(Duration limit) {
+    CompletableFuture.delayedExecutor(limit.toSeconds(), TimeUnit.SECONDS)
+        .execute(() -> stop("FAILED to finish within " + limit.toSeconds() + " seconds"));
+  }
+
+  private static void stop(String reason) {
+    System.out.println(reason);
+    Runtime.getRuntime().halt(INCOMPLETE);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.jptx.benchmarks;
+
+import dev.jptx.ByteArray;
+import dev.jptx.Device;
+import dev.jptx.DeviceArray;
+import dev.jptx.DoubleArray;
+import dev.jptx.FloatArray;
+import dev.jptx.HalfArray;
+import dev.jptx.IntArray;
+import dev.jptx.LongArray;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** Random device arrays, the same ones from every instance, and freed together. */
+final class Inputs implements AutoCloseable {
+  private final Device device;
+  private final SplittableRandom random = new SplittableRandom(1);
+  private final List<DeviceArray<?>> arrays = new ArrayList<>();
+
+  Inputs(Device device) {
+    this.device = device;
+  }
+
+  ByteArray bytes(int length) {
+    byte[] values = new byte[length];
+    random.nextBytes(values);
+    return own(device.bytes(values));
+  }
+
+  IntArray ints(int length, int bound) {
+    return ints(random.ints(length, 0, bound).toArray());
+  }
+
+  IntArray ints(int[] values) {
+    return own(device.ints(values));
+  }
+
+  LongArray longs(int length) {
+    return own(device.longs(random.longs(length).toArray()));
+  }
+
+  HalfArray halves(int length) {
+    return own(device.halves(fractions(length)));
+  }
+
+  FloatArray floats(int length) {
+    return own(device.floats(fractions(length)));
+  }
+
+  /** From 0.5 to 2, which suits prices and times. */
+  DoubleArray doubles(int length) {
+    return own(device.doubles(random.doubles(length, 0.5, 2).toArray()));
+  }
+
+  private float[] fractions(int length) {
+    float[] values = new float[length];
+    for (int i = 0; i < length; i++) {
+      values[i] = random.nextFloat();
+    }
+    return values;
+  }
+
+  private <D extends DeviceArray<?>> D own(D array) {
+    arrays.add(array);
+    return array;
+  }
+
+  @Override
+  public void close() {
+    arrays.forEach(DeviceArray::close);
+  }
+}

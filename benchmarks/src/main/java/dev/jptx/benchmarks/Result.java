@@ -1,0 +1,46 @@
+package dev.jptx.benchmarks;
+
+import java.lang.reflect.Array;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * What a kernel wrote.
+ *
+ * @param source the variant and the device, for messages
+ * @param array any primitive array of numbers
+ */
+record Result(String source, Object array) {
+  /**
+   * Describes the first element that is off. The tolerance is relative to the expected element plus
+   * the mean magnitude, since a sum that cancels keeps the error of its terms; zero demands equal
+   * bits.
+   */
+  Optional<String> differenceFrom(Result expected, double tolerance) {
+    if (Objects.deepEquals(array, expected.array)) {
+      return Optional.empty();
+    }
+    double mean = expected.indices().mapToDouble(i -> Math.abs(expected.at(i))).average().orElse(0);
+    return indices()
+        .filter(i -> !isClose(at(i), expected.at(i), tolerance, mean))
+        .mapToObj(
+            i ->
+                "element %s is %s from %s, but %s from %s"
+                    .formatted(i, at(i), source, expected.at(i), expected.source))
+        .findFirst();
+  }
+
+  private static boolean isClose(double actual, double expected, double tolerance, double mean) {
+    return Double.compare(actual, expected) == 0
+        || Math.abs(actual - expected) < tolerance * (Math.abs(expected) + mean);
+  }
+
+  private IntStream indices() {
+    return IntStream.range(0, Array.getLength(array));
+  }
+
+  private double at(int index) {
+    return Array.getDouble(array, index);
+  }
+}

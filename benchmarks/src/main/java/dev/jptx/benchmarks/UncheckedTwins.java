@@ -1,0 +1,72 @@
+package dev.jptx.benchmarks;
+
+import dev.jptx.DoubleArray;
+import dev.jptx.HalfArray;
+import dev.jptx.Kernel;
+
+/** The {@link Twins} without bounds checks, which is how the baseline runs. */
+final class UncheckedTwins {
+  private UncheckedTwins() {}
+
+  @Kernel(boundsChecks = false)
+  static void saxpy(int n, float a, float[] x, float[] y) {
+    Twins.saxpy(n, a, x, y);
+  }
+
+  @Kernel(boundsChecks = false)
+  static void brighten(int n, int gain, boolean invert, byte[] in, byte[] out) {
+    Twins.brighten(n, gain, invert, in, out);
+  }
+
+  @Kernel(boundsChecks = false)
+  static void reshapeHalf(long rows, long cols, HalfArray in, HalfArray out) {
+    Twins.reshapeHalf(rows, cols, in, out);
+  }
+
+  @Kernel(boundsChecks = false)
+  static void triad(long n, double s, DoubleArray b, DoubleArray c, DoubleArray a) {
+    Twins.triad(n, s, b, c, a);
+  }
+
+  @Kernel(boundsChecks = false)
+  static void stencil5(int w, int h, float[] in, float[] out) {
+    Twins.stencil5(w, h, in, out);
+  }
+
+  @Kernel(boundsChecks = false)
+  static void matmulNaive(int n, float[] a, float[] b, float[] c) {
+    Twins.matmulNaive(n, a, b, c);
+  }
+
+  @Kernel(boundsChecks = false)
+  static void mandelbrot(int w, int h, int limit, int[] out) {
+    Twins.mandelbrot(w, h, limit, out);
+  }
+
+  @Kernel(boundsChecks = false)
+  static void nbody(int n, float[] body, float[] acc) {
+    Twins.nbody(n, body, acc);
+  }
+
+  @Kernel(boundsChecks = false)
+  static void blackScholes(
+      int n,
+      double rate,
+      double vol,
+      double[] spot,
+      double[] strike,
+      double[] years,
+      double[] call) {
+    Twins.blackScholes(n, rate, vol, spot, strike, years, call);
+  }
+
+  @Kernel(boundsChecks = false)
+  static void spmvCsr(int rows, int[] start, int[] column, float[] value, float[] x, float[] y) {
+    Twins.spmvCsr(rows, start, column, value, x, y);
+  }
+
+  @Kernel(boundsChecks = false)
+  static void hashPartition(int n, int partitions, long[] key, int[] part) {
+    Twins.hashPartition(n, partitions, key, part);
+  }
+}

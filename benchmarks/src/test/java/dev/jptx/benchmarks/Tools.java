@@ -1,0 +1,24 @@
+package dev.jptx.benchmarks;
+
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+final class Tools {
+  private Tools() {}
+
+  /** Skips the test if a tool is not on the PATH, except in CI. */
+  static Yardstick yardstickWith(String... tools) {
+    for (String tool : tools) {
+      assumeTrue(
+          "true".equals(System.getenv("CI"))
+              || Stream.of(System.getenv("PATH").split(File.pathSeparator))
+                  .anyMatch(folder -> Files.isExecutable(Path.of(folder, tool))),
+          tool + " is not on the PATH");
+    }
+    return new Yardstick(Path.of("."));
+  }
+}

@@ -1,0 +1,33 @@
+package dev.jptx.examples;
+
+import dev.jptx.Device;
+import dev.jptx.DeviceException;
+import java.io.IOException;
+import java.nio.file.Path;
+
+/**
+ * Runs every example, or with {@code -Dimage=FILE} only the filter, on the best device. The one
+ * argument is the folder for the pictures.
+ */
+public final class Examples {
+  private Examples() {}
+
+  public static void main(String[] args) {
+    String image = System.getProperty("image");
+    try (Device device = Device.best()) {
+      System.out.println("Device: " + device.name());
+      Path pictures = Path.of(args.length > 0 ? args[0] : "pictures");
+      if (image != null) {
+        Sharpen.run(device, Path.of(image), pictures);
+      } else {
+        Saxpy.run(device);
+        Sharpen.run(device, Mandelbrot.run(device, pictures), pictures);
+        OptionPricing.run(device);
+        PathTracer.run(device, pictures);
+      }
+    } catch (IOException | IllegalArgumentException | DeviceException e) {
+      System.err.println("error: " + e.getMessage());
+      System.exit(1);
+    }
+  }
+}

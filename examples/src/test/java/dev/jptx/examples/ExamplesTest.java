@@ -1,0 +1,61 @@
+package dev.jptx.examples;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.jptx.Device;
+import dev.jptx.Grid;
+import dev.jptx.conformance.Ptxas;
+import dev.jptx.examples.OptionPricing.Call;
+import dev.jptx.examples.OptionPricing.Estimate;
+import java.awt.Color;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import javax.imageio.ImageIO;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+class ExamplesTest {
+  @AutoClose final Device device = Device.simulator();
+  @TempDir Path folder;
+
+  @Test
+  void saxpyScalesAndAdds() {
+    float[] y = {10, 20, 30};
+    new SaxpyLauncher(device).saxpy(Grid.covering(3), 2, new float[] {1, 2, 3}, y);
+    assertThat(y).containsExactly(12, 24, 36);
+  }
+
+  @Test
+  void mandelbrotSetIsBlackOnColor() throws IOException {
+    BufferedImage image = ImageIO.read(Mandelbrot.run(device, folder).toFile());
+    assertThat(image.getRGB(600, 320)).isEqualTo(Color.BLACK.getRGB());
+    assertThat(image.getRGB(0, 0)).isNotEqualTo(Color.BLACK.getRGB());
+  }
+
+  @Test
+  void monteCarloFindsTheTextbookPrice() {
+    Call call = new Call(100, 100, 1, 0.05, 0.2);
+    assertThat(call.closedFormPrice()).isCloseTo(10.4506, within(1e-4));
+    Estimate estimate = OptionPricing.estimate(device, call, 2000);
+    assertThat(estimate.standardError()).isBetween(0.03, 0.05);
+    assertThat(estimate.price()).isCloseTo(10.4506, within(4 * estimate.standardError()));
+  }
+
+  @Test
+  void pathTracerShowsARedBallOnTheLeft() throws IOException {
+    BufferedImage image = ImageIO.read(PathTracer.run(device, folder, 50, 2).toFile());
+    Color ball = new Color(image.getRGB(10, 10));
+    assertThat(ball.getRed()).isGreaterThan(2 * ball.getBlue());
+  }
+
+  @TestFactory
+  Stream<DynamicTest> ptxasAssemblesEveryKernel() throws Exception {
+    return Ptxas.assembleAllBeside(Examples.class);
+  }
+}
