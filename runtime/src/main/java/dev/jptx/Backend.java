@@ -18,6 +18,7 @@ abstract class Backend {
   final String name;
   final Layouts layouts = new Layouts();
   private final Map<List<Object>, LoadedKernel> kernels = new HashMap<>();
+  private final Map<LoadedKernel, Integer> staticShared = new HashMap<>();
   private @Nullable KernelException fault;
   private boolean closed;
 
@@ -53,10 +54,16 @@ abstract class Backend {
     List<Object> key = List.of(stub.getClass(), stub.resource());
     LoadedKernel kernel = kernels.get(key);
     if (kernel == null) {
-      kernel = load(stub, KernelFiles.read(stub));
+      KernelFiles files = KernelFiles.read(stub);
+      kernel = load(stub, files);
+      staticShared.put(kernel, SharedMemory.staticBytes(files.ptx()));
       kernels.put(key, kernel);
     }
     return kernel;
+  }
+
+  final synchronized int staticSharedBytes(LoadedKernel kernel) {
+    return staticShared.getOrDefault(kernel, 0);
   }
 
   /** Keeps a fault for the next wait. The first one stays, as it does in a GPU's status block. */

@@ -94,7 +94,7 @@ final class BlockingLaunch {
   private @Nullable Object tableOrNull(Metadata.Static datum) {
     try {
       return code.staticField(metadata, datum).reference();
-    } catch (DeviceException | IllegalStateException unreachable) {
+    } catch (DeviceException unreachable) {
       return null; // The devices that need the table say why; the JVM does not need it.
     }
   }

@@ -39,8 +39,20 @@ final class Call implements Launch {
 
   Call begin(Grid grid) {
     if (Require.present(grid, "grid") != shapedGrid) {
+      shapedGrid = null; // A refusal leaves the shape half made.
       grid.resolve(metadata.name, metadata.block, shape);
       shape.requireAtMost(metadata.name, metadata.threadLimits);
+      if (metadata.wholeWarps) {
+        shape.requireWholeWarps(metadata.name);
+      }
+      if (shape.sharedBytes > 0) {
+        SharedMemory.requireRoom(
+            metadata.name,
+            backend.staticSharedBytes(kernel),
+            shape.sharedBytes,
+            SharedMemory.MOST_BYTES,
+            "any GPU");
+      }
       shapedGrid = grid;
     }
     given = 0;

@@ -248,6 +248,8 @@ final class CudaDriver implements Driver {
     /** Zero for a kernel without parameters. */
     private long extraAddress;
 
+    private int allowedShared;
+
     Function(String entry, long handle, int mostThreads) {
       this.entry = entry;
       this.handle = handle;
@@ -269,6 +271,9 @@ final class CudaDriver implements Driver {
         extra.put(PARAMETERS, parameters, 0, size);
       }
       enter();
+      if (shape.sharedBytes > allowedShared) {
+        allowShared(shape.sharedBytes);
+      }
       checkUnlessCrashed(
           "cuLaunchKernel",
           LibCuda.cuLaunchKernel(
@@ -279,10 +284,28 @@ final class CudaDriver implements Driver {
               shape.blockX,
               shape.blockY,
               shape.blockZ,
-              0,
+              shape.sharedBytes,
               DEFAULT_STREAM,
               0,
               extraAddress));
+    }
+
+    private void allowShared(int bytes) {
+      int[] fixed = {0};
+      check(
+          "cuFuncGetAttribute",
+          LibCuda.cuFuncGetAttribute(fixed, LibCuda.FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, handle));
+      SharedMemory.requireRoom(
+          entry,
+          fixed[0],
+          bytes,
+          attribute(LibCuda.DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+          name);
+      check(
+          "cuFuncSetAttribute",
+          LibCuda.cuFuncSetAttribute(
+              handle, LibCuda.FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, bytes));
+      allowedShared = bytes;
     }
 
     private void layOutExtra(int size) {

@@ -23,9 +23,21 @@ public final class Grid {
   private final long z;
   private final Dim3 defaultBlock;
   private final @Nullable Dim3 block;
+  private final int sharedBytes;
+
+  private Grid(boolean countsThreads, long x, long y, long z, Dim3 defaultBlock) {
+    this(countsThreads, x, y, z, defaultBlock, null, 0);
+  }
 
   private Grid(
-      boolean countsThreads, long x, long y, long z, Dim3 defaultBlock, @Nullable Dim3 block) {
+      boolean countsThreads,
+      long x,
+      long y,
+      long z,
+      Dim3 defaultBlock,
+      @Nullable Dim3 block,
+      int sharedBytes) {
+    this.sharedBytes = sharedBytes;
     this.countsThreads = countsThreads;
     this.x = x;
     this.y = y;
@@ -39,32 +51,32 @@ public final class Grid {
 
   /** At least {@code x} threads, in whole blocks: by default the kernel's, or else of 256. */
   public static Grid covering(long x) {
-    return new Grid(true, x, 1, 1, LINE, null);
+    return new Grid(true, x, 1, 1, LINE);
   }
 
   /** At least so many threads, in whole blocks: by default the kernel's, or else of 16 by 16. */
   public static Grid covering(long x, long y) {
-    return new Grid(true, x, y, 1, SQUARE, null);
+    return new Grid(true, x, y, 1, SQUARE);
   }
 
   /** At least so many threads, in whole blocks: by default the kernel's, or else 8 by 8 by 4. */
   public static Grid covering(long x, long y, long z) {
-    return new Grid(true, x, y, z, BOX, null);
+    return new Grid(true, x, y, z, BOX);
   }
 
   /** Exactly {@code x} blocks: by default the kernel's, or else of 256 threads. */
   public static Grid blocks(long x) {
-    return new Grid(false, x, 1, 1, LINE, null);
+    return new Grid(false, x, 1, 1, LINE);
   }
 
   /** Exactly so many blocks: by default the kernel's, or else of 16 by 16 threads. */
   public static Grid blocks(long x, long y) {
-    return new Grid(false, x, y, 1, SQUARE, null);
+    return new Grid(false, x, y, 1, SQUARE);
   }
 
   /** Exactly so many blocks: by default the kernel's, or else of 8 by 8 by 4 threads. */
   public static Grid blocks(long x, long y, long z) {
-    return new Grid(false, x, y, z, BOX, null);
+    return new Grid(false, x, y, z, BOX);
   }
 
   /** This grid with blocks of {@code x} threads. A kernel that fixes its block must agree. */
@@ -81,7 +93,20 @@ public final class Grid {
   public Grid blockSize(int x, int y, int z) {
     Dim3 size = new Dim3(x, y, z);
     requireLegalBlock(size);
-    return new Grid(countsThreads, this.x, this.y, this.z, defaultBlock, size);
+    return new Grid(countsThreads, this.x, this.y, this.z, defaultBlock, size, sharedBytes);
+  }
+
+  /**
+   * This grid with so much dynamic shared memory for each block. With the kernel's static shared
+   * arrays that is at most 227 KiB, and on many GPUs less; all allow 64 KiB.
+   */
+  public Grid sharedBytes(int bytes) {
+    if (bytes < 0 || bytes > SharedMemory.MOST_BYTES) {
+      throw new IllegalArgumentException(
+          "a block has from 0 to %s bytes of shared memory, so it cannot have %s"
+              .formatted(SharedMemory.MOST_BYTES, bytes));
+    }
+    return new Grid(countsThreads, x, y, z, defaultBlock, block, bytes);
   }
 
   private static void requireLegalBlock(Dim3 size) {
@@ -105,6 +130,7 @@ public final class Grid {
           "%s fixes its block at %s, which %s contradicts".formatted(kernel, fixed, this));
     }
     Dim3 size = fixed != null ? fixed : Objects.requireNonNullElse(block, defaultBlock);
+    shape.sharedBytes = sharedBytes;
     shape.blockX = size.x();
     shape.blockY = size.y();
     shape.blockZ = size.z();
@@ -130,6 +156,7 @@ public final class Grid {
         + x
         + (defaultBlock.y() > 1 ? ", " + y : "")
         + (defaultBlock.z() > 1 ? ", " + z : "")
-        + (block == null ? ")" : ").blockSize" + block);
+        + (block == null ? ")" : ").blockSize" + block)
+        + (sharedBytes == 0 ? "" : ".sharedBytes(" + sharedBytes + ")");
   }
 }

@@ -28,6 +28,9 @@ final class LibCuda {
   static final int DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75;
   static final int DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76;
   static final int FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0;
+  static final int FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1;
+  static final int FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8;
+  static final int DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97;
   static final int JIT_ERROR_LOG_BUFFER = 5;
   static final int JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6;
   static final long LAUNCH_PARAM_END = 0;
@@ -88,6 +91,8 @@ final class LibCuda {
   static native int cuModuleUnload(long module);
 
   static native int cuFuncGetAttribute(int[] value, int attribute, long function);
+
+  static native int cuFuncSetAttribute(long function, int attribute, int value);
 
   static native int cuLaunchKernel(
       long function,

@@ -44,13 +44,23 @@ final class Metadata {
   }
 
   /** Static data, whose slot has no name and belongs to no parameter. */
-  record Static(String className, boolean frozen, Parameter slot) {}
+  record Static(String className, boolean frozen, boolean presence, Parameter slot) {}
 
   final String className;
   final String method;
   final String name;
   final String entry;
   final int target;
+
+  /** The Java method that needs the target, or empty. */
+  final String targetFeature;
+
+  final boolean barriers;
+
+  /** Whether it has barriers, warp operations, atomics or other inline PTX with effects. */
+  final boolean communicates;
+
+  final boolean wholeWarps;
   final @Nullable Dim3 block;
   final long[] threadLimits;
   final int bytes;
@@ -68,6 +78,10 @@ final class Metadata {
     name = String.join(".", className, method);
     entry = text("entry");
     target = number("target");
+    targetFeature = values.getProperty("target.feature", "");
+    barriers = flag("barriers");
+    communicates = flag("communicates");
+    wholeWarps = flag("wholeWarps");
     block = values.containsKey("block") ? dimensions(text("block")) : null;
     threadLimits = new long[] {limit("limit.x"), limit("limit.y"), limit("limit.z")};
     bytes = number("bytes");
@@ -87,6 +101,7 @@ final class Metadata {
           new Static(
               text(key("static", n, "class")),
               flag(key("static", n, "frozen")),
+              flag(key("static", n, "presence")),
               slot("static", n, "", ABSENT)));
     }
     statusOffset = number("status.offset", ABSENT);

@@ -50,7 +50,7 @@ final class OutputBuffer {
     int at = 0;
     int prints = 0;
     for (; at < words.length && words[at] != 0; prints++) {
-      Reporter kernel = kernels.get((int) words[at] - 1);
+      Reporter kernel = kernels.get((char) words[at] - 1);
       Recipe recipe = kernel.recipe("print", (int) (words[at] >>> Integer.SIZE));
       int values = at + 1;
       KernelException failure = kernel.print(recipe, number -> words[values + number]);

@@ -12,8 +12,12 @@ final class ParameterBuffer {
   }
 
   void put(Metadata.Parameter array, Region region) {
-    put(array.offset(), Long.BYTES, DriverHeap.address(region));
-    put(array.lengthOffset(), array.lengthSize(), region.length);
+    put(array, DriverHeap.address(region), region.length);
+  }
+
+  void put(Metadata.Parameter array, long address, long length) {
+    put(array.offset(), Long.BYTES, address);
+    put(array.lengthOffset(), array.lengthSize(), length);
   }
 
   void put(int offset, int size, long value) {

@@ -20,6 +20,9 @@ final class PtxBackend extends Backend {
   /** The static arrays that kernels read, which stay until the device closes. */
   private final IdentityHashMap<Object, Table> tables = new IdentityHashMap<>();
 
+  /** Launches with a tag since the last wait: the high half of the next tag. */
+  private int tagged;
+
   private boolean silent;
 
   /** The last kernel launched since the last wait. */
@@ -44,8 +47,13 @@ final class PtxBackend extends Backend {
     Metadata metadata = files.metadata();
     if (metadata.target > driver.capability()) {
       throw new DeviceException(
-          "cannot load %s: it needs sm_%s or later, and %s is older; use a newer GPU or the simulator"
-              .formatted(metadata.name, metadata.target, name));
+          "cannot load %s: %s needs sm_%s or later, but %s is sm_%s; use a newer GPU or the simulator"
+              .formatted(
+                  metadata.name,
+                  metadata.targetFeature.isEmpty() ? "it" : metadata.targetFeature,
+                  metadata.target,
+                  name,
+                  driver.capability()));
     }
     Driver.Entry entry;
     try {
@@ -65,10 +73,9 @@ final class PtxBackend extends Backend {
     }
     if (metadata.tagOffset != Metadata.ABSENT) {
       reporters.add(new Reporter(metadata, code));
-      parameters.put(metadata.tagOffset, Integer.BYTES, reporters.size());
     }
     Program program = new Program(entry, metadata.name, metadata.className, metadata.method);
-    return new CompiledKernel(program, metadata, parameters, code);
+    return new CompiledKernel(program, metadata, parameters, code, reporters.size());
   }
 
   @Override
@@ -111,6 +118,7 @@ final class PtxBackend extends Backend {
   void await() {
     Program program = latest;
     latest = null;
+    tagged = 0;
     try {
       driver.synchronize();
     } catch (Driver.Crash crash) {
@@ -153,8 +161,11 @@ final class PtxBackend extends Backend {
     private final Metadata metadata;
     private final ParameterBuffer buffer;
     private final StaticData statics;
+    private final int number;
 
-    CompiledKernel(Program program, Metadata metadata, ParameterBuffer buffer, UserCode code) {
+    CompiledKernel(
+        Program program, Metadata metadata, ParameterBuffer buffer, UserCode code, int number) {
+      this.number = number;
       this.statics = new StaticData(PtxBackend.this, metadata, code, buffer);
       this.program = program;
       this.metadata = metadata;
@@ -178,6 +189,12 @@ final class PtxBackend extends Backend {
         } else {
           buffer.put(parameter.offset(), parameter.size(), arguments.scalars[i]);
         }
+      }
+      if (metadata.tagOffset != Metadata.ABSENT) {
+        if (++tagged == 1 << 16) {
+          await();
+        }
+        buffer.put(metadata.tagOffset, Integer.BYTES, tagged << 16 | number);
       }
       launch(program, shape, buffer.bytes);
     }

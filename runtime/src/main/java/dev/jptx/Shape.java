@@ -9,6 +9,9 @@ final class Shape {
   int blockY;
   int blockZ;
 
+  /** The dynamic shared memory of each block. */
+  int sharedBytes;
+
   long threadsX() {
     return (long) gridX * blockX;
   }
@@ -27,6 +30,15 @@ final class Shape {
 
   boolean isEmpty() {
     return gridX == 0 || gridY == 0 || gridZ == 0;
+  }
+
+  void requireWholeWarps(String kernel) {
+    if (threadsPerBlock() % 32 != 0) {
+      throw new IllegalArgumentException(
+          ("%s has operations that need all 32 lanes of a warp, so its blocks cannot have %s"
+                  + " threads; use a multiple of 32, or Warp's masked forms")
+              .formatted(kernel, threadsPerBlock()));
+    }
   }
 
   /** Refuses more threads along x, y or z than the kernel's {@code int} ids can count. */

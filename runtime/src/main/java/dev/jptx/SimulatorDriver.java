@@ -92,7 +92,7 @@ final class SimulatorDriver implements Driver {
             entry,
             new dev.jptx.simulator.Dim3(shape.gridX, shape.gridY, shape.gridZ),
             new dev.jptx.simulator.Dim3(shape.blockX, shape.blockY, shape.blockZ),
-            0,
+            shape.sharedBytes,
             parameters);
       } catch (SimulationException e) {
         throw new Crash(

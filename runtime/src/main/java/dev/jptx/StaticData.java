@@ -42,17 +42,23 @@ final class StaticData {
     StaticField field = code.staticField(metadata, datum);
     Metadata.Parameter slot = datum.slot();
     if (!slot.isArray()) {
-      buffer.put(slot.offset(), slot.size(), field.bits());
+      buffer.put(
+          slot.offset(),
+          slot.size(),
+          datum.presence() ? (field.isPresent() ? 1 : 0) : field.bits());
       return;
     }
     Object array = field.reference();
+    if (array == null) {
+      return; // The buffer holds zeros, and a final field does not go back to null.
+    }
     Table copy = backend.table(array, code);
     if (!copy.signature().equals(slot.element())) {
       throw metadata.outdated(field.name(), slot.element(), copy.signature());
     }
     Watched table = new Watched(field, array, copy);
     refresh(table);
-    buffer.put(slot, copy.region);
+    buffer.put(slot, copy.address(), copy.length);
     if (!datum.frozen()) {
       watched.add(table);
     }

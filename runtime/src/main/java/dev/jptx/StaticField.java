@@ -3,6 +3,7 @@ package dev.jptx;
 import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The way from a class, through final fields, to a value that a kernel reads. */
 final class StaticField {
@@ -30,46 +31,54 @@ final class StaticField {
 
   /** Such as {@code com.example.Scene.ORIGIN.x}. */
   String name() {
-    return name(steps.size());
-  }
-
-  private String name(int length) {
     StringBuilder name = new StringBuilder(datum.className());
-    for (Getter step : steps.subList(0, length)) {
+    for (Getter step : steps) {
       name.append('.').append(step.name);
     }
     return name.toString();
   }
 
-  /** A primitive, a box or an enum, in the form of {@link Arguments#scalars}. */
+  /** A primitive, a box or an enum, in the form of {@link Arguments#scalars}; 0 behind a null. */
   @SuppressWarnings("EnumOrdinal")
   long bits() {
-    Getter last = steps.get(steps.size() - 1);
-    if (last.type.isPrimitive()) {
-      return last.bits(follow(steps.size() - 1));
+    Object value = lastObject();
+    if (value == null) {
+      return 0;
+    } else if (last().type.isPrimitive()) {
+      return last().bits(value);
     }
-    Object value = reference();
     return value instanceof Enum<?> constant ? constant.ordinal() : Primitive.unbox(value);
   }
 
-  Object reference() {
+  /** Whether the way leads to no null. */
+  boolean isPresent() {
+    return lastObject() != null;
+  }
+
+  /** The value, or null if there is one on the way. */
+  @Nullable Object reference() {
     return follow(steps.size());
   }
 
-  private Object follow(int length) {
+  private Getter last() {
+    return steps.get(steps.size() - 1);
+  }
+
+  private @Nullable Object lastObject() {
+    return follow(last().type.isPrimitive() ? steps.size() - 1 : steps.size());
+  }
+
+  private @Nullable Object follow(int length) {
     Object value = this; // A static field needs no owner.
-    for (int i = 0; i < length; i++) {
+    for (int i = 0; i < length && value != null; i++) {
       value = steps.get(i).reference(value);
-      if (value == null) {
-        throw nullAt(name(i + 1));
-      }
     }
     return value;
   }
 
   IllegalStateException nullAt(String place) {
     return new IllegalStateException(
-        "%s reads %s, but %s is null, and static data on a device has no nulls"
+        "%s reads %s, but %s is null, and a table of enums or records on a device has no nulls"
             .formatted(metadata.name, name(), place));
   }
 }

@@ -25,7 +25,7 @@ final class StatusBlock {
     region.memory.read(0, copy.array());
     if (copy.getInt(TAG) != 0) {
       region.memory.write(0, new byte[SIZE]);
-      Reporter kernel = kernels.get(copy.getInt(TAG) - 1);
+      Reporter kernel = kernels.get(copy.getChar(TAG) - 1);
       region.backend.defer(
           kernel.fault(copy.getInt(FAULT), position(BLOCK), position(THREAD), this::value));
     }

@@ -10,8 +10,16 @@ import org.jspecify.annotations.Nullable;
 abstract sealed class Table {
   final Region region;
 
-  private Table(Region region) {
-    this.region = region;
+  final int length;
+
+  /** An empty table gets memory too, since only null has the address 0. */
+  private Table(Backend backend, Element element, int elementsPerItem, int length) {
+    this.region = backend.allocate(element, Math.max(1, (long) elementsPerItem * length));
+    this.length = length;
+  }
+
+  final long address() {
+    return DriverHeap.address(region);
   }
 
   /** Makes room for {@code array}, which {@link #refresh} then copies. */
@@ -20,7 +28,7 @@ abstract sealed class Table {
     int length = Array.getLength(array);
     return component.isArray()
         ? new Rows(backend, component, length, code)
-        : new Flat(backend.allocate(backend.layouts.of(component, code), length));
+        : new Flat(backend, backend.layouts.of(component, code), length);
   }
 
   /** That of its elements. */
@@ -36,8 +44,8 @@ abstract sealed class Table {
   private static final class Flat extends Table {
     private @Nullable Object copied;
 
-    Flat(Region region) {
-      super(region);
+    Flat(Backend backend, Element element, int length) {
+      super(backend, element, 1, length);
     }
 
     @Override
@@ -71,7 +79,7 @@ abstract sealed class Table {
     private boolean moved;
 
     Rows(Backend backend, Class<?> rowType, int length, UserCode code) {
-      super(backend.allocate(Primitive.LONG, 2L * length));
+      super(backend, Primitive.LONG, 2, length);
       this.rowType = rowType;
       this.code = code;
       rows = new Table[length];
@@ -92,7 +100,11 @@ abstract sealed class Table {
     @Nullable String refresh(Object array) {
       for (int i = 0; i < rows.length; i++) {
         Object row = ((Object[]) array)[i];
-        String gap = row == null ? "" : roomFor(i, row).refresh(row);
+        if (row == null) {
+          replace(i, null);
+          continue;
+        }
+        String gap = roomFor(i, row).refresh(row);
         if (gap != null) {
           return "[" + i + "]" + gap;
         }
@@ -106,18 +118,23 @@ abstract sealed class Table {
 
     private Table roomFor(int i, Object row) {
       Table old = rows[i];
-      if (old != null && words[2 * i + 1] == Array.getLength(row)) {
+      if (old != null && old.length == Array.getLength(row)) {
         return old;
       }
       Table room = of(region.backend, row, code);
-      rows[i] = room;
-      words[2 * i] = DriverHeap.address(room.region);
-      words[2 * i + 1] = Array.getLength(row);
-      moved = true;
+      replace(i, room);
+      return room;
+    }
+
+    private void replace(int i, @Nullable Table row) {
+      Table old = rows[i];
+      rows[i] = row;
+      words[2 * i] = row == null ? 0 : row.address();
+      words[2 * i + 1] = row == null ? 0 : row.length;
+      moved |= old != null || row != null;
       if (old != null) {
         old.free();
       }
-      return room;
     }
 
     @Override
