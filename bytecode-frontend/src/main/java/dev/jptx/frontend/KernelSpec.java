@@ -18,6 +18,6 @@ public record KernelSpec(
     boolean fastMath,
     boolean boundsChecks) {
 
-  /** A parameter's name, and its {@code @Bits}. */
-  public record ParameterSpec(String name, OptionalInt bits) {}
+  /** A parameter's name, its {@code @Bits}, and the values of its {@code @Specialize}. */
+  public record ParameterSpec(String name, OptionalInt bits, List<Integer> specialized) {}
 }

@@ -163,7 +163,11 @@ final class LoopTranslation {
   }
 
   private boolean isFlat(Entity object) {
-    return object.isValue()
+    // The length of a local or shared array is a constant, which a guess should not give up.
+    boolean declared =
+        object.kind() instanceof Kind.MemoryArray array && array.space() != Kind.Space.GLOBAL;
+    return !declared
+        && object.isValue()
         && machine.state().fields(object).stream().allMatch(Scalar.class::isInstance);
   }
 

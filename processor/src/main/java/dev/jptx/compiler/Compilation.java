@@ -1,12 +1,28 @@
 package dev.jptx.compiler;
 
 import dev.jptx.frontend.Finding;
+import dev.jptx.ir.Remark;
 import java.util.List;
+import java.util.Map;
 
 /** What came of compiling one kernel. */
 public sealed interface Compilation {
-  /** The two ASCII resources that {@code docs/formats.md} describes. */
-  record Compiled(String ptx, String metadata) implements Compilation {}
+  /**
+   * The ASCII resources that {@code docs/formats.md} describes, and what is known about them.
+   *
+   * @param modules the PTX by the end of its resource's name, {@code .ptx} first
+   * @param classesRead the internal names of the classes whose code or shape went into it, sorted
+   */
+  record Compiled(
+      Map<String, String> modules, String metadata, List<String> classesRead, List<Entry> entries)
+      implements Compilation {}
+
+  /**
+   * One of the PTX entries that a launch chooses among.
+   *
+   * @param requires its preconditions in words; none for the general entry, which comes last
+   */
+  record Entry(String name, List<String> requires, List<Remark> remarks) {}
 
   record Refused(List<Finding> findings) implements Compilation {}
 }

@@ -18,6 +18,7 @@ import dev.jptx.ptx.PtxBackend;
 import dev.jptx.ptx.PtxModule;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.zip.CRC32;
@@ -81,16 +82,23 @@ public final class KernelCompiler {
         .filter(input -> !unread.contains(input))
         .forEach(input -> metadata.describe(spec, input));
     metadata.describeReports(module);
-    return stamp(module.text(), metadata.text());
+    return stamp(
+        module.text(),
+        metadata.text(),
+        translation.classesRead(),
+        List.of(new Compilation.Entry(module.entry(), List.of(), List.of())));
   }
 
   /** Marks both resources with the format, and with an id that shows them to be a pair. */
-  private static Compilation stamp(String ptx, String metadata) {
+  private static Compilation stamp(
+      String ptx, String metadata, List<String> classesRead, List<Compilation.Entry> entries) {
     CRC32 checksum = new CRC32();
     checksum.update((ptx + metadata).getBytes(StandardCharsets.US_ASCII));
     String build = Long.toHexString(checksum.getValue() | 1L << 32).substring(1);
     return new Compilation.Compiled(
-        "// jptx format " + FORMAT + ", build " + build + "\n" + ptx,
-        "format=" + FORMAT + "\nbuild=" + build + "\n" + metadata);
+        Map.of(".ptx", "// jptx format " + FORMAT + ", build " + build + "\n" + ptx),
+        "format=" + FORMAT + "\nbuild=" + build + "\n" + metadata,
+        classesRead,
+        entries);
   }
 }

@@ -147,7 +147,9 @@ final class PtxStage implements TaskListener {
       }
       Compilation result = compiler.compile(job.spec(), trace(job));
       if (result instanceof Compilation.Compiled compiled) {
-        files.write(CLASS_OUTPUT, owner, job.resource() + PTX, compiled.ptx());
+        compiled
+            .modules()
+            .forEach((end, ptx) -> files.write(CLASS_OUTPUT, owner, job.resource() + end, ptx));
         files.write(CLASS_OUTPUT, owner, job.resource() + METADATA, compiled.metadata());
         return true;
       }

@@ -83,7 +83,8 @@ final class SignatureCheck {
       if (type.isPresent()) {
         parameterTypes.add(type.get());
         parameters.add(
-            new ParameterSpec(parameter.getSimpleName().toString(), bits(parameter, type.get())));
+            new ParameterSpec(
+                parameter.getSimpleName().toString(), bits(parameter, type.get()), List.of()));
       }
     }
     checkSlots(method, parameterTypes);
