@@ -13,11 +13,11 @@ public final class BFloat16Array extends NarrowFloatArray {
 
   @Override
   float widen(short bits) {
-    return Float.intBitsToFloat(bits << 16);
+    return BFloat16.toFloat(bits);
   }
 
   @Override
   short narrow(float value) {
-    return Float.isNaN(value) ? NAN : (short) roundOff(Float.floatToRawIntBits(value), 16);
+    return BFloat16.fromFloat(value);
   }
 }

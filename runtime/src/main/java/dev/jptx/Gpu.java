@@ -3,9 +3,14 @@ package dev.jptx;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells a kernel's thread where it is in the grid. Outside a kernel every such method throws {@link
- * IllegalStateException}. No {@code int} here ever wraps: a launch in which one that the kernel
- * reads could is refused.
+ * A kernel's view of its grid and its block. Outside a kernel, all but {@link #printf} throw {@link
+ * IllegalStateException}. No {@code int} id ever wraps: a launch in which one that the kernel reads
+ * could is refused.
+ *
+ * <p>A <em>shared</em> array is one for each block, with unspecified contents. All of the block's
+ * threads make it alike, outside loops. The length of a static one is a constant, and they may take
+ * 48 KiB in all. Dynamic ones follow each other in the {@link Grid#sharedBytes} of the launch, each
+ * aligned to its element.
  */
 public final class Gpu {
   private Gpu() {}
@@ -108,6 +113,146 @@ public final class Gpu {
   /** As {@link #globalSizeX}, for grids of any size. */
   public static long globalSizeLong() {
     return (long) gridDimX() * blockDimX();
+  }
+
+  /**
+   * Waits until every thread of the block has come here or has returned. What they wrote before is
+   * then visible to each of them.
+   */
+  public static void barrier() {
+    barrierCount(false);
+  }
+
+  /** A {@link #barrier} that counts the threads whose condition is true. */
+  public static int barrierCount(boolean condition) {
+    return JvmLane.current().barrier(condition);
+  }
+
+  /** A {@link #barrier} that tells whether any thread's condition is true. */
+  public static boolean barrierAny(boolean condition) {
+    return barrierCount(condition) != 0;
+  }
+
+  /** A {@link #barrier} that tells whether every thread's condition is true. */
+  public static boolean barrierAll(boolean condition) {
+    return barrierCount(!condition) == 0;
+  }
+
+  /** A static shared array of {@code float}. */
+  public static float[] sharedFloats(int length) {
+    return (float[]) JvmShared.declare(float.class, length).flatten();
+  }
+
+  /** A static shared array of {@code double}. */
+  public static double[] sharedDoubles(int length) {
+    return (double[]) JvmShared.declare(double.class, length).flatten();
+  }
+
+  /** A static shared array of {@code int}. */
+  public static int[] sharedInts(int length) {
+    return (int[]) JvmShared.declare(int.class, length).flatten();
+  }
+
+  /** A static shared array of {@code long}. */
+  public static long[] sharedLongs(int length) {
+    return (long[]) JvmShared.declare(long.class, length).flatten();
+  }
+
+  /** A static shared array of {@code short}. */
+  public static short[] sharedShorts(int length) {
+    return (short[]) JvmShared.declare(short.class, length).flatten();
+  }
+
+  /** A static shared array of {@code char}. */
+  public static char[] sharedChars(int length) {
+    return (char[]) JvmShared.declare(char.class, length).flatten();
+  }
+
+  /** A static shared array of {@code byte}. */
+  public static byte[] sharedBytes(int length) {
+    return (byte[]) JvmShared.declare(byte.class, length).flatten();
+  }
+
+  /** A static shared array of {@code boolean}. */
+  public static boolean[] sharedBooleans(int length) {
+    return (boolean[]) JvmShared.declare(boolean.class, length).flatten();
+  }
+
+  /** A static shared array of float16. */
+  public static HalfArray sharedHalves(int length) {
+    return new HalfArray(JvmShared.regionOf(JvmShared.declare(short.class, length)));
+  }
+
+  /** A static shared array of bfloat16. */
+  public static BFloat16Array sharedBFloat16s(int length) {
+    return new BFloat16Array(JvmShared.regionOf(JvmShared.declare(short.class, length)));
+  }
+
+  /** A static shared array of records, which hold primitives, enums and such records. */
+  @SuppressWarnings("unchecked") // Its element is the class.
+  public static <R extends Record> R[] sharedRecords(Class<R> type, int length) {
+    return (R[]) JvmShared.declare(type, length).flatten();
+  }
+
+  /** A dynamic shared array of {@code float}. */
+  public static float[] dynamicSharedFloats(int length) {
+    return (float[]) JvmShared.carve(float.class, length).flatten();
+  }
+
+  /** A dynamic shared array of {@code double}. */
+  public static double[] dynamicSharedDoubles(int length) {
+    return (double[]) JvmShared.carve(double.class, length).flatten();
+  }
+
+  /** A dynamic shared array of {@code int}. */
+  public static int[] dynamicSharedInts(int length) {
+    return (int[]) JvmShared.carve(int.class, length).flatten();
+  }
+
+  /** A dynamic shared array of {@code long}. */
+  public static long[] dynamicSharedLongs(int length) {
+    return (long[]) JvmShared.carve(long.class, length).flatten();
+  }
+
+  /** A dynamic shared array of {@code short}. */
+  public static short[] dynamicSharedShorts(int length) {
+    return (short[]) JvmShared.carve(short.class, length).flatten();
+  }
+
+  /** A dynamic shared array of {@code char}. */
+  public static char[] dynamicSharedChars(int length) {
+    return (char[]) JvmShared.carve(char.class, length).flatten();
+  }
+
+  /** A dynamic shared array of {@code byte}. */
+  public static byte[] dynamicSharedBytes(int length) {
+    return (byte[]) JvmShared.carve(byte.class, length).flatten();
+  }
+
+  /** A dynamic shared array of {@code boolean}. */
+  public static boolean[] dynamicSharedBooleans(int length) {
+    return (boolean[]) JvmShared.carve(boolean.class, length).flatten();
+  }
+
+  /** A dynamic shared array of float16. */
+  public static HalfArray dynamicSharedHalves(int length) {
+    return new HalfArray(JvmShared.regionOf(JvmShared.carve(short.class, length)));
+  }
+
+  /** A dynamic shared array of bfloat16. */
+  public static BFloat16Array dynamicSharedBFloat16s(int length) {
+    return new BFloat16Array(JvmShared.regionOf(JvmShared.carve(short.class, length)));
+  }
+
+  /** A dynamic shared array of records, which hold primitives, enums and such records. */
+  @SuppressWarnings("unchecked") // Its element is the class.
+  public static <R extends Record> R[] dynamicSharedRecords(Class<R> type, int length) {
+    return (R[]) JvmShared.carve(type, length).flatten();
+  }
+
+  /** Shared memory with an element for each warp: the same array at every call. */
+  static long[] scratch() {
+    return JvmLane.current().block.scratch;
   }
 
   /**

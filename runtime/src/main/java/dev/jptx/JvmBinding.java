@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * behind a whole device array. No Java array can stand for a slice, so that is copied in and out.
  */
 final class JvmBinding implements JvmArguments {
+  final Backend backend;
   private final Metadata metadata;
   private final Arguments arguments;
   private final @Nullable DeviceArray<?>[] copies;
@@ -24,6 +25,7 @@ final class JvmBinding implements JvmArguments {
   private int nextRecord;
 
   JvmBinding(Backend backend, Metadata metadata, Arguments arguments) {
+    this.backend = backend;
     this.metadata = metadata;
     this.arguments = arguments;
     this.copies = new DeviceArray<?>[metadata.parameters.length];
@@ -31,7 +33,7 @@ final class JvmBinding implements JvmArguments {
       if (copies[i] == null
           && metadata.parameters[i].isJavaArray()
           && !arguments.region(i).isWhole()) {
-        copyIn(backend, arguments.region(i));
+        copyIn(arguments.region(i));
       }
     }
     for (int i = 0; i < copies.length; i++) {
@@ -52,7 +54,7 @@ final class JvmBinding implements JvmArguments {
   }
 
   /** Makes one copy for all the arguments that are this slice. */
-  private void copyIn(Backend backend, Region slice) {
+  private void copyIn(Region slice) {
     Element element = slice.memory.element;
     JvmMemory memory = new JvmMemory(element, slice.length);
     slice.memory.read(slice.offset, memory.flatten());
@@ -105,6 +107,17 @@ final class JvmBinding implements JvmArguments {
         slice.memory.write(slice.offset, elements(copy));
       }
     }
+  }
+
+  /** Where in its allocation the slice starts that this Java array is a copy of, in bytes; or 0. */
+  long startOf(Object elements) {
+    for (int i = 0; i < copies.length; i++) {
+      DeviceArray<?> copy = copies[i];
+      if (copy != null && elements(copy) == elements) {
+        return arguments.region(i).offset * copy.region.memory.element.size();
+      }
+    }
+    return 0;
   }
 
   private static Object elements(DeviceArray<?> whole) {

@@ -1,5 +1,6 @@
 package dev.jptx;
 
+import dev.jptx.spi.JvmBody;
 import dev.jptx.spi.KernelStub;
 import java.util.Arrays;
 
@@ -12,7 +13,12 @@ record JvmKernel(Backend backend, KernelStub stub, Metadata metadata) implements
   @Override
   public void run(Shape shape, Arguments arguments) {
     JvmBinding binding = new JvmBinding(backend, metadata, arguments);
-    JvmRun.Failure failure = new JvmRun(shape, stub.bind(binding)).complete();
+    JvmBody body = stub.bind(binding);
+    JvmRun run =
+        metadata.communicates
+            ? new JvmBlockRun(shape, binding, body)
+            : new JvmRowRun(shape, binding, body);
+    JvmRun.Failure failure = run.complete();
     NullPointerException storedNull = binding.storedNull();
     if (failure == null && storedNull == null) {
       binding.copyOut();
@@ -32,14 +38,17 @@ record JvmKernel(Backend backend, KernelStub stub, Metadata metadata) implements
     }
   }
 
-  /** Leaves what the other devices report: no library above the user's code, and no launcher. */
+  /**
+   * Leaves what the other devices report: the user's code, without jptx, the JDK or the launcher.
+   */
   private StackTraceElement[] kernelFrames(StackTraceElement[] trace) {
     int end = trace.length;
     while (end > 0 && !isKernel(trace[end - 1])) {
       end--;
     }
     return Arrays.stream(trace, 0, end > 0 ? end : trace.length)
-        .dropWhile(JvmKernel::isLibrary)
+        .filter(frame -> !frame.getClassName().matches("dev\\.jptx\\.[\\w$]+"))
+        .dropWhile(frame -> "java.base".equals(frame.getModuleName()))
         .map(
             frame ->
                 new StackTraceElement(
@@ -53,10 +62,5 @@ record JvmKernel(Backend backend, KernelStub stub, Metadata metadata) implements
   private boolean isKernel(StackTraceElement frame) {
     return frame.getClassName().equals(metadata.className)
         && frame.getMethodName().equals(metadata.method);
-  }
-
-  private static boolean isLibrary(StackTraceElement frame) {
-    return "java.base".equals(frame.getModuleName())
-        || frame.getClassName().matches("dev\\.jptx\\.\\w+Array");
   }
 }

@@ -1,6 +1,7 @@
 package dev.jptx;
 
 import dev.jptx.spi.JvmBody;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A thread that runs kernels on the JVM. The position that {@link Gpu} reports lies in its fields,
@@ -15,6 +16,12 @@ final class JvmWorker extends Thread implements JvmBody.Row {
   int placeInRow;
   int globalY;
   int globalZ;
+
+  @Nullable JvmShared shared;
+  JvmShared.Cursor cursor = new JvmShared.Cursor();
+
+  /** Null in a {@link JvmRowRun}. */
+  @Nullable JvmLane lane;
 
   JvmWorker(Runnable work) {
     super(null, work, "jptx-jvm", 0, false);
@@ -33,6 +40,25 @@ final class JvmWorker extends Thread implements JvmBody.Row {
     throw new IllegalStateException(
         "Gpu's methods work only inside a launched kernel; to run one as plain Java, call it through"
             + " its launcher on Device.jvm()");
+  }
+
+  /** Does a job for a launch, and keeps none of its data alive afterwards. */
+  void serve(JvmRun run, Runnable job) {
+    shape = run.shape;
+    cursor = new JvmShared.Cursor();
+    try {
+      job.run();
+    } finally {
+      shared = null;
+      lane = null;
+    }
+  }
+
+  /** See {@link JvmLane#idle}. */
+  void idle() {
+    if (lane != null) {
+      lane.idle();
+    }
   }
 
   @Override

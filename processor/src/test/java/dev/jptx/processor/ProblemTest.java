@@ -93,6 +93,16 @@ class ProblemTest {
           %s
           @Kernel static void «TOO_LARGE»k(int[] a) { a[0] = f0(a[0]); }"""
               .formatted(chainOfCalls(600)),
+          "KERNEL if (threadIdxX() < n) «DIVERGENT_BARRIER»barrier(); a[0] = 1; }",
+          "KERNEL for (int i = 0; i < n; i++) a[i] = «SHARED_PLACEMENT»sharedInts(4)[0]; }",
+          "KERNEL a[0] = «SHARED_LENGTH»sharedInts(n)[0]; }",
+          "KERNEL a[0] = «SHARED_TOO_LARGE»sharedInts(12289)[0]; }",
+          """
+          record Named(String name) {}
+          KERNEL a[0] = «SHARED_ELEMENT»sharedRecords(Named.class, 4).length; }""",
+          """
+          @Ptx("mov.b32 %0, %2;") static int f(int x) { return x; }
+          KERNEL a[0] = «BAD_PTX»f(n); }""",
           "KERNEL a[0] = lib.Broken«UNREADABLE_CLASS».f(n); }",
           "KERNEL a[0] = lib.Foreign«UNSUPPORTED_BYTECODE».f(); }",
           """

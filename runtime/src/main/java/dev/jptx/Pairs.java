@@ -1,0 +1,40 @@
+package dev.jptx;
+
+import static dev.jptx.Ptx.Memory.READS;
+import static dev.jptx.Ptx.Memory.WRITES;
+
+/** What {@link HalfPair} and {@link BFloat16Pair} share. */
+final class Pairs {
+  private Pairs() {}
+
+  static int pack(short low, short high) {
+    return high << 16 | (low & 0xFFFF);
+  }
+
+  @Ptx(value = "ld.%space1.b32 %0, [%1];", memory = READS, bytes = 4)
+  static int load(Object array, long index) {
+    return new JvmSpan(array, index, 4).getInt(0);
+  }
+
+  @Ptx(value = "st.%space0.b32 [%0], %1;", memory = WRITES, bytes = 4)
+  static void store(Object array, long index, int bits) {
+    new JvmSpan(array, index, 4).setInts(bits);
+  }
+
+  /**
+   * {@code a * b + c}, rounded to the neighbour whose last bit is set unless it is exact. Rounding
+   * that to 16 bits is as good as rounding once.
+   */
+  static float fmaToOdd(float a, float b, float c) {
+    double product = (double) a * b;
+    double sum = product + c;
+    double partOfC = sum - product;
+    double lost = (product - (sum - partOfC)) + (c - partOfC);
+    float nearest = (float) sum;
+    double rest = (sum - nearest) + lost;
+    if (!Float.isFinite(nearest) || rest == 0 || (Float.floatToRawIntBits(nearest) & 1) != 0) {
+      return nearest;
+    }
+    return rest > 0 ? Math.nextUp(nearest) : Math.nextDown(nearest);
+  }
+}

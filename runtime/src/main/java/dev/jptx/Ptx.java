@@ -1,0 +1,78 @@
+package dev.jptx;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Replaces each call of a static method with inline PTX. The Java body is never compiled: it is the
+ * method's meaning on {@link Device#jvm}. Nothing checks that the two agree.
+ *
+ * <pre>{@code
+ * @Ptx(value = "sad.s32 %0, %1, %2, %3;", memory = Ptx.Memory.NONE)
+ * static int addDistance(int a, int b, int sum) {
+ *   return sum + Math.abs(a - b);
+ * }
+ * }</pre>
+ *
+ * <p>{@code %0}, {@code %1} and so on are registers: first the result, then the parameters.
+ *
+ * <ul>
+ *   <li>A {@code boolean} is a predicate. A {@code byte}, {@code short} or {@code char} has a
+ *       32-bit register.
+ *   <li>A record of primitives and such records takes one number for each primitive.
+ *   <li>An array in global or shared memory and the index that follows it take one number: the
+ *       checked address of that element. If that is {@code %1}, then {@code %space1} is the word
+ *       {@code global} or {@code shared}.
+ * </ul>
+ *
+ * <p>The text may declare registers and labels of its own.
+ */
+@Documented
+@Retention(RetentionPolicy.CLASS)
+@Target(ElementType.METHOD)
+public @interface Ptx {
+  /** The instructions, each with its semicolon. */
+  String value();
+
+  /** What they do to memory. The less, the more freely the optimizer moves and merges them. */
+  Memory memory() default Memory.ANY;
+
+  /** Which lanes of a warp must run them together. */
+  Lanes lanes() default Lanes.ONE;
+
+  /** The lowest compute capability that has them, such as 80, if that is above 70. */
+  int target() default 0;
+
+  /** The lowest PTX version that has them, times ten, if the target does not imply it. */
+  int version() default 0;
+
+  /** How many bytes each address must have in bounds, and be aligned to; by default one element. */
+  int bytes() default 0;
+
+  /** What inline PTX does to memory. */
+  enum Memory {
+    /** Nothing. */
+    NONE,
+    /** Reads through its addresses. */
+    READS,
+    /** Writes through its first address, and reads through the others. */
+    WRITES,
+    /** Reads and writes through its addresses, and may order other accesses or wait. */
+    ANY
+  }
+
+  /** Which lanes of a warp must run inline PTX together. */
+  enum Lanes {
+    /** Each runs it on its own. */
+    ONE,
+    /** Those of a mask that is one of its operands. */
+    MASKED,
+    /** All 32, save those that have returned. Blocks must be whole warps. */
+    ALL,
+    /** All 32. Blocks must be whole warps, and the launch fails if a lane has returned. */
+    TOGETHER
+  }
+}

@@ -1,0 +1,95 @@
+package dev.jptx;
+
+import static dev.jptx.Ptx.Lanes.ALL;
+import static dev.jptx.Ptx.Lanes.MASKED;
+import static dev.jptx.Ptx.Memory.NONE;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The shuffle instructions, and the warp-wide algorithms that are made of them. */
+final class Shuffles {
+  private Shuffles() {}
+
+  @Ptx(value = "shfl.sync.idx.b32 %0, %2, %3, 31, %1;", memory = NONE, lanes = MASKED)
+  static int from(int mask, int word, int lane) {
+    return read(mask, word, lane & 31);
+  }
+
+  @Ptx(value = "shfl.sync.down.b32 %0, %2, %3, 31, %1;", memory = NONE, lanes = MASKED)
+  static int down(int mask, int word, int distance) {
+    return read(mask, word, Warp.lane() + distance);
+  }
+
+  @Ptx(value = "shfl.sync.up.b32 %0, %2, %3, 0, %1;", memory = NONE, lanes = MASKED)
+  static int up(int mask, int word, int distance) {
+    return read(mask, word, Warp.lane() - distance);
+  }
+
+  @Ptx(value = "shfl.sync.bfly.b32 %0, %2, %3, 31, %1;", memory = NONE, lanes = MASKED)
+  static int xor(int mask, int word, int bits) {
+    return read(mask, word, Warp.lane() ^ bits);
+  }
+
+  /** As {@link #xor}, where the result is certain to be used. */
+  @Ptx(value = "shfl.sync.bfly.b32 %0, %1, %2, 31, -1;", memory = NONE, lanes = ALL)
+  private static int partner(int word, int bits) {
+    return JvmLane.current().gather("reduction", word).get(Warp.lane() ^ bits);
+  }
+
+  private static int read(int mask, int word, int lane) {
+    List<@Nullable Integer> words = JvmLane.current().exchange("shuffle", mask, word);
+    return lane == (lane & 31) ? Objects.requireNonNullElse(words.get(lane), word) : word;
+  }
+
+  /** The instructions take a distance modulo 32, but a longer one is past the warp's edge. */
+  static int withinWarp(int distance) {
+    return distance >>> 5 == 0 ? distance : 0;
+  }
+
+  /** The operator must be commutative. */
+  static <T> T reduce(Scalar<T> type, T value, BinaryOperator<T> operator) {
+    T result = value;
+    for (int step = 0; step < 5; step++) {
+      int distance = 16 >> step;
+      result = operator.apply(result, type.through(word -> partner(word, distance), result));
+    }
+    return result;
+  }
+
+  /**
+   * The same tree, without the missing lanes. Before each step, lanes that are congruent modulo
+   * twice the distance hold one value, so any of them can stand in for a missing partner.
+   */
+  static <T> T reduce(Scalar<T> type, int mask, T value, BinaryOperator<T> operator) {
+    int present = Warp.ballot(mask, true);
+    int congruent = 1;
+    T result = value;
+    for (int step = 0; step < 5; step++) {
+      int distance = 16 >> step;
+      int partners = present & congruent << ((Warp.lane() ^ distance) & (2 * distance - 1));
+      int source = partners == 0 ? Warp.lane() : 31 - Integer.numberOfLeadingZeros(partners);
+      T other = type.through(word -> from(mask, word, source), result);
+      result = partners == 0 ? result : operator.apply(result, other);
+      congruent |= congruent << distance;
+    }
+    return result;
+  }
+
+  /** The value of the lane so far below. The warp may be the short last one of its block. */
+  static <T> T below(Scalar<T> type, T value, int distance) {
+    return type.through(word -> up(-1, word, distance), value);
+  }
+
+  /** Inclusive, and in lane order. The operator sees only the values of real lanes. */
+  static <T> T scan(Scalar<T> type, int lane, T value, BinaryOperator<T> operator) {
+    T result = value;
+    for (int step = 0; step < 5; step++) {
+      T before = below(type, result, 1 << step);
+      result = lane >= 1 << step ? operator.apply(before, result) : result;
+    }
+    return result;
+  }
+}
