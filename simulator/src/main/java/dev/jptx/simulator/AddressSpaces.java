@@ -51,7 +51,8 @@ final class AddressSpaces {
     return page;
   }
 
-  private static Space spaceOf(long generic) {
+  /** The space of a generic address, which is still generic for global and constant memory. */
+  static Space spaceOf(long generic) {
     long window = generic & (-1L << 32);
     if (window == Space.SHARED.window()) return Space.SHARED;
     if (window == Space.LOCAL.window()) return Space.LOCAL;
@@ -69,7 +70,8 @@ final class AddressSpaces {
       }
       recent[access.id()] = allocation;
     }
-    return allocation.page(address, writing);
+    // An ordered access locks its page, so it needs the real one.
+    return allocation.page(address, writing || access.ordered());
   }
 
   private Page variable(Access.Target access, Space space, long address, int lane) {

@@ -10,7 +10,7 @@ final class Atomic extends Access {
   private final int c;
 
   Atomic(Target target, Reduction reduction, Type type, int b, int c) {
-    super(target, true);
+    super(target, true, true, b, c);
     this.reduction = reduction;
     this.type = type;
     this.b = b;
@@ -18,25 +18,56 @@ final class Atomic extends Access {
   }
 
   @Override
-  void prepare(Registers registers, Lanes lanes) {
+  void prepare(Worker worker, Lanes lanes) {
+    Registers registers = worker.registers;
+    worker.noteWrite(lanes);
     registers.require(b, lanes, "the operand");
     registers.require(c, lanes, "the new value");
     registers.markSet(destination, lanes);
   }
 
+  /** Whether the lane is about to compare and not swap. */
+  boolean fails(Registers registers, Page page, int offset, int lane) {
+    return reduction == Reduction.CAS
+        && Page.get(page.bytes, offset, target.bytes()) != registers.row(b)[lane];
+  }
+
+  /** An exchange alone may be the first write to a place. */
   @Override
-  int serve(Registers registers, Page page, int offset, int lane, int end) {
+  boolean needsValue() {
+    return reduction != Reduction.EXCH;
+  }
+
+  @Override
+  int serve(Worker worker, Page page, int offset, int lane, int end) {
     if (page.space == Space.LOCAL)
       throw new Fault(Kind.BAD_ADDRESS, lane, "an atomic operation on local memory is undefined");
+    long[] addresses = worker.registers.row(target.row());
+    long bias = offset - addresses[lane];
+    int last = page.bytes.limit() - target.bytes();
+    for (; lane < end && fits(addresses[lane] + bias, offset, last, target.bytes() - 1); lane++)
+      update(worker, page, (int) (addresses[lane] + bias), lane);
+    return lane;
+  }
+
+  private void update(Worker worker, Page page, int offset, int lane) {
+    Registers registers = worker.registers;
     long old = Page.get(page.bytes, offset, target.bytes());
     long updated =
-        reduction.apply(
-            type, flush(page, old), flush(page, registers.row(b)[lane]), registers.row(c)[lane]);
+        flush(
+            page,
+            reduction.apply(
+                type,
+                flush(page, old),
+                flush(page, registers.row(b)[lane]),
+                registers.row(c)[lane]));
     // A failed compare-and-swap must not write, or it could undo another worker's plain store.
-    if (flush(page, updated) != old)
-      Page.put(page.bytes, offset, target.bytes(), flush(page, updated));
+    if (updated != old) {
+      Page.put(page.bytes, offset, target.bytes(), updated);
+      worker.watch.memoryChanged();
+    }
+    worker.noteRead(updated == old);
     registers.row(destination)[lane] = old;
-    return lane + 1;
   }
 
   /** The f32 adder of global memory flushes subnormals; that of shared memory does not. */

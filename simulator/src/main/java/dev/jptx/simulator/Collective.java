@@ -1,5 +1,7 @@
 package dev.jptx.simulator;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Something that threads wait for each other to do. They may come to it by different instructions.
  */
@@ -14,6 +16,9 @@ interface Collective {
    * @param members who took part: their mask in a warp, their number at a barrier
    */
   record Rows(int offered, int source, int mask, int result, int members) {}
+
+  /** Null if the threads exchange nothing. */
+  @Nullable Rows rows();
 
   /** Gives results to those of the arrived lanes that wait for no live lane, and returns them. */
   Lanes complete(Registers registers, Lanes arrived, Lanes live);

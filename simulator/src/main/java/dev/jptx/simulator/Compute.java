@@ -15,6 +15,7 @@ final class Compute extends Step {
   private final boolean cheap;
 
   Compute(Op op, Type type, long detail, Rounding rounding, int[] operands) {
+    super(operands);
     this.op = op;
     this.type = type;
     this.detail = detail;

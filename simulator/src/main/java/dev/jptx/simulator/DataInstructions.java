@@ -124,8 +124,8 @@ record DataInstructions(Statement s, Operands o, Emitter e) {
   private void load() {
     Space space = s.space();
     Shape shape = shape();
-    boolean ordered = ordered(space, ".acquire");
-    if (space == Space.GLOBAL && !ordered) s.has(".nc");
+    Order order = order(space, ".acquire");
+    if (space == Space.GLOBAL && order == Order.WEAK) s.has(".nc");
     s.optional(".ca", ".cg", ".cs", ".lu", ".cv");
     cacheHints(2);
     Operands.Place place = place(1, space, shape);
@@ -136,7 +136,7 @@ record DataInstructions(Statement s, Operands o, Emitter e) {
       values[i] =
           slot != null && slot.space() == Space.PARAM
               ? e.argument(slot.offset() + (int) place.offset() + i * bytes, bytes)
-              : e.add(new Load(element(place, shape, i, ordered)));
+              : e.add(new Load(element(place, shape, i, order)));
     }
     o.writeAll(o.elements(s.operand(0), shape.count), shape.type, true, values);
   }
@@ -144,7 +144,7 @@ record DataInstructions(Statement s, Operands o, Emitter e) {
   private void store() {
     Space space = s.space();
     Shape shape = shape();
-    boolean ordered = ordered(space, ".release");
+    Order order = order(space, ".release");
     s.optional(".wb", ".cg", ".cs", ".wt");
     cacheHints(2);
     Operands.Place place = place(0, space, shape);
@@ -152,7 +152,7 @@ record DataInstructions(Statement s, Operands o, Emitter e) {
       throw s.error("a kernel's parameters and constants are read-only");
     int[] values = o.readAll(o.elements(s.operand(1), shape.count), shape.type, true);
     for (int i = 0; i < values.length; i++)
-      e.add(new Store(element(place, shape, i, ordered), values[i]));
+      e.add(new Store(element(place, shape, i, order), values[i], false));
   }
 
   /** The address of a load or store. One that names a parameter is checked at once. */
@@ -176,26 +176,19 @@ record DataInstructions(Statement s, Operands o, Emitter e) {
     return place;
   }
 
-  /** The first element of a vector answers for the alignment of the whole. */
-  private Access.Target element(Operands.Place place, Shape shape, int index, boolean ordered) {
-    int bytes = shape.type.bytes();
-    return new Access.Target(
-        e.nextAccess(),
-        place.space(),
-        place.row(),
-        place.offset() + (long) index * bytes,
-        bytes,
-        index == 0 ? shape.bytes() : bytes,
-        ordered);
+  private Access.Target element(Operands.Place place, Shape shape, int index, Order order) {
+    return e.target(place, shape.type.bytes(), shape.count, index, order);
   }
 
-  private boolean ordered(Space space, String strongest) {
-    if (s.has(".weak")) return false;
-    if (s.has(".volatile")) return true;
-    if (s.optional(".relaxed", strongest).isEmpty()) return false;
-    requireSharable(space);
-    s.required(".cta", ".cluster", ".gpu", ".sys");
-    return true;
+  private Order order(Space space, String strongest) {
+    if (s.has(".weak")) return Order.WEAK;
+    if (s.has(".volatile")) return Order.RELAXED;
+    Order order = Order.named(s.optional(".relaxed", strongest), Order.WEAK);
+    if (order != Order.WEAK) {
+      requireSharable(space);
+      s.required(".cta", ".cluster", ".gpu", ".sys");
+    }
+    return order;
   }
 
   private void requireSharable(Space space) {
@@ -214,8 +207,8 @@ record DataInstructions(Statement s, Operands o, Emitter e) {
     Space space = s.space();
     requireSharable(space);
     boolean returns = s.opcode.equals("atom");
-    s.optional(".relaxed", ".release");
-    if (returns) s.optional(".acquire", ".acq_rel");
+    Order order = Order.named(s.optional(".relaxed", ".release"), Order.RELAXED);
+    if (returns) order = Order.named(s.optional(".acquire", ".acq_rel"), order);
     s.optional(".cta", ".cluster", ".gpu", ".sys");
     String name = returns ? s.optional(".cas", ".exch") : "";
     if (name.isEmpty())
@@ -230,7 +223,7 @@ record DataInstructions(Statement s, Operands o, Emitter e) {
           default -> s.type(B32, B64);
         };
     int next = returns ? 1 : 0;
-    Access.Target target = element(o.place(next++, space), new Shape(type, 1), 0, true);
+    Access.Target target = element(o.place(next++, space), new Shape(type, 1), 0, order);
     int b = o.in(next++, type);
     int c = name.equals(".cas") ? o.in(next++, type) : b;
     cacheHints(next);

@@ -29,11 +29,14 @@ final class Emitter {
   private int rows = UNSET + 1;
   private int accesses;
   private boolean cooperative;
+  private boolean finelyOrdered;
 
   private final List<Step> steps = new ArrayList<>();
   private Statement.Site site = new Statement.Site(0, "", "", 0);
   private int guard = ALWAYS;
   private boolean negated;
+  private boolean aligned;
+  private boolean siteEmitted;
   private int temporariesUsed;
 
   Emitter(Entry entry) {
@@ -52,7 +55,8 @@ final class Emitter {
         layout,
         collectives,
         accesses,
-        cooperative || layout.usesShared());
+        cooperative || layout.usesShared(),
+        finelyOrdered);
   }
 
   int pc() {
@@ -60,7 +64,9 @@ final class Emitter {
   }
 
   void begin(Statement.Site site, int guard, boolean negated) {
+    siteEmitted = false;
     this.site = site;
+    aligned = false;
     this.guard = guard;
     this.negated = negated;
     temporariesUsed = 0;
@@ -100,13 +106,31 @@ final class Emitter {
     cooperative = true;
   }
 
+  void markFinelyOrdered() {
+    finelyOrdered = true;
+  }
+
+  void markAligned() {
+    aligned = true;
+  }
+
   private void end(Flow flow, int[] targets, int argument) {
-    if (flow == Flow.NEXT && steps.isEmpty()) return;
+    // A statement that does nothing here still counts in a profile.
+    if (flow == Flow.NEXT && steps.isEmpty() && siteEmitted) return;
+    siteEmitted = true;
     boolean pure = flow == Flow.NEXT;
     for (Step step : steps) pure &= step instanceof Compute;
     code.add(
         new Instruction(
-            site, guard, negated, steps.toArray(new Step[0]), pure, flow, targets, argument));
+            site,
+            guard,
+            negated,
+            steps.toArray(new Step[0]),
+            pure,
+            flow,
+            aligned,
+            targets,
+            argument));
     steps.clear();
   }
 
@@ -145,8 +169,17 @@ final class Emitter {
     return rows++;
   }
 
-  int nextAccess() {
-    return accesses++;
+  /** Where the {@code index}th of {@code count} elements of {@code bytes} bytes each lies. */
+  Access.Target target(Operands.Place place, int bytes, int count, int index, Order order) {
+    finelyOrdered |= order.acquires() || order.releases();
+    return new Access.Target(
+        accesses++,
+        place.space(),
+        place.row(),
+        place.offset() + (long) index * bytes,
+        bytes,
+        index == 0 ? count * bytes : 0,
+        order);
   }
 
   /** Adds a step, and gives the temporary that it writes if it has a result. */

@@ -13,6 +13,7 @@ public final class Entry {
   private final List<Parameter> parameters;
   private final int parameterBytes;
   private @Nullable Program program;
+  private @Nullable StoreRoots storeRoots;
 
   Entry(PtxModule module, Routine routine) {
     this.module = module;
@@ -62,6 +63,11 @@ public final class Entry {
   synchronized Program program() {
     if (program == null) program = BodyReader.decode(this);
     return program;
+  }
+
+  synchronized StoreRoots storeRoots() {
+    if (storeRoots == null) storeRoots = new StoreRoots(program());
+    return storeRoots;
   }
 
   private static Parameter.Kind kind(Variable declared) {

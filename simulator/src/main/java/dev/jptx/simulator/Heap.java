@@ -14,9 +14,6 @@ final class Heap {
   /** Over 4 GiB and no round number, so that an index with wrong upper bits lands in a gap. */
   private static final long GAP = 0x1_2345_6700L;
 
-  /** Held for atomic and ordered accesses, which makes them sequentially consistent. */
-  final Object order = new Object();
-
   private final TreeMap<Long, Allocation> allocations = new TreeMap<>();
   private final Map<PtxModule, Map<Integer, Allocation>> variables = new HashMap<>();
   private long next = 0x7f00_0000_0000L;
@@ -46,16 +43,19 @@ final class Heap {
     return below != null && below.getValue().holds(address, bytes) ? below.getValue() : null;
   }
 
+  /** The allocation that an address is in or not far from, or null. */
+  synchronized @Nullable Allocation near(long address) {
+    Map.Entry<Long, Allocation> below = allocations.floorEntry(address + GAP / 2);
+    return below == null || address - below.getKey() > below.getValue().size + GAP / 2
+        ? null
+        : below.getValue();
+  }
+
   /** Says where a stray address lies, for a message. */
-  synchronized String describe(long address) {
-    Map.Entry<Long, Allocation> near = allocations.floorEntry(address + GAP / 2);
-    if (near == null || address - near.getKey() > near.getValue().size + GAP / 2)
-      return "in no allocation";
-    return "at offset "
-        + (address - near.getKey())
-        + " of an allocation of "
-        + near.getValue().size
-        + " bytes";
+  String describe(long address) {
+    Allocation near = near(address);
+    if (near == null) return "in no allocation";
+    return "at offset " + (address - near.start) + " of an allocation of " + near.size + " bytes";
   }
 
   /** The address of a module's variable, which is made and initialized at its first use. */

@@ -5,6 +5,7 @@ package dev.jptx.simulator;
  *
  * @param guard the row of the predicate, or {@link Emitter#ALWAYS}
  * @param pure whether the instruction does nothing but compute registers
+ * @param aligned whether it is a barrier that a warp must come to as a whole
  * @param targets where a jump may go
  * @param argument the row that picks among the targets, or the number of the collective
  */
@@ -16,5 +17,6 @@ record Instruction(
     Step[] steps,
     boolean pure,
     Flow flow,
+    boolean aligned,
     int[] targets,
     int argument) {}

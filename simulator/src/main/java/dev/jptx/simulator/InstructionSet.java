@@ -18,6 +18,8 @@ final class InstructionSet {
           "prefetchu",
           "createpolicy" ->
           new DataInstructions(s, o, e).decode();
+      case "cp" -> new AsyncCopies(s, o, e).decode();
+      case "mma", "ldmatrix" -> new MatrixInstructions(s, o, e).decode();
       case "cvt" -> new Conversions(s, o, e).decode();
       case "set", "setp", "selp", "slct", "testp" -> new Comparisons(s, o, e).decode();
       case "and",

@@ -39,6 +39,10 @@ final class Lanes {
     return count == 0;
   }
 
+  boolean has(int lane) {
+    return (words[lane >> 6] >>> lane & 1) != 0;
+  }
+
   int wordCount() {
     return words.length;
   }

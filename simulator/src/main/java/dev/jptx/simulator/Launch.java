@@ -3,7 +3,9 @@ package dev.jptx.simulator;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +23,10 @@ final class Launch implements Runnable {
   private static final int LANES_PER_PASS = 512;
 
   private static final long NANOS_ALONE = 500_000;
+  private static final long NANOS_STALLED = 100_000;
+
+  /** How many workers there may be when all wait for blocks that have not started. */
+  private static final int MAX_WAITING_WORKERS = 32;
 
   final Heap heap;
   final Entry entry;
@@ -30,16 +36,30 @@ final class Launch implements Runnable {
   final int sharedBytes;
   final ByteBuffer parameters;
   final int blocksPerPass;
+  final Standstill standstill = new Standstill();
+
+  /** Null unless the launch is sanitized. */
+  final @Nullable GlobalShadows shadows;
+
+  private final boolean profiled;
+  private final List<Profiler> profilers = new ArrayList<>();
 
   private final int cores = Runtime.getRuntime().availableProcessors();
   private final Thread caller = Thread.currentThread();
-  private final List<Thread> helpers = new ArrayList<>();
+  private final List<Thread> helpers = new CopyOnWriteArrayList<>();
   private final AtomicLong nextBlock = new AtomicLong();
   private final long startTime;
   private boolean alone = true;
   private volatile @Nullable Throwable failure;
 
-  Launch(Heap heap, Entry entry, Dim3 grid, Dim3 block, int sharedBytes, ByteBuffer parameters) {
+  Launch(
+      Heap heap,
+      Entry entry,
+      Dim3 grid,
+      Dim3 block,
+      int sharedBytes,
+      ByteBuffer parameters,
+      LaunchOptions options) {
     this.heap = heap;
     this.entry = entry;
     this.program = entry.program();
@@ -51,7 +71,11 @@ final class Launch implements Runnable {
             .put(0, parameters, parameters.position(), parameters.remaining());
     checkLimits();
     long fitting = Math.min(LANES_PER_PASS / block.volume(), grid.volume() / cores);
-    blocksPerPass = program.cooperative() ? 1 : (int) Math.max(1, fitting);
+    profiled = options.profile();
+    // The sanitizer and the profiler take a lane's number for its place in a block.
+    blocksPerPass =
+        program.cooperative() || options.sanitize() || profiled ? 1 : (int) Math.max(1, fitting);
+    shadows = options.sanitize() ? new GlobalShadows(this) : null;
     startTime = System.nanoTime();
   }
 
@@ -95,11 +119,30 @@ final class Launch implements Runnable {
     return new IllegalArgumentException("cannot launch " + entry.name() + ": " + reason);
   }
 
+  /** The value of a preset that is the same for all threads. */
+  long valueOf(Preset preset) {
+    if (preset instanceof Preset.Argument argument)
+      return Page.get(parameters, argument.offset(), argument.bytes());
+    if (preset instanceof Preset.Global global)
+      return heap.addressOf(entry.module(), global.variable());
+    return ((Preset.Constant) preset).value();
+  }
+
+  /** A worker's profiler; null unless the launch is profiled. */
+  synchronized @Nullable Profiler newProfiler() {
+    if (!profiled) return null;
+    Profiler profiler = new Profiler(program);
+    profilers.add(profiler);
+    return profiler;
+  }
+
   /** Runs the grid, and returns or throws only when every worker has stopped. */
-  void complete() throws InterruptedException {
+  Profile complete() throws InterruptedException {
     run();
     boolean interrupted = false;
-    for (Thread helper : helpers) {
+    // A helper may start more.
+    for (int i = 0; i < helpers.size(); i++) {
+      Thread helper = helpers.get(i);
       while (helper.isAlive()) {
         try {
           helper.join();
@@ -114,6 +157,7 @@ final class Launch implements Runnable {
     if (interrupted) caller.interrupt();
     if (thrown instanceof RuntimeException exception) throw exception;
     if (thrown instanceof Error error) throw error;
+    return profiled ? Profiler.merge(program, profilers) : new Profile(List.of());
   }
 
   @Override
@@ -124,11 +168,13 @@ final class Launch implements Runnable {
       while (!isStopped()) {
         long first = nextBlock.getAndAdd(blocksPerPass);
         if (first >= blocks) return;
-        poll();
+        poll(false);
         worker.runPass(first, (int) Math.min(blocksPerPass, blocks - first));
       }
     } catch (RuntimeException | Error thrown) {
       stop(thrown);
+    } finally {
+      standstill.addWorkers(-1);
     }
   }
 
@@ -136,21 +182,56 @@ final class Launch implements Runnable {
     return failure != null;
   }
 
-  /** Lets the calling thread notice an interrupt, or that it could use help. */
-  void poll() {
+  /**
+   * Lets a waiting worker spare its core, and the caller notice an interrupt or a need for help.
+   */
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
+  void poll(boolean waiting) {
+    if (waiting) Thread.yield();
     if (!Thread.currentThread().equals(caller)) return;
     if (!isStopped() && Thread.interrupted())
       stop(new InterruptedException(entry.name() + " was interrupted"));
     if (alone && System.nanoTime() - startTime > NANOS_ALONE) {
       alone = false;
-      long passesLeft = (grid.volume() - nextBlock.get() + blocksPerPass - 1) / blocksPerPass;
-      while (helpers.size() < Math.min(cores - 1, passesLeft)) {
-        Thread helper = new Thread(this, "jptx-simulator");
-        helper.setDaemon(true);
-        helpers.add(helper);
-        helper.start();
-      }
+      hire(cores);
     }
+  }
+
+  /**
+   * Holds back a block that will spin for as long as the epoch lasts. Gives false if that is for
+   * ever, because all the others spin too and no more can start.
+   */
+  boolean awaitChange(long block, long epoch) {
+    standstill.stall(block, epoch);
+    try {
+      while (standstill.epoch() == epoch && !isStopped()) {
+        if (isHopeless(block)) return false;
+        LockSupport.parkNanos(NANOS_STALLED);
+        poll(false);
+      }
+      return true;
+    } finally {
+      standstill.resume(block);
+    }
+  }
+
+  private synchronized boolean isHopeless(long block) {
+    return standstill.isLedBy(block)
+        && !hire(Math.min(2 * standstill.workers(), MAX_WAITING_WORKERS));
+  }
+
+  /** Brings the workers up to a number, as far as there are blocks for them. Says if any came. */
+  private synchronized boolean hire(int workers) {
+    long passesLeft = (grid.volume() - nextBlock.get() + blocksPerPass - 1) / blocksPerPass;
+    long count = Math.min(workers - standstill.workers(), passesLeft);
+    for (int i = 0; i < count; i++) {
+      Thread helper = new Thread(this, "jptx-simulator");
+      helper.setDaemon(true);
+      standstill.addWorkers(1);
+      helper.start();
+      helpers.add(helper);
+    }
+    return count > 0;
   }
 
   /** Keeps the first reason to stop. */

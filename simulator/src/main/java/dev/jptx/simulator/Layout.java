@@ -53,10 +53,15 @@ final class Layout {
     return sharedBytes > 0 || dynamic != null;
   }
 
+  /** The index of the slot that an address falls in, if there is one. */
+  static int indexAt(long address) {
+    return (int) (address >>> SLOT_BITS) - 1;
+  }
+
   /** The slot that an address falls in, or null. */
   @Nullable Slot slotAt(long address) {
-    long index = (address >>> SLOT_BITS) - 1;
-    return index >= 0 && index < slots.size() ? slots.get((int) index) : null;
+    int index = indexAt(address);
+    return index >= 0 && index < slots.size() ? slots.get(index) : null;
   }
 
   /** The variable's slot, made at its first use. The parameters of calls are local. */

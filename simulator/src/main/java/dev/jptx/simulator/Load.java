@@ -5,16 +5,18 @@ import java.nio.ByteBuffer;
 /** Loads one element. Local memory that nothing wrote gives an unset value. */
 final class Load extends Access {
   Load(Target target) {
-    super(target, false);
+    super(target, true, false);
   }
 
   @Override
-  void prepare(Registers registers, Lanes lanes) {
-    registers.markSet(destination, lanes);
+  void prepare(Worker worker, Lanes lanes) {
+    worker.registers.markSet(destination, lanes);
+    worker.noteRead(target.ordered());
   }
 
   @Override
-  int serve(Registers registers, Page page, int offset, int lane, int end) {
+  int serve(Worker worker, Page page, int offset, int lane, int end) {
+    Registers registers = worker.registers;
     ByteBuffer bytes = page.bytes;
     int size = target.bytes();
     if (page.written != null) {

@@ -35,6 +35,12 @@ final class Operands {
     return read(s.operand(index), type, false);
   }
 
+  boolean isPredicate(int index) {
+    Variable variable =
+        s.operand(index) instanceof Operand.Name name ? scope.variable(name.name()) : null;
+    return variable != null && variable.type() == Type.PRED;
+  }
+
   /** Writes the first operand. It must be the instruction's last act. */
   void out(Type type, int value) {
     writeAll(List.of(s.operand(0)), type, false, value);

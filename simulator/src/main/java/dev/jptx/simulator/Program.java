@@ -9,6 +9,7 @@ import java.util.List;
  * @param rows the number of register rows
  * @param accesses the number of {@link Access} steps
  * @param cooperative whether the threads of a block or a warp work together
+ * @param finelyOrdered whether anything but a barrier of the whole block orders their accesses
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 record Program(
@@ -19,4 +20,9 @@ record Program(
     Layout layout,
     List<Collective> collectives,
     int accesses,
-    boolean cooperative) {}
+    boolean cooperative,
+    boolean finelyOrdered) {
+  Collective collectiveAt(int pc) {
+    return collectives.get(code[pc].argument());
+  }
+}

@@ -31,6 +31,21 @@ final class RunOrder {
     return ranks;
   }
 
+  /** The instructions that {@code start} leads to without going round a loop. */
+  static BitSet after(Instruction[] code, int start) {
+    int[][] successors = forwardEdges(code);
+    BitSet reached = new BitSet();
+    BitSet open = new BitSet();
+    for (int pc = start; pc >= 0; pc = open.nextSetBit(0)) {
+      open.clear(pc);
+      for (int next : successors[pc]) {
+        if (!reached.get(next)) open.set(next);
+        reached.set(next);
+      }
+    }
+    return reached;
+  }
+
   /**
    * The edges of the reachable code, but for those that a depth-first search finds to close a loop.
    */

@@ -12,6 +12,7 @@ final class Scheduler {
 
   private final Program program;
   private final Registers registers;
+  private final @Nullable Convergence convergence;
 
   /** By falling rank, so that the last runs next. */
   private final List<Group> ready = new ArrayList<>();
@@ -27,7 +28,8 @@ final class Scheduler {
   private Lanes live;
   private int nextRank = Integer.MAX_VALUE;
 
-  Scheduler(Program program, Registers registers, int capacity) {
+  Scheduler(Program program, Registers registers, @Nullable Convergence convergence, int capacity) {
+    this.convergence = convergence;
     this.program = program;
     this.registers = registers;
     arrived = new Lanes[program.collectives().size()];
@@ -62,22 +64,45 @@ final class Scheduler {
     resting.add(new Group(pc, lanes));
   }
 
-  /** Takes the group that runs next; null if none can. */
-  @Nullable Group next() {
+  boolean hasReady() {
+    return !ready.isEmpty();
+  }
+
+  boolean hasResting() {
+    return !resting.isEmpty();
+  }
+
+  List<Group> waiting() {
+    return waiting;
+  }
+
+  Lanes live() {
+    return live;
+  }
+
+  /** Where each lane rests or waits; -1 for the others. */
+  int[] places() {
+    int[] places = new int[registers.scratch.length];
+    Arrays.fill(places, -1);
+    for (List<Group> groups : List.of(resting, waiting)) {
+      for (Group group : groups) {
+        for (int lane = group.lanes.first(); lane >= 0; lane = group.lanes.after(lane))
+          places[lane] = group.pc;
+      }
+    }
+    return places;
+  }
+
+  /** Takes the group that runs next, of which there must be one, ready or resting. */
+  Group next() {
     if (ready.isEmpty()) {
       for (Group group : resting) add(group.pc, group.lanes);
       resting.clear();
-      if (ready.isEmpty()) return null;
     }
     Group next = ready.remove(ready.size() - 1);
     nextRank =
         ready.isEmpty() ? Integer.MAX_VALUE : program.ranks()[ready.get(ready.size() - 1).pc];
     return next;
-  }
-
-  /** A group that is left waiting when none can run; null if all have exited. */
-  @Nullable Group stuck() {
-    return waiting.isEmpty() ? null : waiting.get(0);
   }
 
   /** Nobody waits for lanes that have exited, so this may complete a collective. */
@@ -89,6 +114,7 @@ final class Scheduler {
 
   void arrive(int pc, Lanes lanes) {
     Instruction instruction = program.code()[pc];
+    if (convergence != null) convergence.arrive(pc, lanes);
     if (instruction.flow() == Flow.WAIT) {
       waiting.add(new Group(pc, lanes));
     } else {
@@ -104,6 +130,7 @@ final class Scheduler {
       Lanes done =
           program.collectives().get(collective).complete(registers, arrived[collective], live);
       if (done.isEmpty()) return;
+      if (convergence != null) convergence.complete(program.collectives().get(collective), done);
       arrived[collective] = arrived[collective].minus(done);
       for (int i = waiting.size() - 1; i >= 0; i--) {
         if (program.code()[waiting.get(i).pc].argument() != collective) continue;

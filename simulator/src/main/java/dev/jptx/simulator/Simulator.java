@@ -67,8 +67,7 @@ public final class Simulator implements AutoCloseable {
       LaunchOptions options)
       throws InterruptedException {
     heap.requireOpen();
-    new Launch(heap, entry, grid, block, sharedBytes, parameters).complete();
-    return new Profile(java.util.List.of());
+    return new Launch(heap, entry, grid, block, sharedBytes, parameters, options).complete();
   }
 
   /** Frees the {@code .global} and {@code .const} variables that launches of a module made. */

@@ -7,6 +7,13 @@ abstract class Step {
   /** The row that gets the result, if there is one. Fixed once the instruction is decoded. */
   int destination;
 
+  /** The rows that the step reads. */
+  final int[] inputs;
+
+  Step(int... inputs) {
+    this.inputs = inputs;
+  }
+
   abstract void run(Worker worker, Lanes lanes);
 
   static final class ActiveMask extends Step {
@@ -20,9 +27,16 @@ abstract class Step {
   }
 
   static final class Fence extends Step {
+    private final Order order;
+
+    Fence(Order order) {
+      this.order = order;
+    }
+
     @Override
     void run(Worker worker, Lanes lanes) {
       VarHandle.fullFence();
+      if (worker.sanitizer != null) worker.sanitizer.order.fence(lanes, order);
     }
   }
 }

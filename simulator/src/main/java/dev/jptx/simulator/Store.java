@@ -2,15 +2,30 @@ package dev.jptx.simulator;
 
 /** Stores one element. Only local memory, which remembers it, may be given an unset value. */
 final class Store extends Access {
+  /** Whether this is the writing half of a {@code cp.async}. */
+  final boolean asynchronous;
+
   private final int source;
 
-  Store(Target target, int source) {
-    super(target, true);
+  Store(Target target, int source, boolean asynchronous) {
+    super(target, false, true, source);
     this.source = source;
+    this.asynchronous = asynchronous;
+  }
+
+  /** Whether the lane would store what is there already. */
+  boolean isSilent(Registers registers, Page page, int offset, int lane) {
+    return Page.get(page.bytes, offset, target.bytes()) == registers.row(source)[lane];
   }
 
   @Override
-  int serve(Registers registers, Page page, int offset, int lane, int end) {
+  void prepare(Worker worker, Lanes lanes) {
+    if (target.space() != Space.LOCAL) worker.noteWrite(lanes);
+  }
+
+  @Override
+  int serve(Worker worker, Page page, int offset, int lane, int end) {
+    Registers registers = worker.registers;
     int size = target.bytes();
     if (page.written != null)
       page.written.set(offset, offset + size, registers.isSet(source, lane));
@@ -20,11 +35,14 @@ final class Store extends Access {
     int last = page.bytes.limit() - size;
     int alignmentMask = target.alignment() - 1;
     int first = lane;
+    long changes = 0;
     for (; lane < end; lane++) {
       long at = addresses[lane] + bias;
       if (!fits(at, offset, last, alignmentMask)) break;
+      changes |= Page.get(page.bytes, (int) at, size) ^ values[lane];
       Page.put(page.bytes, (int) at, size, values[lane]);
     }
+    if (changes != 0) worker.watch.memoryChanged();
     if (page.written == null) registers.require(source, first, lane, "the stored value");
     return lane;
   }

@@ -12,6 +12,7 @@ record SyncInstructions(Statement s, Operands o, Emitter e) {
     switch (s.opcode) {
       case "bar", "barrier" -> {
         if (s.opcode.equals("bar") && s.has(".warp")) {
+          e.markFinelyOrdered();
           meetWarp(WarpCollective.Kind.SYNC, "", 0, e.constant(0));
         } else {
           barrier();
@@ -26,16 +27,20 @@ record SyncInstructions(Statement s, Operands o, Emitter e) {
         o.out(s.type(B32), e.add(new Step.ActiveMask()));
       }
       case "nanosleep" -> o.in(0, s.type(U32));
-      default -> {
-        if (s.opcode.equals("membar")) {
-          s.required(".cta", ".gl", ".sys");
-        } else {
-          s.optional(".sc", ".acq_rel", ".acquire", ".release");
-          s.required(".cta", ".cluster", ".gpu", ".sys");
-        }
-        e.add(new Step.Fence());
-      }
+      default -> fence();
     }
+  }
+
+  private void fence() {
+    Order order = Order.ACQUIRE_RELEASE;
+    if (s.opcode.equals("membar")) {
+      s.required(".cta", ".gl", ".sys");
+    } else {
+      order = Order.named(s.optional(".sc", ".acq_rel", ".acquire", ".release"), order);
+      s.required(".cta", ".cluster", ".gpu", ".sys");
+    }
+    e.markFinelyOrdered();
+    e.add(new Step.Fence(order));
   }
 
   private Collective.Rows rows() {
@@ -45,7 +50,7 @@ record SyncInstructions(Statement s, Operands o, Emitter e) {
 
   private void barrier() {
     s.has(".cta");
-    if (s.opcode.equals("barrier")) s.has(".aligned");
+    if (s.opcode.equals("bar") || s.has(".aligned")) e.markAligned();
     String action = s.required(".sync", ".arrive", ".red");
     boolean reduces = action.equals(".red");
     int id = s.immediate(reduces ? 1 : 0, 15);
@@ -53,6 +58,7 @@ record SyncInstructions(Statement s, Operands o, Emitter e) {
     int threads = counted ? s.immediate(reduces ? 2 : 1, Launch.MAX_THREADS) : 0;
     if (threads % Lanes.WARP != 0)
       throw s.error("a barrier's thread count must be a multiple of 32");
+    if (threads != 0) e.markFinelyOrdered();
     Collective.Rows rows = reduces ? rows() : null;
     if (rows != null) e.copy(rows.offered(), o.in(s.operandCount() - 1, PRED));
     e.meet(

@@ -15,6 +15,7 @@ record WarpCollective(Kind kind, Reduction reduction, Type type, Rows rows) impl
     private final int row;
 
     CheckMask(int row) {
+      super(row);
       this.row = row;
     }
 

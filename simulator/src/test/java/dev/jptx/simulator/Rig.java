@@ -38,12 +38,19 @@ final class Rig {
   }
 
   static ByteBuffer run(Entry entry, Dim3 grid, Dim3 block, ByteBuffer data) {
+    launch(entry, grid, block, data, LaunchOptions.PLAIN);
+    return data;
+  }
+
+  /** Leaves the results in {@code data}. */
+  static Profile launch(
+      Entry entry, Dim3 grid, Dim3 block, ByteBuffer data, LaunchOptions options) {
     try (Simulator simulator = new Simulator()) {
       long address = simulator.allocate(data.limit());
       simulator.write(address, data);
-      simulator.launch(entry, grid, block, 64, pointer(address));
+      Profile profile = simulator.launch(entry, grid, block, 64, pointer(address), options);
       simulator.read(address, data);
-      return data;
+      return profile;
     } catch (InterruptedException interrupt) {
       throw new AssertionError(interrupt);
     }

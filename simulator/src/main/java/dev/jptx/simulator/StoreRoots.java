@@ -1,0 +1,36 @@
+package dev.jptx.simulator;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Where the pointers come from through which a program writes global memory. */
+final class StoreRoots extends Demand {
+  private final List<Preset> pointers = new ArrayList<>();
+  private boolean loaded;
+
+  StoreRoots(Program program) {
+    super(program);
+    solve(program.code());
+    for (Preset preset : program.presets()) {
+      boolean wide = preset instanceof Preset.Argument argument && argument.bytes() == Long.BYTES;
+      if ((wide || preset instanceof Preset.Global) && of(preset.row()) != 0) pointers.add(preset);
+    }
+  }
+
+  /** The arguments and variables that may be such pointers. */
+  List<Preset> pointers() {
+    return pointers;
+  }
+
+  /** Whether one may come from memory, and so point anywhere. */
+  boolean loaded() {
+    return loaded;
+  }
+
+  @Override
+  void visit(Step step, boolean resultNeeded) {
+    if (!(step instanceof Access access)) return;
+    if (access.writes && !access.target.space().isWindowed()) need(access.target.row());
+    loaded |= resultNeeded && access.reads && access.target.bytes() == Long.BYTES;
+  }
+}
