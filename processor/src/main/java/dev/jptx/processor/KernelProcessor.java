@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * <p>{@code -Ajptx.dump=saxpy} writes a kernel's form after each stage of the compiler.
  */
 @AutoService(Processor.class)
-@SupportedAnnotationTypes({RuntimeTypes.KERNEL, RuntimeTypes.BITS})
+@SupportedAnnotationTypes({RuntimeTypes.KERNEL, RuntimeTypes.BITS, RuntimeTypes.SPECIALIZE})
 @SupportedOptions(StageDump.OPTION)
 public final class KernelProcessor extends AbstractProcessor {
   /** Elements do not outlive their round, so a class that must wait is kept by name. */

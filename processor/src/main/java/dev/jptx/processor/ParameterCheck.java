@@ -12,6 +12,7 @@ import static dev.jptx.processor.ProcessorProblem.PARAMETER_TYPE;
 import static dev.jptx.processor.ProcessorProblem.RECORD_ARRAY_TYPE;
 import static dev.jptx.processor.ProcessorProblem.RECORD_NOT_FLAT;
 import static dev.jptx.processor.ProcessorProblem.RECURSIVE_RECORD;
+import static dev.jptx.processor.ProcessorProblem.SPECIALIZE_TYPE;
 import static dev.jptx.processor.ProcessorProblem.STRING_PARAMETER;
 
 import com.palantir.javapoet.ClassName;
@@ -147,19 +148,22 @@ final class ParameterCheck {
         for (RecordComponentElement component : record.getRecordComponents()) {
           check(name + "." + component.getSimpleName(), component.asType(), components);
         }
-        refuseBits(name, record);
+        refuseAnnotations(name, record);
       }
       enclosing.remove(record);
     }
   }
 
-  /** On a component, Java moves {@code @Bits} to the constructor, where it would mean nothing. */
-  private void refuseBits(String name, TypeElement record) {
+  /** Java moves these from a component to the constructor, where they would mean nothing. */
+  private void refuseAnnotations(String name, TypeElement record) {
     for (ExecutableElement constructor :
         ElementFilter.constructorsIn(record.getEnclosedElements())) {
       for (VariableElement component : constructor.getParameters()) {
         if (Annotation.on(component, RuntimeTypes.BITS).isPresent()) {
           refuse(BITS_COMPONENT, name + "." + component.getSimpleName(), component.asType());
+        }
+        if (Annotation.on(component, RuntimeTypes.SPECIALIZE).isPresent()) {
+          refuse(SPECIALIZE_TYPE, name + "." + component.getSimpleName(), component.asType());
         }
       }
     }

@@ -76,6 +76,18 @@ enum ProcessorProblem {
   BITS_RANGE(
       "@Bits(%d) does not fit parameter %s, which holds 1 to %d bits",
       "choose a width in that range, or a wider type: int, long or Int128"),
+  SPECIALIZE_TYPE(
+      "@Specialize is for a kernel's own int parameters, but it is on %s, of type %s",
+      "remove @Specialize, or pass that value as an int parameter of its own"),
+  SPECIALIZE_VALUES(
+      "@Specialize on parameter %s needs at least one value, and none twice",
+      "list each value once: @Specialize({64, 128})"),
+  SPECIALIZE_RANGE(
+      "@Specialize gives parameter %s the value %d, which its @Bits(%d) rules out",
+      "remove that value, or widen @Bits"),
+  TOO_MANY_VARIANTS(
+      "the @Specialize values of kernel %s have more than %d combinations",
+      "keep the values that matter most; the others still work, through the general variant"),
   BLOCK_SHAPE(
       "block = %s is not one to three positive extents",
       "write block = 256, block = {16, 16} or block = {8, 8, 4}, or leave it to the launch"),

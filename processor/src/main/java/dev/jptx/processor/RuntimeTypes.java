@@ -5,6 +5,7 @@ final class RuntimeTypes {
   static final String PACKAGE = "dev.jptx";
   static final String KERNEL = PACKAGE + ".Kernel";
   static final String BITS = PACKAGE + ".Bits";
+  static final String SPECIALIZE = PACKAGE + ".Specialize";
 
   private RuntimeTypes() {}
 }

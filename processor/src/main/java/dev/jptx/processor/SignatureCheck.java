@@ -12,8 +12,12 @@ import static dev.jptx.processor.ProcessorProblem.NOT_STATIC;
 import static dev.jptx.processor.ProcessorProblem.NOT_VOID;
 import static dev.jptx.processor.ProcessorProblem.PRIVATE_CLASS;
 import static dev.jptx.processor.ProcessorProblem.PRIVATE_KERNEL;
+import static dev.jptx.processor.ProcessorProblem.SPECIALIZE_RANGE;
+import static dev.jptx.processor.ProcessorProblem.SPECIALIZE_TYPE;
+import static dev.jptx.processor.ProcessorProblem.SPECIALIZE_VALUES;
 import static dev.jptx.processor.ProcessorProblem.SYNCHRONIZED_KERNEL;
 import static dev.jptx.processor.ProcessorProblem.TOO_MANY_PARAMETERS;
+import static dev.jptx.processor.ProcessorProblem.TOO_MANY_VARIANTS;
 import static java.util.stream.Collectors.joining;
 
 import dev.jptx.frontend.KernelSpec;
@@ -39,6 +43,7 @@ import javax.lang.model.util.ElementFilter;
 final class SignatureCheck {
   private static final int MOST_THREADS = 1024;
   private static final int MOST_THREADS_ALONG_Z = 64;
+  private static final int MOST_VARIANTS = 16;
 
   /** The JVM's 255 slots, less the three that the launcher's lambda needs. */
   private static final int MOST_SLOTS = 252;
@@ -82,12 +87,13 @@ final class SignatureCheck {
       Optional<ParameterType> type = type(parameter);
       if (type.isPresent()) {
         parameterTypes.add(type.get());
-        parameters.add(
-            new ParameterSpec(
-                parameter.getSimpleName().toString(), bits(parameter, type.get()), List.of()));
+        OptionalInt bits = bits(parameter, type.get());
+        List<Integer> values = specialized(parameter, type.get(), bits.orElse(Integer.SIZE));
+        parameters.add(new ParameterSpec(parameter.getSimpleName().toString(), bits, values));
       }
     }
     checkSlots(method, parameterTypes);
+    checkVariants(method, parameters);
     if (errors.size() + unresolved > obstacles) {
       return false;
     }
@@ -151,6 +157,16 @@ final class SignatureCheck {
     }
   }
 
+  private void checkVariants(ExecutableElement method, List<ParameterSpec> parameters) {
+    double variants = 1;
+    for (ParameterSpec parameter : parameters) {
+      variants *= Math.max(1, parameter.specialized().size());
+    }
+    if (variants > MOST_VARIANTS) {
+      error(method, TOO_MANY_VARIANTS, method.getSimpleName(), MOST_VARIANTS);
+    }
+  }
+
   private List<Integer> block(Annotation kernel) {
     List<Integer> block = resolved(kernel.ints("block")).orElse(List.of());
     String shape = block.stream().map(String::valueOf).collect(joining(", ", "{", "}"));
@@ -179,6 +195,27 @@ final class SignatureCheck {
       errors.add(annotation.error("value", BITS_RANGE.describe(bits, name, most.getAsInt())));
     }
     return OptionalInt.of(bits);
+  }
+
+  private List<Integer> specialized(VariableElement parameter, ParameterType type, int bits) {
+    Annotation annotation = Annotation.on(parameter, RuntimeTypes.SPECIALIZE).orElse(null);
+    if (annotation == null) {
+      return List.of();
+    }
+    Name name = parameter.getSimpleName();
+    List<Integer> values = resolved(annotation.ints("value")).orElse(List.of(0));
+    if (type != Primitive.INT) {
+      errors.add(annotation.error("value", SPECIALIZE_TYPE.describe(name, type.declared())));
+    } else if (values.isEmpty() || Set.copyOf(values).size() < values.size()) {
+      errors.add(annotation.error("value", SPECIALIZE_VALUES.describe(name)));
+    } else {
+      for (int value : values) {
+        if (bits > 0 && Integer.SIZE - Integer.numberOfLeadingZeros(value) > bits) {
+          errors.add(annotation.error("value", SPECIALIZE_RANGE.describe(name, value, bits)));
+        }
+      }
+    }
+    return values;
   }
 
   private Optional<ParameterType> type(VariableElement parameter) {
