@@ -48,6 +48,9 @@ final class PictureFile {
       // A decoder only warns of some damage, and makes up the missing pixels.
       List<String> warnings = new ArrayList<>();
       reader.addIIOReadWarningListener((source, warning) -> warnings.add(warning));
+      if (reader.getFormatName().equals("png")) {
+        Png.requireChecksums(in);
+      }
       reader.setInput(in, true, true);
       requireRoom(reader.getWidth(0), reader.getHeight(0));
       BufferedImage image = reader.read(0);
@@ -68,17 +71,22 @@ final class PictureFile {
     }
   }
 
-  private static Picture samplesOf(BufferedImage image) {
+  static Picture samplesOf(BufferedImage image) throws IOException {
     ColorModel model = image.getColorModel();
     ColorSpace space = model.getColorSpace();
     boolean grey = space.getType() == ColorSpace.TYPE_GRAY;
+    int depth = model.getComponentSize(0);
+    // ImageIO decodes these, but to wrong colors.
+    if ((!grey && space.getType() != ColorSpace.TYPE_RGB) || (depth > 8 && depth % 16 != 0)) {
+      throw new IOException("convert it to grey or RGB, with 8 or 16 bits a sample");
+    }
     PixelLayout layout =
         new PixelLayout(
             image.getWidth(),
             image.getHeight(),
             grey ? 1 : 3,
             model.hasAlpha(),
-            model.getComponentSize(0) > 8 ? 0xFFFF : 0xFF);
+            depth > 8 ? 0xFFFF : 0xFF);
     char[] samples = new char[layout.pixels() * layout.bands()];
     Raster raster = image.getRaster();
     float[] stored = new float[model.getNumComponents()];

@@ -3,11 +3,14 @@ package dev.jptx.examples;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.zip.CRC32;
 import javax.imageio.ImageIO;
+import javax.imageio.stream.ImageInputStream;
 
-/** Packs and saves pixels. */
+/** Packs pixels, and saves and checks PNG files. */
 final class Png {
   private Png() {}
 
@@ -35,5 +38,27 @@ final class Png {
     } catch (IOException e) {
       throw new IOException("cannot write " + file + ": " + e, e);
     }
+  }
+
+  /** ImageIO ignores the checksum of each chunk, and would decode a flipped bit as a picture. */
+  static void requireChecksums(ImageInputStream in) throws IOException {
+    in.seek(8); // Past the signature.
+    String type = "";
+    while (!type.equals("IEND")) {
+      long room = in.length() - in.getStreamPosition() - 12;
+      int length = room < 0 ? -1 : in.readInt();
+      if (length < 0 || length > room) {
+        throw new IOException("it is damaged: it ends too early");
+      }
+      byte[] chunk = new byte[4 + length];
+      in.readFully(chunk);
+      CRC32 checksum = new CRC32();
+      checksum.update(chunk);
+      if (checksum.getValue() != in.readUnsignedInt()) {
+        throw new IOException("it is damaged: a checksum is wrong");
+      }
+      type = new String(chunk, 0, 4, StandardCharsets.US_ASCII);
+    }
+    in.seek(0);
   }
 }
