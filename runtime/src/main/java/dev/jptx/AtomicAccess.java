@@ -172,18 +172,21 @@ final class AtomicAccess {
 
   /** An update that has no instruction. One that would change nothing is only a read. */
   private static <T> T retry(Scalar<T> type, Object array, long index, UnaryOperator<T> change) {
-    long old = type.isWide() ? getRelaxed64(array, index) : getRelaxed32(array, index);
+    T old = type.fromBits(type.isWide() ? getRelaxed64(array, index) : getRelaxed32(array, index));
     while (true) {
-      long next = type.toBits(change.apply(type.fromBits(old)));
-      if (next == old) {
-        return type.fromBits(old);
+      T next = change.apply(old);
+      if (type.haveSameBits(old, next)) {
+        return old;
       }
-      long seen =
-          type.isWide()
-              ? compareAndExchange(array, index, old, next)
-              : compareAndExchange(array, index, (int) old, (int) next);
-      if (seen == old) {
-        return type.fromBits(old);
+      long from = type.toBits(old);
+      long to = type.toBits(next);
+      T seen =
+          type.fromBits(
+              type.isWide()
+                  ? compareAndExchange(array, index, from, to)
+                  : compareAndExchange(array, index, (int) from, (int) to));
+      if (type.haveSameBits(old, seen)) {
+        return old;
       }
       old = seen;
     }

@@ -14,6 +14,10 @@ interface Scalar<T> {
 
   T fromBits(long bits);
 
+  default boolean haveSameBits(T a, T b) {
+    return isWide() ? toBits(a) == toBits(b) : (int) toBits(a) == (int) toBits(b);
+  }
+
   /** Sends a value through a shuffle, which moves 32 bits at a time. */
   default T through(IntUnaryOperator shuffle, T value) {
     long bits = toBits(value);

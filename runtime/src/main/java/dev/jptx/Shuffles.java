@@ -51,12 +51,9 @@ final class Shuffles {
 
   /** The operator must be commutative. */
   static <T> T reduce(Scalar<T> type, T value, BinaryOperator<T> operator) {
-    T result = value;
-    for (int step = 0; step < 5; step++) {
-      int distance = 16 >> step;
-      result = operator.apply(result, type.through(word -> partner(word, distance), result));
-    }
-    return result;
+    return inFiveSteps(
+        value,
+        (own, step) -> operator.apply(own, type.through(word -> partner(word, 16 >> step), own)));
   }
 
   /**
@@ -65,17 +62,17 @@ final class Shuffles {
    */
   static <T> T reduce(Scalar<T> type, int mask, T value, BinaryOperator<T> operator) {
     int present = Warp.ballot(mask, true);
-    int congruent = 1;
-    T result = value;
-    for (int step = 0; step < 5; step++) {
-      int distance = 16 >> step;
-      int partners = present & congruent << ((Warp.lane() ^ distance) & (2 * distance - 1));
-      int source = partners == 0 ? Warp.lane() : 31 - Integer.numberOfLeadingZeros(partners);
-      T other = type.through(word -> from(mask, word, source), result);
-      result = partners == 0 ? result : operator.apply(result, other);
-      congruent |= congruent << distance;
-    }
-    return result;
+    int lane = Warp.lane();
+    return inFiveSteps(
+        value,
+        (own, step) -> {
+          int distance = 16 >> step;
+          int congruentToZero = (int) (0xFFFFFFFFL / ((1L << 2 * distance) - 1));
+          int partners = present & congruentToZero << ((lane ^ distance) & (2 * distance - 1));
+          int source = partners == 0 ? lane : 31 - Integer.numberOfLeadingZeros(partners);
+          T other = type.through(word -> from(mask, word, source), own);
+          return partners == 0 ? own : operator.apply(own, other);
+        });
   }
 
   /** The value of the lane so far below. The warp may be the short last one of its block. */
@@ -85,11 +82,20 @@ final class Shuffles {
 
   /** Inclusive, and in lane order. The operator sees only the values of real lanes. */
   static <T> T scan(Scalar<T> type, int lane, T value, BinaryOperator<T> operator) {
-    T result = value;
-    for (int step = 0; step < 5; step++) {
-      T before = below(type, result, 1 << step);
-      result = lane >= 1 << step ? operator.apply(before, result) : result;
-    }
-    return result;
+    return inFiveSteps(
+        value,
+        (own, step) -> {
+          T before = below(type, own, 1 << step);
+          return lane >= 1 << step ? operator.apply(before, own) : own;
+        });
+  }
+
+  private interface Step<T> {
+    T take(T value, int step);
+  }
+
+  /** Written out, because ptxas does not unroll a loop of shuffles. */
+  private static <T> T inFiveSteps(T value, Step<T> step) {
+    return step.take(step.take(step.take(step.take(step.take(value, 0), 1), 2), 3), 4);
   }
 }
