@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.lang.reflect.Array;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -15,19 +16,23 @@ public final class Bitwise {
 
   /** Takes two primitive arrays, or two lists of them. */
   public static void assertEqual(Object actual, Object expected) {
+    assertEqual(actual, expected, i -> "element " + i);
+  }
+
+  /** As {@link #assertEqual(Object, Object)}, with what to call an element that differs. */
+  public static void assertEqual(Object actual, Object expected, IntFunction<String> name) {
     if (actual instanceof List<?> arrays && expected instanceof List<?> references) {
       assertThat(arrays).hasSameSizeAs(references);
       for (int n = 0; n < arrays.size(); n++) {
-        String array = "array " + n + ", element ";
-        assertEqual(arrays.get(n), references.get(n), i -> array + i);
+        String array = " in array " + n;
+        assertEqual(arrays.get(n), references.get(n), i -> name.apply(i) + array);
       }
-    } else {
-      assertEqual(actual, expected, i -> "element " + i);
+    } else if (!Objects.deepEquals(actual, expected)) {
+      showDifferences(actual, expected, name);
     }
   }
 
-  /** Takes two primitive arrays, and what to call an element that differs. */
-  public static void assertEqual(Object actual, Object expected, IntFunction<String> name) {
+  private static void showDifferences(Object actual, Object expected, IntFunction<String> name) {
     assertThat(actual).hasSameClassAs(expected);
     assertThat(Array.getLength(actual)).as("length").isEqualTo(Array.getLength(expected));
     // The boxes' equals tells the zeros apart, and takes any NaN for any other.

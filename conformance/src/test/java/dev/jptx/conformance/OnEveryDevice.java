@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.Parameter;
@@ -34,6 +35,8 @@ public abstract class OnEveryDevice<L> {
   @Parameter protected DeviceKind kind;
   protected Device device;
   protected L kernels;
+  private Device jvm;
+  private L reference;
 
   protected OnEveryDevice(Function<Device, L> launcher) {
     this.launcher = launcher;
@@ -43,11 +46,14 @@ public abstract class OnEveryDevice<L> {
   protected final void openDevice() {
     device = kind.open();
     kernels = launcher.apply(device);
+    jvm = Device.jvm();
+    reference = launcher.apply(jvm);
   }
 
   @AfterEach
   protected final void closeDevice() {
     if (device != null) {
+      jvm.close();
       device.close();
     }
   }
@@ -76,11 +82,27 @@ public abstract class OnEveryDevice<L> {
 
   /** As {@link #assertAgrees}, for a run that gives a primitive array or a list of them. */
   protected final <R> R assertResultsAgree(Run<L, R> run) {
+    return assertResultsAgree(run, i -> "element " + i);
+  }
+
+  /** As {@link #assertResultsAgree(Run)}, with what to call an element that differs. */
+  protected final <R> R assertResultsAgree(Run<L, R> run, IntFunction<String> name) {
+    R expected = run.on(jvm, reference);
     R actual = run.on(device, kernels);
-    try (Device jvm = Device.jvm()) {
-      Bitwise.assertEqual(actual, run.on(jvm, launcher.apply(jvm)));
-    }
+    Bitwise.assertEqual(actual, expected, name);
     return actual;
+  }
+
+  /** Asserts that the launch agrees, or else fails alike. Returns whether it failed. */
+  protected final <A> boolean assertEndsAlike(A array, BiConsumer<L, A> launch) {
+    Consumer<L> onCopy = kernels -> launch.accept(kernels, Bitwise.copyOf(array));
+    boolean fails = failureOf(jvm, reference, (on, kernels) -> onCopy.accept(kernels)) != null;
+    if (fails) {
+      assertFailsAlike(onCopy);
+    } else {
+      assertAgrees(array, launch);
+    }
+    return fails;
   }
 
   /**
@@ -93,10 +115,7 @@ public abstract class OnEveryDevice<L> {
 
   /** As {@link #assertFailsAlike(Consumer)}, for a launch that allocates device arrays. */
   protected final KernelException assertFailsAlike(BiConsumer<Device, L> launch) {
-    KernelException expected;
-    try (Device jvm = Device.jvm()) {
-      expected = failureOf(jvm, launcher.apply(jvm), launch);
-    }
+    KernelException expected = failureOf(jvm, reference, launch);
     assertThat(expected).as("the failure on the JVM").isNotNull();
     KernelException actual = failureOf(device, kernels, launch);
     assertThat(actual).as("a failure like %s", expected).isNotNull();

@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -27,18 +28,20 @@ public final class Ptxas {
   public static Stream<DynamicTest> assembleAllBeside(Class<?> anchor)
       throws IOException, URISyntaxException {
     Path root = Path.of(anchor.getProtectionDomain().getCodeSource().getLocation().toURI());
-    List<Path> files;
+    return filesUnder(root).stream()
+        .map(ptx -> dynamicTest(ptx.name(), () -> assertAssembles(ptx)));
+  }
+
+  /** All PTX in a folder and below it. Asserts that there is some. */
+  public static List<Ptx> filesUnder(Path root) throws IOException {
+    List<Ptx> found = new ArrayList<>();
     try (Stream<Path> all = Files.walk(root)) {
-      files = all.filter(file -> file.toString().endsWith(".ptx")).sorted().toList();
+      for (Path file : all.filter(path -> path.toString().endsWith(".ptx")).sorted().toList()) {
+        found.add(new Ptx(root.relativize(file).toString(), Files.readString(file)));
+      }
     }
-    assertThat(files).as("the PTX under %s", root).isNotEmpty();
-    return files.stream()
-        .map(
-            file -> {
-              String name = root.relativize(file).toString();
-              return dynamicTest(
-                  name, () -> assertAssembles(new Ptx(name, Files.readString(file))));
-            });
+    assertThat(found).as("the PTX under %s", root).isNotEmpty();
+    return found;
   }
 
   /** Asserts that ptxas accepts it, and has nothing to say. */

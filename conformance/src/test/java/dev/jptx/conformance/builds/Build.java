@@ -1,0 +1,78 @@
+package dev.jptx.conformance.builds;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jptx.Device;
+import dev.jptx.conformance.Bitwise;
+import dev.jptx.conformance.DeviceKind;
+import dev.jptx.conformance.Ptxas;
+import dev.jptx.processor.KernelProcessor;
+import java.io.File;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.spi.ToolProvider;
+
+/** A user's project in a folder of its own, built by javac with the processor. */
+record Build(Path root) {
+  Path classes() {
+    return root.resolve("classes");
+  }
+
+  Build compile(String file, String source, String... options) throws Exception {
+    Path path = root.resolve("src").resolve(file);
+    Files.createDirectories(path.getParent());
+    Files.createDirectories(classes());
+    Files.writeString(path, source, UTF_8);
+    List<String> arguments = new ArrayList<>(List.of(options));
+    arguments.addAll(List.of("-encoding", "UTF-8", "-d", classes().toString()));
+    arguments.addAll(List.of("-cp", classes() + File.pathSeparator + locationOf(Device.class)));
+    arguments.addAll(List.of("-processorpath", System.getProperty("java.class.path")));
+    arguments.addAll(List.of("-processor", KernelProcessor.class.getName(), path.toString()));
+    run("javac", arguments.toArray(String[]::new));
+    return this;
+  }
+
+  /** Asserts that the class's {@code static run(Device)} gives the same array on every device. */
+  void assertRunsAlikeAndAssembles(String className) throws Exception {
+    URL[] path = {classes().toUri().toURL()};
+    try (URLClassLoader loader = new URLClassLoader(path, Device.class.getClassLoader())) {
+      Class<?> program = loader.loadClass(className);
+      Object expected = run(program, DeviceKind.JVM);
+      for (DeviceKind kind : DeviceKind.chosen()) {
+        Bitwise.assertEqual(run(program, kind), expected, i -> "on " + kind + ", element " + i);
+      }
+    }
+    Ptxas.filesUnder(classes()).forEach(Ptxas::assertAssembles);
+  }
+
+  private static Object run(Class<?> program, DeviceKind kind) throws ReflectiveOperationException {
+    try (Device device = kind.open()) {
+      return program.getMethod("run", Device.class).invoke(null, device);
+    }
+  }
+
+  Path jar() {
+    Path jar = root.resolve("program.jar");
+    run("jar", "cf", jar.toString(), "-C", classes().toString(), ".");
+    return jar;
+  }
+
+  private static void run(String tool, String... arguments) {
+    StringWriter said = new StringWriter();
+    PrintWriter out = new PrintWriter(said, true);
+    int status = ToolProvider.findFirst(tool).orElseThrow().run(out, out, arguments);
+    assertThat(status).as("the status of %s, which said: %s", tool, said).isZero();
+  }
+
+  static Path locationOf(Class<?> type) throws URISyntaxException {
+    return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
+  }
+}

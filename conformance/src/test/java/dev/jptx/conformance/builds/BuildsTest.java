@@ -1,0 +1,111 @@
+package dev.jptx.conformance.builds;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.jptx.Device;
+import dev.jptx.conformance.Tags;
+import dev.jptx.simulator.Simulator;
+import java.io.File;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What depends on how a project is built: javac's options, file names and packaging. */
+@Tag(Tags.TOOLCHAIN)
+class BuildsTest {
+  private static final String SLOTS =
+      """
+      import dev.jptx.*;
+      public class Slots {
+        @Kernel static void reuse(long[] out) {
+          int id = Gpu.globalIdX();
+          for (int trip = 0; trip < id % 4; trip++) {
+            if (trip == 1) { float f = id * 1.5f; out[id] += (long) f; }
+            else if (id > 8) { long wide = (long) id << 33; out[id] += wide; }
+            else { long[] alias = out; int next = 3; alias[id] += next; }
+            { int narrow = id - trip; double d = narrow / 4.0; out[id] += (long) (d * 8); }
+          }
+          { boolean odd = id % 2 == 1; if (odd) out[id] = -out[id]; }
+        }
+        public static long[] run(Device device) {
+          long[] out = new long[16];
+          new SlotsLauncher(device).reuse(Grid.blocks(1).blockSize(16), out);
+          return out;
+        }
+        public static void main(String[] arguments) {
+          try (Device device = Device.simulator()) { System.out.print(run(device)[2]); }
+        }
+      }
+      """;
+
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"-g", "-g:lines,source", "-g:none"})
+  void oneSlotHoldsDifferentTypesInTurn(String debugging) throws Exception {
+    new Build(folder).compile("Slots.java", SLOTS, debugging).assertRunsAlikeAndAssembles("Slots");
+  }
+
+  @Test
+  void accentsInFolderPackageClassAndMethodNames() throws Exception {
+    assumeTrue(
+        Charset.forName(System.getProperty("sun.jnu.encoding")).newEncoder().canEncode("é"),
+        "file names are ASCII in this locale");
+    String source =
+        """
+        package café;
+        import dev.jptx.*;
+        public class Crème {
+          @Kernel static void brûlée(int[] données, int où) { données[où] = 7; }
+          @Kernel static void brùlée(int[] données) { données[1] = 8; }
+          public static int[] run(Device device) {
+            int[] out = new int[3];
+            CrèmeLauncher kernels = new CrèmeLauncher(device);
+            Grid one = Grid.blocks(1).blockSize(1);
+            kernels.brûlée(one, out, 0);
+            kernels.brùlée(one, out);
+            try {
+              kernels.brûlée(one, out, 3);
+            } catch (KernelException e) {
+              StackTraceElement at = e.sourceLines().get(0);
+              out[2] = (at.getClassName() + at.getMethodName() + at.getFileName()).hashCode();
+            }
+            return out;
+          }
+        }
+        """;
+    new Build(folder.resolve("mes idées"))
+        .compile("café/Crème.java", source, "-g")
+        .assertRunsAlikeAndAssembles("café.Crème");
+  }
+
+  @Test
+  void aKernelRunsFromItsJarAloneInAnEmptyHome() throws Exception {
+    Path jar = new Build(folder).compile("Slots.java", SLOTS).jar();
+    Path home = Files.createDirectory(folder.resolve("home"));
+    String classPath =
+        String.join(
+            File.pathSeparator,
+            jar.toString(),
+            Build.locationOf(Device.class).toString(),
+            Build.locationOf(Simulator.class).toString());
+    Path java = Path.of(System.getProperty("java.home"), "bin", "java");
+    ProcessBuilder command =
+        new ProcessBuilder(java.toString(), "-Duser.home=" + home, "-cp", classPath, "Slots")
+            .directory(home.toFile())
+            .redirectErrorStream(true);
+    command.environment().clear();
+    command.environment().put("HOME", home.toString());
+    Process program = command.start();
+    assertThat(new String(program.getInputStream().readAllBytes(), UTF_8)).isEqualTo("12");
+    assertThat(program.waitFor()).isZero();
+    assertThat(home).isEmptyDirectory();
+  }
+}

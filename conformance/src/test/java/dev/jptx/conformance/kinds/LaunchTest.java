@@ -1,0 +1,164 @@
+package dev.jptx.conformance.kinds;
+
+import static dev.jptx.Gpu.blockDimX;
+import static dev.jptx.Gpu.blockDimY;
+import static dev.jptx.Gpu.blockDimZ;
+import static dev.jptx.Gpu.blockIdxX;
+import static dev.jptx.Gpu.blockIdxY;
+import static dev.jptx.Gpu.blockIdxZ;
+import static dev.jptx.Gpu.globalIdLong;
+import static dev.jptx.Gpu.globalIdX;
+import static dev.jptx.Gpu.globalIdY;
+import static dev.jptx.Gpu.globalIdZ;
+import static dev.jptx.Gpu.globalSizeLong;
+import static dev.jptx.Gpu.globalSizeX;
+import static dev.jptx.Gpu.globalSizeY;
+import static dev.jptx.Gpu.globalSizeZ;
+import static dev.jptx.Gpu.gridDimX;
+import static dev.jptx.Gpu.gridDimY;
+import static dev.jptx.Gpu.gridDimZ;
+import static dev.jptx.Gpu.threadIdxX;
+import static dev.jptx.Gpu.threadIdxY;
+import static dev.jptx.Gpu.threadIdxZ;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.jptx.Grid;
+import dev.jptx.IntArray;
+import dev.jptx.Kernel;
+import dev.jptx.conformance.OnEveryDevice;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class LaunchTest extends OnEveryDevice<LaunchTestLauncher> {
+  LaunchTest() {
+    super(LaunchTestLauncher::new);
+  }
+
+  private static long digits(long x, long y, long z) {
+    return 10_000 * x + 100 * y + z;
+  }
+
+  @Kernel
+  static void position(long[] out) {
+    int at = 6 * ((globalIdZ() * globalSizeY() + globalIdY()) * globalSizeX() + globalIdX());
+    out[at] = digits(threadIdxX(), threadIdxY(), threadIdxZ());
+    out[at + 1] = digits(blockIdxX(), blockIdxY(), blockIdxZ());
+    out[at + 2] = digits(blockDimX(), blockDimY(), blockDimZ());
+    out[at + 3] = digits(gridDimX(), gridDimY(), gridDimZ());
+    out[at + 4] = digits(globalSizeLong(), globalSizeY(), globalSizeZ());
+    out[at + 5] = globalIdLong();
+  }
+
+  @Kernel(block = {5, 3, 2})
+  static void positionInFixedBlock(long[] out) {
+    position(out);
+  }
+
+  @Test
+  void everyThreadKnowsItsPlace() {
+    long[] room = new long[6 * 30 * 24];
+    Grid grid = Grid.blocks(2, 4, 3);
+    long[] out = assertAgrees(room, (k, a) -> k.position(grid.blockSize(5, 3, 2), a));
+    assertThat(out).endsWith(4_02_01, 1_03_02, 5_03_02, 2_04_03, 10_12_06, 9);
+    assertThat(assertAgrees(room, (k, a) -> k.positionInFixedBlock(grid, a))).isEqualTo(out);
+  }
+
+  @Kernel
+  static void aliased(int[] written, int[] read, int trips) {
+    int before = read[0];
+    for (int i = 0; i < trips; i++) {
+      written[0] = read[0] + 10;
+    }
+    written[1] = read[0] - before;
+  }
+
+  record Holder(IntArray values) {}
+
+  @Kernel
+  static void aliasedInRecords(Holder written, Holder read, int trips) {
+    for (int i = 0; i < trips; i++) {
+      written.values().set(0, read.values().get(0) + 10);
+    }
+    written.values().set(1, read.values().get(0));
+  }
+
+  @Test
+  void oneArrayPassedTwice() {
+    int[] array = {1, 0};
+    kernels.aliased(ONE, array, array, 3);
+    assertThat(array).containsExactly(31, 30);
+    IntArray onDevice = device.ints(new int[] {5, 1, 0});
+    kernels.aliased(ONE, onDevice.slice(1, 2), onDevice.slice(1, 2), 3);
+    assertThat(onDevice.toArray()).containsExactly(5, 31, 30);
+  }
+
+  @Test
+  void oneArrayInsideTwoRecords() {
+    IntArray array = device.ints(new int[] {1, 0});
+    kernels.aliasedInRecords(ONE, new Holder(array), new Holder(array), 3);
+    assertThat(array.toArray()).containsExactly(31, 31);
+  }
+
+  @Kernel
+  static void triple(int[] in, int[] out) {
+    int i = globalIdX();
+    if (i < in.length) {
+      out[i] = 3 * in[i];
+    }
+  }
+
+  @Test
+  void theUnwrittenHalfOfAnOutputKeepsItsValues() {
+    int[] out = {9, 9, 9, 9};
+    kernels.triple(Grid.covering(4), new int[] {1, 2}, out);
+    assertThat(out).containsExactly(3, 6, 9, 9);
+  }
+
+  @Test
+  void aPrimeNumberOfElementsOrNone() {
+    for (int count : new int[] {0, 1, 257, 10_007}) {
+      int[] out = new int[count];
+      kernels.triple(Grid.covering(count), IntStream.range(0, count).toArray(), out);
+      assertThat(out).isEqualTo(multiples(3, count));
+    }
+    kernels.triple(Grid.blocks(1), device.ints(0), device.ints(0));
+    device.synchronize();
+  }
+
+  @Test
+  void aGridBeyondALimitIsRefusedByThatLimit() {
+    int[] none = {};
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> kernels.triple(Grid.blocks(1).blockSize(33, 32), none, none))
+        .withMessageContaining("1024");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> kernels.triple(Grid.blocks(1, 65_536), none, none))
+        .withMessageContainingAll("along y", "65535");
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> kernels.positionInFixedBlock(ONE, new long[0]))
+        .withMessageContaining("(5, 3, 2)");
+  }
+
+  @Test
+  void aQueuedKernelOutlivesArraysThatAreClosedOrCollected() {
+    int count = 100_000;
+    Grid grid = Grid.covering(count);
+    IntArray fromClosed = device.ints(count);
+    IntArray fromDropped = device.ints(count);
+    try (IntArray in = device.ints(multiples(1, count))) {
+      kernels.triple(grid, in, fromClosed);
+    }
+    kernels.triple(grid, device.ints(multiples(2, count)), fromDropped);
+    System.gc();
+    for (int reuse = 0; reuse < 4; reuse++) {
+      device.ints(multiples(-1, count)).close();
+    }
+    assertThat(fromClosed.toArray()).isEqualTo(multiples(3, count));
+    assertThat(fromDropped.toArray()).isEqualTo(multiples(6, count));
+  }
+
+  private static int[] multiples(int factor, int count) {
+    return IntStream.range(0, count).map(i -> factor * i).toArray();
+  }
+}
