@@ -95,14 +95,16 @@ public abstract class OnEveryDevice<L> {
 
   /** Asserts that the launch agrees, or else fails alike. Returns whether it failed. */
   protected final <A> boolean assertEndsAlike(A array, BiConsumer<L, A> launch) {
-    Consumer<L> onCopy = kernels -> launch.accept(kernels, Bitwise.copyOf(array));
-    boolean fails = failureOf(jvm, reference, (on, kernels) -> onCopy.accept(kernels)) != null;
-    if (fails) {
-      assertFailsAlike(onCopy);
+    A expected = Bitwise.copyOf(array);
+    A actual = Bitwise.copyOf(array);
+    KernelException failure = failureOf(jvm, reference, (on, k) -> launch.accept(k, expected));
+    if (failure == null) {
+      launch.accept(kernels, actual);
     } else {
-      assertAgrees(array, launch);
+      assertFailsLike(failure, (on, k) -> launch.accept(k, actual));
     }
-    return fails;
+    Bitwise.assertEqual(actual, expected);
+    return failure != null;
   }
 
   /**
@@ -117,6 +119,10 @@ public abstract class OnEveryDevice<L> {
   protected final KernelException assertFailsAlike(BiConsumer<Device, L> launch) {
     KernelException expected = failureOf(jvm, reference, launch);
     assertThat(expected).as("the failure on the JVM").isNotNull();
+    return assertFailsLike(expected, launch);
+  }
+
+  private KernelException assertFailsLike(KernelException expected, BiConsumer<Device, L> launch) {
     KernelException actual = failureOf(device, kernels, launch);
     assertThat(actual).as("a failure like %s", expected).isNotNull();
     assertThat(actual.getCause())
