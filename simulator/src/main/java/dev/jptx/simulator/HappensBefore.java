@@ -69,6 +69,10 @@ final class HappensBefore {
     return time;
   }
 
+  long lastBarrier() {
+    return lastBarrier;
+  }
+
   /** Whether what {@code key} did at {@code then} is the lane's own, or before a block barrier. */
   boolean plainlyPrecedes(long key, long then, int lane) {
     return (then < lastBarrier && (key ^ base) <= WHOLE_BLOCK) || key == base + lane;

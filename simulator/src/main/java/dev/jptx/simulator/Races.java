@@ -35,6 +35,28 @@ final class Races {
   }
 
   /**
+   * Whether a plain read of these shared bytes needs no check and no record, which is so for most
+   * reads of a tile: each word was written before the last barrier, and has its witnesses since.
+   */
+  boolean isSettled(Shadow shadow, int offset, int bytes) {
+    if (fine) return false;
+    long barrier = order.lastBarrier();
+    for (int word = offset >> 2; 4 * word < offset + bytes; word++) {
+      long[] chunk = shadow.chunk(word);
+      if (Shadow.room(chunk) < 2 * (1 + WITNESSES)) return false;
+      int start = Shadow.start(chunk, word);
+      long write = chunk[start + 1];
+      if (!Stamp.alike(write, Stamp.WRITES | Stamp.BYTES) || Stamp.time(write) >= barrier)
+        return false;
+      for (int i = 1; i <= WITNESSES; i++) {
+        long read = chunk[start + 2 * i + 1];
+        if (!Stamp.alike(read, Stamp.BYTES) || Stamp.time(read) < barrier) return false;
+      }
+    }
+    return true;
+  }
+
+  /**
    * @param reads whether the access needs what the memory holds
    * @param silent whether it is a store of what the memory holds already
    */

@@ -72,9 +72,11 @@ final class Sanitizer {
     int alignmentMask = target.alignment() - 1;
     // A store or an atomic is judged by what the lanes before it left in memory.
     boolean oneByOne = access.writes || target.ordered();
+    boolean plainSharedRead = !oneByOne && page.space == Space.SHARED;
     int lane = first;
     for (; lane < end && Access.fits(addresses[lane] + bias, offset, last, alignmentMask); lane++) {
       int at = (int) (addresses[lane] + bias);
+      if (plainSharedRead && races.isSettled(shadow, at, bytes)) continue;
       if (target.ordered() && access.reads) order.read(lane, target.order(), shadow.released(at));
       if (!shadow.isForgotten()) {
         long time = pending ? Stamp.PENDING : order.now();
