@@ -7,25 +7,46 @@
 #include <stdint.h>
 #include <stdio.h>
 
+/* Later headers map it to a symbol that CUDA 12.0 drivers lack. */
+#undef cuEventElapsedTime
+
+/* A call's first argument is the ordinal of the GPU that it is for. */
 typedef CUresult (*Host)(const char *call, const int64_t *arguments);
 
-static Host host;
+/* Handles differ from ordinals, so that a mix-up shows. */
+enum { GPUS = 2, FIRST_DEVICE = 40 };
+
+static _Atomic Host host;
 static struct CUctx_st {
   _Atomic int retained;
-} primary;
+} primary[GPUS];
 static _Thread_local CUcontext current;
-
-/* Unlike its ordinal, so that a mix-up shows. */
-enum { DEVICE = 40 };
 
 void attachHost(Host newHost) { host = newHost; }
 
-int retainedContexts(void) { return primary.retained; }
+int retainedContexts(void) { return primary[0].retained + primary[1].retained; }
 
-#define REQUIRE(condition, error) \
-  if (!(condition)) return CUDA_ERROR_##error
-#define REQUIRE_CONTEXT() REQUIRE(current == &primary && primary.retained > 0, INVALID_CONTEXT)
-#define FORWARD(...) (host ? host(__func__, (int64_t[]){__VA_ARGS__}) : CUDA_SUCCESS)
+static CUresult forward(const char *call, const int64_t *arguments) {
+  Host attached = host;
+  return attached ? attached(call, arguments) : CUDA_SUCCESS;
+}
+
+static int isLive(CUcontext context) {
+  return context >= primary && context < primary + GPUS && context->retained > 0;
+}
+
+/* The host hears of a broken rule too, since the caller may ignore the result. */
+#define REQUIRE(condition, error)                  \
+  if (!(condition)) {                              \
+    forward("broke " #condition, (int64_t[]){0});  \
+    return CUDA_ERROR_##error;                     \
+  }
+#define REQUIRE_DEVICE() \
+  REQUIRE(device >= FIRST_DEVICE && device < FIRST_DEVICE + GPUS, INVALID_DEVICE)
+#define FORWARD(...) forward(__func__, (int64_t[]){__VA_ARGS__})
+#define IN_CONTEXT(...)                                      \
+  (isLive(current) ? FORWARD(current - primary, __VA_ARGS__) \
+                   : (forward("no context", (int64_t[]){0}), CUDA_ERROR_INVALID_CONTEXT))
 #define ADDRESS(pointer) ((int64_t)(intptr_t)(pointer))
 
 CUresult cuInit(unsigned int flags) {
@@ -40,6 +61,7 @@ CUresult cuGetErrorName(CUresult error, const char **text) {
     return CUDA_SUCCESS
   switch (error) {
     NAME(CUDA_ERROR_INVALID_VALUE);
+    NAME(CUDA_ERROR_OUT_OF_MEMORY);
     NAME(CUDA_ERROR_INVALID_CONTEXT);
     NAME(CUDA_ERROR_INVALID_PTX);
     NAME(CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
@@ -54,85 +76,164 @@ CUresult cuGetErrorName(CUresult error, const char **text) {
 CUresult cuGetErrorString(CUresult error, const char **text) { return cuGetErrorName(error, text); }
 
 CUresult cuDeviceGetCount(int *count) {
-  *count = 1;
+  *count = GPUS;
   return CUDA_SUCCESS;
 }
 
 CUresult cuDeviceGet(CUdevice *device, int ordinal) {
-  REQUIRE(ordinal == 0, INVALID_DEVICE);
-  *device = DEVICE;
+  REQUIRE(ordinal >= 0 && ordinal < GPUS, INVALID_DEVICE);
+  *device = FIRST_DEVICE + ordinal;
   return CUDA_SUCCESS;
 }
 
 CUresult cuDeviceGetName(char *name, int length, CUdevice device) {
-  REQUIRE(device == DEVICE, INVALID_DEVICE);
+  REQUIRE_DEVICE();
   snprintf(name, length, "Fake GPU");
   return CUDA_SUCCESS;
 }
 
+CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
+  REQUIRE_DEVICE();
+  *bytes = 256 << 20;
+  return CUDA_SUCCESS;
+}
+
+/* The first GPU is an sm_90, and the second an sm_75. */
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute attribute, CUdevice device) {
-  REQUIRE(device == DEVICE, INVALID_DEVICE);
-  int major = attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR;
-  REQUIRE(major || attribute == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, INVALID_VALUE);
-  *value = major ? 7 : 5;
+  REQUIRE_DEVICE();
+  int first = device == FIRST_DEVICE;
+  switch (attribute) {
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR:
+      *value = first ? 9 : 7;
+      break;
+    case CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR:
+      *value = first ? 0 : 5;
+      break;
+    case CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT:
+      *value = first ? 132 : 40;
+      break;
+    default:
+      REQUIRE(attribute == CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, INVALID_VALUE);
+      *value = (first ? 227 : 64) << 10;
+  }
   return CUDA_SUCCESS;
 }
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext *context, CUdevice device) {
-  REQUIRE(device == DEVICE, INVALID_DEVICE);
-  primary.retained++;
-  *context = &primary;
+  REQUIRE_DEVICE();
+  *context = &primary[device - FIRST_DEVICE];
+  (*context)->retained++;
   return CUDA_SUCCESS;
 }
 
 CUresult cuDevicePrimaryCtxRelease(CUdevice device) {
-  REQUIRE(device == DEVICE, INVALID_DEVICE);
-  REQUIRE(primary.retained > 0, INVALID_CONTEXT);
-  primary.retained--;
-  return CUDA_SUCCESS;
+  REQUIRE_DEVICE();
+  CUcontext context = &primary[device - FIRST_DEVICE];
+  REQUIRE(isLive(context), INVALID_CONTEXT);
+  return --context->retained == 0 ? FORWARD(context - primary) : CUDA_SUCCESS;
 }
 
 CUresult cuCtxSetCurrent(CUcontext context) {
-  REQUIRE(context == NULL || context == &primary, INVALID_CONTEXT);
+  REQUIRE(context == NULL || isLive(context), INVALID_CONTEXT);
   current = context;
   return CUDA_SUCCESS;
 }
 
+CUresult cuStreamCreate(CUstream *stream, unsigned int flags) {
+  REQUIRE(flags == CU_STREAM_NON_BLOCKING, INVALID_VALUE);
+  return IN_CONTEXT(ADDRESS(stream));
+}
+
 CUresult cuStreamSynchronize(CUstream stream) {
-  REQUIRE_CONTEXT();
-  REQUIRE(stream == NULL, INVALID_HANDLE);
-  return FORWARD(0);
+  return IN_CONTEXT(ADDRESS(stream));
+}
+
+CUresult cuStreamWaitEvent(CUstream stream, CUevent event, unsigned int flags) {
+  REQUIRE(flags == 0, INVALID_VALUE);
+  return IN_CONTEXT(ADDRESS(stream), ADDRESS(event));
+}
+
+CUresult cuStreamDestroy(CUstream stream) {
+  return IN_CONTEXT(ADDRESS(stream));
+}
+
+CUresult cuEventCreate(CUevent *event, unsigned int flags) {
+  REQUIRE(flags == CU_EVENT_DEFAULT || flags == CU_EVENT_DISABLE_TIMING, INVALID_VALUE);
+  return IN_CONTEXT(ADDRESS(event), flags == CU_EVENT_DEFAULT);
+}
+
+CUresult cuEventRecord(CUevent event, CUstream stream) {
+  return IN_CONTEXT(ADDRESS(event), ADDRESS(stream));
+}
+
+CUresult cuEventQuery(CUevent event) {
+  return IN_CONTEXT(ADDRESS(event));
+}
+
+CUresult cuEventSynchronize(CUevent event) {
+  return IN_CONTEXT(ADDRESS(event));
+}
+
+CUresult cuEventDestroy(CUevent event) {
+  return IN_CONTEXT(ADDRESS(event));
+}
+
+CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent end) {
+  return IN_CONTEXT(ADDRESS(milliseconds), ADDRESS(start), ADDRESS(end));
 }
 
 CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
-  REQUIRE_CONTEXT();
   REQUIRE(bytes > 0, INVALID_VALUE);
-  return FORWARD(ADDRESS(address), bytes);
+  return IN_CONTEXT(ADDRESS(address), bytes);
 }
 
 CUresult cuMemFree(CUdeviceptr address) {
-  REQUIRE_CONTEXT();
-  return FORWARD(address);
+  return IN_CONTEXT(address);
 }
 
-CUresult cuMemsetD8(CUdeviceptr address, unsigned char value, size_t count) {
-  REQUIRE_CONTEXT();
-  return FORWARD(address, value, count);
+CUresult cuMemHostAlloc(void **memory, size_t bytes, unsigned int flags) {
+  REQUIRE(bytes > 0 && flags == 0, INVALID_VALUE);
+  return IN_CONTEXT(ADDRESS(memory), bytes);
 }
 
-CUresult cuMemcpyHtoD(CUdeviceptr target, const void *source, size_t bytes) {
-  REQUIRE_CONTEXT();
-  return FORWARD(target, ADDRESS(source), bytes);
+CUresult cuMemFreeHost(void *memory) {
+  return IN_CONTEXT(ADDRESS(memory));
 }
 
-CUresult cuMemcpyDtoH(void *target, CUdeviceptr source, size_t bytes) {
-  REQUIRE_CONTEXT();
-  return FORWARD(ADDRESS(target), source, bytes);
+CUresult cuMemHostRegister(void *memory, size_t bytes, unsigned int flags) {
+  REQUIRE(bytes > 0 && flags == 0, INVALID_VALUE);
+  REQUIRE(ADDRESS(memory) % 4096 == 0 && bytes % 4096 == 0, INVALID_VALUE);
+  return IN_CONTEXT(ADDRESS(memory), bytes);
+}
+
+CUresult cuMemHostUnregister(void *memory) {
+  return IN_CONTEXT(ADDRESS(memory));
+}
+
+CUresult cuMemsetD8Async(CUdeviceptr address, unsigned char value, size_t count, CUstream stream) {
+  return IN_CONTEXT(address, value, count, ADDRESS(stream));
+}
+
+CUresult cuMemcpyHtoDAsync(CUdeviceptr target, const void *source, size_t bytes, CUstream stream) {
+  return IN_CONTEXT(target, ADDRESS(source), bytes, ADDRESS(stream));
+}
+
+CUresult cuMemcpyDtoHAsync(void *target, CUdeviceptr source, size_t bytes, CUstream stream) {
+  return IN_CONTEXT(ADDRESS(target), source, bytes, ADDRESS(stream));
+}
+
+CUresult cuMemcpyDtoDAsync(CUdeviceptr target, CUdeviceptr source, size_t bytes, CUstream stream) {
+  return IN_CONTEXT(target, source, bytes, ADDRESS(stream));
+}
+
+CUresult cuMemcpyPeerAsync(CUdeviceptr target, CUcontext to, CUdeviceptr source, CUcontext from,
+                           size_t bytes, CUstream stream) {
+  REQUIRE(isLive(to) && isLive(from), INVALID_VALUE);
+  return IN_CONTEXT(target, source, bytes, ADDRESS(stream), to - primary, from - primary);
 }
 
 CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned int count,
                             CUjit_option *options, void **values) {
-  REQUIRE_CONTEXT();
   void *log = NULL, *logBytes = NULL;
   for (unsigned int i = 0; i < count; i++) {
     if (options[i] == CU_JIT_ERROR_LOG_BUFFER) {
@@ -142,39 +243,36 @@ CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned int co
       logBytes = values[i];
     }
   }
-  return FORWARD(ADDRESS(module), ADDRESS(image), ADDRESS(log), ADDRESS(logBytes));
+  return IN_CONTEXT(ADDRESS(module), ADDRESS(image), ADDRESS(log), ADDRESS(logBytes));
 }
 
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
-  REQUIRE_CONTEXT();
-  return FORWARD(ADDRESS(function), ADDRESS(module), ADDRESS(name));
+  return IN_CONTEXT(ADDRESS(function), ADDRESS(module), ADDRESS(name));
 }
 
 CUresult cuModuleUnload(CUmodule module) {
-  REQUIRE_CONTEXT();
-  return FORWARD(ADDRESS(module));
+  return IN_CONTEXT(ADDRESS(module));
 }
 
 CUresult cuFuncGetAttribute(int *value, CUfunction_attribute attribute, CUfunction function) {
-  REQUIRE_CONTEXT();
-  REQUIRE(attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, INVALID_VALUE);
-  *value = 1024;
-  return FORWARD(ADDRESS(value), ADDRESS(function));
+  REQUIRE(attribute == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK ||
+              attribute == CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
+          INVALID_VALUE);
+  return IN_CONTEXT(ADDRESS(value), attribute == CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, ADDRESS(function));
 }
 
 CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute, int value) {
-  REQUIRE_CONTEXT();
-  return FORWARD(ADDRESS(function), attribute, value);
+  REQUIRE(attribute == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, INVALID_VALUE);
+  return IN_CONTEXT(ADDRESS(function), value);
 }
 
 CUresult cuLaunchKernel(CUfunction function, unsigned int gridX, unsigned int gridY,
                         unsigned int gridZ, unsigned int blockX, unsigned int blockY,
                         unsigned int blockZ, unsigned int sharedBytes, CUstream stream,
                         void **kernelParams, void **extra) {
-  REQUIRE_CONTEXT();
-  REQUIRE(stream == NULL, INVALID_HANDLE);
   REQUIRE(kernelParams == NULL, NOT_SUPPORTED);
   REQUIRE(gridX && gridY && gridZ && blockX && blockY && blockZ, INVALID_VALUE);
+  REQUIRE(gridX <= INT32_MAX && gridY <= 65535 && gridZ <= 65535 && blockZ <= 64, INVALID_VALUE);
   void *buffer = NULL;
   size_t bytes = 0;
   for (; extra && extra[0] != CU_LAUNCH_PARAM_END; extra += 2) {
@@ -185,6 +283,6 @@ CUresult cuLaunchKernel(CUfunction function, unsigned int gridX, unsigned int gr
       bytes = *(size_t *)extra[1];
     }
   }
-  return FORWARD(ADDRESS(function), gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes,
-                 ADDRESS(buffer), bytes);
+  return IN_CONTEXT(ADDRESS(function), gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes,
+                    ADDRESS(buffer), bytes, ADDRESS(stream));
 }

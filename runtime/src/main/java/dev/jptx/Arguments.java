@@ -16,9 +16,16 @@ final class Arguments {
   /** The records whose leaves are among the above, in order. */
   final List<Object> records = new ArrayList<>();
 
+  /** Where the launch is being submitted. */
+  @Nullable WorkQueue queue;
+
   Arguments(int count) {
     scalars = new long[count];
     references = new Object[count];
+  }
+
+  WorkQueue queue() {
+    return Objects.requireNonNull(queue);
   }
 
   Region region(int index) {

@@ -29,11 +29,11 @@ final class ArrayCopy {
     } else {
       element = plain;
     }
-    onDevice = element.wrap(backend.allocate(element, Array.getLength(array)));
+    onDevice = element.wrap(backend.reserve(element, Array.getLength(array)));
   }
 
   void copyIn() {
-    onDevice.region.initialize(array);
+    onDevice.region.write(0, array);
   }
 
   /** The part of copying back that can fail. It leaves the Java array alone. */

@@ -1,118 +1,207 @@
 package dev.jptx;
 
+import dev.jptx.driver.Recycler;
+import dev.jptx.driver.SharedMemory;
 import dev.jptx.spi.KernelStub;
-import java.util.HashMap;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The inside of a device, and the rules of order, faults and lifetime that all devices share.
  *
- * <p>Its monitor guards everything that belongs to the device: regions, memory, loaded kernels and
- * the driver. So a check that something is open holds until the use that follows it.
+ * <p>It has no lock. Every public operation runs between {@link #enter} and {@link #leave}, which
+ * only keep {@link #close} out. Each {@link WorkQueue} has a lock for submitting, and memory stays
+ * while it is in use, as {@link Memory} describes. Locks nest in the order queue, table, heap.
  */
 abstract class Backend {
   private static final long LARGEST_ARRAY_BYTES = 1L << 40;
+  private static final int MOST_BLOCKING_LAUNCHES = 8;
 
   final String name;
   final Layouts layouts = new Layouts();
-  private final Map<List<Object>, LoadedKernel> kernels = new HashMap<>();
-  private final Map<LoadedKernel, Integer> staticShared = new HashMap<>();
-  private @Nullable KernelException fault;
-  private boolean closed;
+  final Heap heap = new Heap(this);
+
+  /** Every queue that may still have work or a fault, oldest first. */
+  final List<WorkQueue> queues = new CopyOnWriteArrayList<>();
+
+  /** For blocking launches, so that each has its fault to itself and none holds up a stream. */
+  final Recycler<WorkQueue> privateQueues =
+      new Recycler<>(MOST_BLOCKING_LAUNCHES, () -> open(WorkQueue.Role.PRIVATE));
+
+  private final Gate gate = new Gate();
+  private final Map<List<Object>, Loading> kernels = new ConcurrentHashMap<>();
+
+  /** A kernel, and the bytes of its shared arrays of fixed size. */
+  record Loaded(LoadedKernel kernel, int staticShared) {}
 
   Backend(String name) {
     this.name = name;
   }
 
-  /** Gives the owner of new, zeroed memory. */
-  abstract Region newRegion(Element element, long length);
+  abstract Region newRegion(Element element, long length, boolean zeroed);
+
+  /** Memory that someone else owns. */
+  abstract Region wrap(Element element, long address, long length);
+
+  /** Makes whole pages of a direct buffer fit for queued copies. */
+  abstract Region pin(ByteBuffer pages);
+
+  abstract WorkQueue newQueue(WorkQueue.Role role);
 
   abstract LoadedKernel load(KernelStub stub, KernelFiles files);
 
-  abstract PtxModule loadPtx(String text);
+  abstract PtxModule loadPtx(String text, GpuStream stream);
 
-  /** Waits for queued launches, and hands the fault of any to {@link #defer}. */
-  abstract void await();
-
-  /** Frees all that the device holds. */
+  /** Frees all that the device holds. No other thread is inside. */
   abstract void dispose();
 
-  final synchronized Region allocate(Element element, long length) {
-    requireOpen();
-    if (length < 0 || length > LARGEST_ARRAY_BYTES / element.size()) {
-      throw new IllegalArgumentException(
-          "an array takes from 0 bytes to 1 TiB, so its length cannot be " + length);
-    }
-    return newRegion(element, length);
-  }
-
-  /** Loads a kernel once, however many launchers are made for it. */
-  final synchronized LoadedKernel kernel(KernelStub stub) {
-    requireOpen();
-    List<Object> key = List.of(stub.getClass(), stub.resource());
-    LoadedKernel kernel = kernels.get(key);
-    if (kernel == null) {
-      KernelFiles files = KernelFiles.read(stub);
-      kernel = load(stub, files);
-      staticShared.put(kernel, SharedMemory.staticBytes(files.ptx()));
-      kernels.put(key, kernel);
-    }
-    return kernel;
-  }
-
-  final synchronized int staticSharedBytes(LoadedKernel kernel) {
-    return staticShared.getOrDefault(kernel, 0);
-  }
-
-  /** Keeps a fault for the next wait. The first one stays, as it does in a GPU's status block. */
-  final void defer(KernelException failure) {
-    if (fault == null) {
-      fault = failure;
-    }
-  }
-
-  final synchronized void synchronize() {
-    requireOpen();
-    await();
-    KernelException failure = fault;
-    if (failure != null) {
-      fault = null;
-      failure.fillInStackTrace();
-      throw failure;
-    }
-  }
-
-  final synchronized void close() {
-    if (closed) {
-      return;
-    }
-    try {
-      synchronize();
-    } finally {
-      closed = true;
-      kernels.clear();
-      dispose();
-    }
-  }
-
-  final void requireOpen() {
-    if (closed) {
+  final void enter() {
+    if (!gate.tryEnter()) {
       throw new IllegalStateException("the device " + name + " is closed");
     }
   }
 
-  /** Refuses an array that a launch on this device cannot use. */
-  final void requireUsable(Region region, String kernel, String parameter) {
-    if (region.backend != this) {
-      throw new IllegalArgumentException(
-          "%s: %s belongs to another device, %s; copy it through a Java array"
-              .formatted(kernel, parameter, region.backend.name));
+  final void leave() {
+    gate.leave();
+  }
+
+  final <T> T call(Supplier<T> operation) {
+    enter();
+    try {
+      return operation.get();
+    } finally {
+      leave();
     }
-    if (region.isClosed()) {
-      throw new IllegalStateException(
-          "%s: %s is closed, or is a slice of a closed array".formatted(kernel, parameter));
+  }
+
+  final void run(Runnable operation) {
+    enter();
+    try {
+      operation.run();
+    } finally {
+      leave();
+    }
+  }
+
+  /** For freeing things, which closing the device does too. */
+  final void unlessClosed(Runnable operation) {
+    if (gate.tryEnter()) {
+      try {
+        operation.run();
+      } finally {
+        leave();
+      }
+    }
+  }
+
+  final WorkQueue open(WorkQueue.Role role) {
+    WorkQueue queue = newQueue(role);
+    queues.add(queue);
+    return queue;
+  }
+
+  final Region allocate(Element element, long length) {
+    return call(() -> newRegion(element, legal(element, length), true));
+  }
+
+  /** For a caller that fills it all. */
+  final Region reserve(Element element, long length) {
+    return call(() -> newRegion(element, legal(element, length), false));
+  }
+
+  static long legal(Element element, long length) {
+    if (length < 0 || length > LARGEST_ARRAY_BYTES / element.size()) {
+      throw new IllegalArgumentException(
+          "an array takes from 0 bytes to 1 TiB, so its length cannot be " + length);
+    }
+    return length;
+  }
+
+  /** Loads a kernel once, however many launchers are made for it. */
+  final Loaded kernel(KernelStub stub) {
+    List<Object> key = List.of(stub.getClass(), stub.resource());
+    return call(() -> kernels.computeIfAbsent(key, any -> new Loading()).of(stub));
+  }
+
+  /**
+   * Keeps the fault of the launch that the calling thread is running, for its queue's next wait.
+   */
+  final void defer(KernelException failure) {
+    for (WorkQueue queue : queues) {
+      if (queue.isHeld()) {
+        queue.defer(failure);
+      }
+    }
+  }
+
+  /** Waits for every stream. The faults that it does not throw stay with their streams. */
+  final void synchronize() {
+    List<WorkQueue> streams =
+        queues.stream().filter(queue -> queue.role != WorkQueue.Role.PRIVATE).toList();
+    long[] tickets = streams.stream().mapToLong(WorkQueue::collect).toArray();
+    for (int i = 0; i < tickets.length; i++) {
+      streams.get(i).report(tickets[i]);
+    }
+  }
+
+  /** Waits for all queued work, takes no lock, and reports nothing. */
+  final void catchUp() {
+    queues.forEach(WorkQueue::catchUp);
+  }
+
+  final void close() {
+    if (!gate.shut()) {
+      return;
+    }
+    RuntimeException first = null;
+    try {
+      for (WorkQueue queue : queues) {
+        try {
+          if (queue.role != WorkQueue.Role.PRIVATE) {
+            queue.synchronize();
+          }
+        } catch (RuntimeException e) {
+          if (first == null) {
+            first = e;
+          } else {
+            first.addSuppressed(e);
+          }
+        }
+      }
+    } finally {
+      queues.clear();
+      kernels.clear();
+      heap.forgetAll();
+      dispose();
+    }
+    if (first != null) {
+      throw first;
+    }
+  }
+
+  /** Compiling one kernel can take seconds, and holds up only those who want that kernel. */
+  private final class Loading {
+    private final Lock lock = new ReentrantLock();
+    private @Nullable Loaded loaded;
+
+    Loaded of(KernelStub stub) {
+      lock.lock();
+      try {
+        if (loaded == null) {
+          KernelFiles files = KernelFiles.read(stub);
+          loaded = new Loaded(load(stub, files), SharedMemory.staticBytes(files.ptx()));
+        }
+        return loaded;
+      } finally {
+        lock.unlock();
+      }
     }
   }
 }

@@ -1,48 +1,90 @@
 package dev.jptx;
 
 import dev.jptx.Metadata.Parameter;
-import java.util.ArrayList;
 import java.util.IdentityHashMap;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a kernel on copies of its Java arrays, so that a failed launch leaves them as they were. */
+/**
+ * Runs a kernel on copies of its Java arrays, so that a failed launch leaves them as they were.
+ *
+ * <p>It must have a queue to itself, or another thread could take its fault. If it shares nothing
+ * with its stream's work it borrows one, and so runs alongside other threads' launches.
+ */
 final class BlockingLaunch {
+  private final Call call;
+  private final WorkQueue stream;
   private final Backend backend;
-  private final LoadedKernel kernel;
   private final Metadata metadata;
   private final UserCode code;
   private final Arguments arguments;
   private final IdentityHashMap<Object, ArrayCopy> copies = new IdentityHashMap<>();
 
-  BlockingLaunch(Backend backend, LoadedKernel kernel, UserCode code, Arguments arguments) {
-    this.backend = backend;
-    this.kernel = kernel;
+  /** The device arrays that the kernel can write, with their names. */
+  private final IdentityHashMap<Region, String> writtenOnDevice = new IdentityHashMap<>();
+
+  BlockingLaunch(
+      Call call, WorkQueue stream, LoadedKernel kernel, UserCode code, Arguments arguments) {
+    this.call = call;
+    this.stream = stream;
+    this.backend = stream.backend;
     this.metadata = kernel.metadata();
     this.code = code;
     this.arguments = arguments;
   }
 
-  void run(Shape shape) {
-    backend.synchronize();
-    if (shape.isEmpty()) {
-      return;
+  void run(boolean emptyGrid) {
+    stream.requireOpen();
+    stream.settle();
+    if (emptyGrid) {
+      call.submit(stream); // It still refuses bad arrays.
+    } else if (needsItsStream()) {
+      stream.lock.lock();
+      try {
+        stream.settle();
+        runOn(stream);
+      } finally {
+        stream.lock.unlock();
+      }
+    } else {
+      runApart();
     }
+  }
+
+  /** Device arrays need the stream's order, and an output buffer is too large to have many. */
+  private boolean needsItsStream() {
+    for (Object argument : arguments.references) {
+      if (argument instanceof DeviceArray) {
+        return true;
+      }
+    }
+    return metadata.outputOffset != Metadata.ABSENT;
+  }
+
+  private void runApart() {
+    WorkQueue queue = backend.privateQueues.borrow();
     try {
-      List<Region> writtenOnDevice = new ArrayList<>();
+      queue.discard();
+      runOn(queue);
+    } finally {
+      backend.privateQueues.giveBack(queue);
+    }
+  }
+
+  private void runOn(WorkQueue queue) {
+    try {
       for (int i = 0; i < metadata.parameters.length; i++) {
         Parameter parameter = metadata.parameters[i];
         Object value = arguments.references[i];
         if (value != null && value.getClass().isArray()) {
           arguments.references[i] = copyOf(value, parameter).onDevice;
         } else if (parameter.written()) {
-          writtenOnDevice.add(arguments.region(i));
+          writtenOnDevice.put(arguments.region(i), parameter.name());
         }
       }
-      if (backend instanceof PtxBackend ptx && isRisky()) {
-        attemptUntilSure(ptx, shape, writtenOnDevice);
+      if (backend instanceof PtxBackend && isRisky()) {
+        attemptUntilSure(queue);
       } else {
-        attempt(shape);
+        attempt(queue);
       }
       for (ArrayCopy copy : copies.values()) {
         copy.copyOut();
@@ -111,12 +153,12 @@ final class BlockingLaunch {
     return table == array;
   }
 
-  private void attempt(Shape shape) {
+  private void attempt(WorkQueue queue) {
     for (ArrayCopy copy : copies.values()) {
       copy.copyIn();
     }
-    kernel.run(shape, arguments);
-    backend.synchronize();
+    call.submit(queue);
+    queue.synchronize();
     for (ArrayCopy copy : copies.values()) {
       copy.fetch();
     }
@@ -132,13 +174,27 @@ final class BlockingLaunch {
   }
 
   /** See {@link ArrayCopy}. A second run starts from the same memory, and prints nothing. */
-  private void attemptUntilSure(PtxBackend ptx, Shape shape, List<Region> writtenOnDevice) {
-    List<Runnable> restorers = writtenOnDevice.stream().map(DriverHeap::checkpoint).toList();
-    attempt(shape);
-    if (copies.values().stream().anyMatch(ArrayCopy::isInDoubt)) {
-      restorers.forEach(Runnable::run);
-      copies.values().forEach(ArrayCopy::invertVacancy);
-      ptx.silently(() -> attempt(shape));
+  private void attemptUntilSure(WorkQueue queue) {
+    IdentityHashMap<Region, Region> saved = new IdentityHashMap<>();
+    try {
+      writtenOnDevice.forEach(
+          (region, name) -> {
+            queue.submit(() -> queue.use(region, metadata.name, name));
+            Region backup = backend.reserve(region.memory.element, region.length);
+            saved.put(region, backup);
+            queue.copy(region, backup, () -> queue.transfer(region, backup));
+          });
+      attempt(queue);
+      if (copies.values().stream().anyMatch(ArrayCopy::isInDoubt)) {
+        saved.forEach(
+            (region, backup) -> queue.copy(backup, region, () -> queue.transfer(backup, region)));
+        copies.values().forEach(ArrayCopy::invertVacancy);
+        queue.silent = true;
+        attempt(queue);
+      }
+    } finally {
+      queue.silent = false;
+      saved.values().forEach(Region::close);
     }
   }
 }

@@ -1,7 +1,10 @@
 package dev.jptx;
 
 import dev.jptx.Metadata.Parameter;
+import dev.jptx.driver.SharedMemory;
+import dev.jptx.jfr.Trace;
 import dev.jptx.spi.Launch;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -14,7 +17,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class Call implements Launch {
   private final Backend backend;
+  private final GpuStream stream;
   private final LoadedKernel kernel;
+  private final int staticShared;
   private final Metadata metadata;
   private final AtomicReference<Call> spare;
   private final Arguments arguments;
@@ -28,9 +33,11 @@ final class Call implements Launch {
 
   private int count;
 
-  Call(Backend backend, LoadedKernel kernel, UserCode code, AtomicReference<Call> spare) {
-    this.backend = backend;
-    this.kernel = kernel;
+  Call(GpuStream stream, Backend.Loaded loaded, UserCode code, AtomicReference<Call> spare) {
+    this.stream = stream;
+    this.backend = stream.queue.backend;
+    this.kernel = loaded.kernel();
+    this.staticShared = loaded.staticShared();
     this.metadata = kernel.metadata();
     this.code = code;
     this.spare = spare;
@@ -45,14 +52,8 @@ final class Call implements Launch {
       if (metadata.wholeWarps) {
         shape.requireWholeWarps(metadata.name);
       }
-      if (shape.sharedBytes > 0) {
-        SharedMemory.requireRoom(
-            metadata.name,
-            backend.staticSharedBytes(kernel),
-            shape.sharedBytes,
-            SharedMemory.MOST_BYTES,
-            "any GPU");
-      }
+      SharedMemory.requireRoom(
+          metadata.name, staticShared, shape.sharedBytes, SharedMemory.MOST_BYTES, "any GPU");
       shapedGrid = grid;
     }
     given = 0;
@@ -146,18 +147,43 @@ final class Call implements Launch {
   @Override
   public void launch() {
     try {
-      synchronized (backend) {
-        backend.requireOpen();
-        if (checkArrays()) {
-          new BlockingLaunch(backend, kernel, code, arguments).run(shape);
-        } else if (!shape.isEmpty()) {
-          kernel.run(shape, arguments);
+      backend.enter();
+      try {
+        Object event = Trace.beginLaunch();
+        boolean blocking = checkArrays();
+        kernel.prepare();
+        if (blocking) {
+          new BlockingLaunch(this, stream.queue, kernel, code, arguments).run(shape.isEmpty());
+        } else {
+          submit(stream.queue);
         }
+        Trace.endLaunch(event, backend.name, metadata.name, shape, !blocking);
+      } finally {
+        backend.leave();
       }
     } finally {
       Arrays.fill(arguments.references, null);
       arguments.records.clear();
       spare.setRelease(this);
+      Reference.reachabilityFence(stream);
+    }
+  }
+
+  /** Queues the kernel. Unless the grid is empty, every array is by now a device array. */
+  void submit(WorkQueue queue) {
+    queue.begin();
+    try {
+      for (int i = 0; i < count; i++) {
+        if (arguments.references[i] instanceof DeviceArray<?> array) {
+          queue.use(array.region, metadata.name, metadata.parameters[i].name());
+        }
+      }
+      if (!shape.isEmpty()) {
+        arguments.queue = queue;
+        kernel.run(shape, arguments);
+      }
+    } finally {
+      queue.end();
     }
   }
 
@@ -167,7 +193,6 @@ final class Call implements Launch {
     for (int i = 0; i < count; i++) {
       Parameter parameter = metadata.parameters[i];
       if (arguments.references[i] instanceof DeviceArray<?> array) {
-        backend.requireUsable(array.region, metadata.name, parameter.name());
         if (array instanceof RecordArray) {
           metadata.requireElement(parameter, array.region.memory.element);
         }

@@ -1,22 +1,40 @@
 package dev.jptx;
 
+import dev.jptx.driver.Gpus;
+import dev.jptx.driver.SimulatorDriver;
 import dev.jptx.spi.KernelHandle;
 import dev.jptx.spi.KernelStub;
 import dev.jptx.spi.LaunchTarget;
+import java.lang.reflect.Array;
+import java.util.List;
+import java.util.Optional;
 
 /**
- * Holds arrays and runs kernels, one after another in the order of their launches. Thread-safe.
+ * Holds arrays and runs kernels. Thread-safe.
  *
- * <p>A launch on device arrays is queued. If it fails, the next host access to an array, blocking
- * launch, {@link #synchronize} or {@link #close} throws its {@link KernelException}, once.
+ * <p>A launcher built on the device uses its {@linkplain #defaultStream default stream}, which runs
+ * launches in order. A launch on device arrays is queued. If it fails, the next host access to one
+ * of its arrays, blocking launch, {@link #synchronize} or {@link #close} throws its {@link
+ * KernelException}, once.
  */
 public final class Device implements LaunchTarget, AutoCloseable {
   private static final String CHOICE = "jptx.device";
 
   private final Backend backend;
+  private final GpuStream defaultStream;
 
   private Device(Backend backend) {
     this.backend = backend;
+    this.defaultStream = new GpuStream(backend.open(WorkQueue.Role.DEFAULT));
+  }
+
+  /** The machine's NVIDIA GPUs, by ordinal. Empty if there is none; {@link #cuda()} says why. */
+  public static List<GpuInfo> gpus() {
+    try {
+      return Gpus.list();
+    } catch (DeviceException noDriver) {
+      return List.of();
+    }
   }
 
   /**
@@ -37,12 +55,20 @@ public final class Device implements LaunchTarget, AutoCloseable {
     if (ordinal < 0) {
       throw new IllegalArgumentException("GPUs are numbered from 0, so there is no " + ordinal);
     }
-    return new Device(new PtxBackend(CudaDriver.open(ordinal)));
+    return new Device(new PtxBackend(Gpus.open(ordinal)));
   }
 
-  /** Opens a device that runs kernels' PTX on the CPU, and reports what a GPU leaves undefined. */
+  /**
+   * Opens a device that runs kernels' PTX on the CPU, and reports what a GPU leaves undefined:
+   * races, reads of shared memory that nothing wrote, and misuse of barriers and warps.
+   */
   public static Device simulator() {
-    return new Device(new PtxBackend(new SimulatorDriver()));
+    return new Device(new PtxBackend(new SimulatorDriver(true)));
+  }
+
+  /** Opens {@link #simulator()} without its search for races and misuse, which is faster. */
+  public static Device fastSimulator() {
+    return new Device(new PtxBackend(new SimulatorDriver(false)));
   }
 
   /** Opens a device that runs kernels' Java methods, so that breakpoints work. */
@@ -51,9 +77,9 @@ public final class Device implements LaunchTarget, AutoCloseable {
   }
 
   /**
-   * Opens {@link #cuda()} if it can, and otherwise logs why not and opens {@link #simulator()}. The
-   * system property {@code jptx.device} overrides the choice, without fallback: {@code cuda},
-   * {@code cuda:1}, {@code simulator} or {@code jvm}.
+   * Opens {@link #cuda()} if it can, and otherwise logs why not and opens {@link #fastSimulator()}.
+   * The system property {@code jptx.device} overrides the choice, without fallback: {@code cuda},
+   * {@code cuda:1}, {@code simulator}, {@code fast-simulator} or {@code jvm}.
    */
   public static Device best() {
     String choice = System.getProperty(CHOICE, "");
@@ -65,7 +91,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
     } catch (DeviceException e) {
       System.getLogger("dev.jptx")
           .log(System.Logger.Level.WARNING, "Using the simulator, because " + e.getMessage());
-      return simulator();
+      return fastSimulator();
     }
   }
 
@@ -73,11 +99,12 @@ public final class Device implements LaunchTarget, AutoCloseable {
     return switch (choice) {
       case "cuda" -> cuda();
       case "simulator" -> simulator();
+      case "fast-simulator" -> fastSimulator();
       case "jvm" -> jvm();
       default -> {
         if (!choice.matches("cuda:[0-9]{1,9}")) {
           throw new IllegalArgumentException(
-              "-D%s=%s names no device; use cuda, cuda:N, simulator or jvm"
+              "-D%s=%s names no device; use cuda, cuda:N, simulator, fast-simulator or jvm"
                   .formatted(CHOICE, choice));
         }
         yield cuda(Integer.parseInt(choice.substring("cuda:".length())));
@@ -92,7 +119,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   /** Allocates a copy of {@code values}. */
   public FloatArray floats(float[] values) {
-    return filled(floats(Require.present(values, "values").length), values);
+    return filled(new FloatArray(roomFor(Primitive.FLOAT, values)), values);
   }
 
   /** Allocates {@code length} elements, all zero. */
@@ -102,7 +129,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   /** Allocates a copy of {@code values}. */
   public DoubleArray doubles(double[] values) {
-    return filled(doubles(Require.present(values, "values").length), values);
+    return filled(new DoubleArray(roomFor(Primitive.DOUBLE, values)), values);
   }
 
   /** Allocates {@code length} elements, all zero. */
@@ -112,7 +139,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   /** Allocates a copy of {@code values}. */
   public IntArray ints(int[] values) {
-    return filled(ints(Require.present(values, "values").length), values);
+    return filled(new IntArray(roomFor(Primitive.INT, values)), values);
   }
 
   /** Allocates {@code length} elements, all zero. */
@@ -122,7 +149,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   /** Allocates a copy of {@code values}. */
   public LongArray longs(long[] values) {
-    return filled(longs(Require.present(values, "values").length), values);
+    return filled(new LongArray(roomFor(Primitive.LONG, values)), values);
   }
 
   /** Allocates {@code length} elements, all zero. */
@@ -132,7 +159,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   /** Allocates a copy of {@code values}. */
   public ShortArray shorts(short[] values) {
-    return filled(shorts(Require.present(values, "values").length), values);
+    return filled(new ShortArray(roomFor(Primitive.SHORT, values)), values);
   }
 
   /** Allocates {@code length} elements, all zero. */
@@ -142,7 +169,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   /** Allocates a copy of {@code values}. */
   public CharArray chars(char[] values) {
-    return filled(chars(Require.present(values, "values").length), values);
+    return filled(new CharArray(roomFor(Primitive.CHAR, values)), values);
   }
 
   /** Allocates {@code length} elements, all zero. */
@@ -152,7 +179,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   /** Allocates a copy of {@code values}. */
   public ByteArray bytes(byte[] values) {
-    return filled(bytes(Require.present(values, "values").length), values);
+    return filled(new ByteArray(roomFor(Primitive.BYTE, values)), values);
   }
 
   /** Allocates {@code length} elements, all false. */
@@ -162,7 +189,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   /** Allocates a copy of {@code values}. */
   public BooleanArray booleans(boolean[] values) {
-    return filled(booleans(Require.present(values, "values").length), values);
+    return filled(new BooleanArray(roomFor(Primitive.BOOLEAN, values)), values);
   }
 
   /** Allocates {@code length} elements, all zero. */
@@ -172,7 +199,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   /** Allocates a copy of {@code values}, each rounded to float16. */
   public HalfArray halves(float[] values) {
-    return filled(halves(Require.present(values, "values").length), values);
+    return filled(new HalfArray(roomFor(Primitive.SHORT, values)), values);
   }
 
   /** Allocates {@code length} elements, all zero. */
@@ -182,7 +209,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   /** Allocates a copy of {@code values}, each rounded to bfloat16. */
   public BFloat16Array bfloat16s(float[] values) {
-    return filled(bfloat16s(Require.present(values, "values").length), values);
+    return filled(new BFloat16Array(roomFor(Primitive.SHORT, values)), values);
   }
 
   /**
@@ -192,23 +219,24 @@ public final class Device implements LaunchTarget, AutoCloseable {
    * @throws IllegalArgumentException unless they hold only primitives, enums and such records
    */
   public <R extends Record> RecordArray<R> records(Class<R> type, long length) {
-    return allocateRecords(Require.present(type, "type"), length);
+    Element element = backend.layouts.of(Require.present(type, "type"));
+    return new RecordArray<>(backend.allocate(element, length));
   }
 
   /** Allocates a copy of {@code values}, which may hold no null. */
   public <R extends Record> RecordArray<R> records(R[] values) {
     Class<?> type = Require.present(values, "values").getClass().getComponentType();
-    RecordArray<R> array = allocateRecords(type, values.length);
+    RecordArray<R> array = new RecordArray<>(roomFor(backend.layouts.of(type), values));
     return filled(array, values);
   }
 
-  private <R extends Record> RecordArray<R> allocateRecords(Class<?> type, long length) {
-    return new RecordArray<>(backend.allocate(backend.layouts.of(type), length));
+  private Region roomFor(Element element, Object values) {
+    return backend.reserve(element, Array.getLength(Require.present(values, "values")));
   }
 
   private static <A, D extends DeviceArray<A>> D filled(D array, A values) {
     try {
-      array.region.initialize(array.encode(values));
+      array.region.write(0, array.encode(values));
       return array;
     } catch (RuntimeException e) {
       array.close();
@@ -224,16 +252,84 @@ public final class Device implements LaunchTarget, AutoCloseable {
    * @throws UnsupportedOperationException on {@link #jvm()}, which runs only Java
    */
   public PtxModule loadPtx(String text) {
-    return backend.loadPtx(Require.present(text, "text"));
+    return backend.call(() -> backend.loadPtx(Require.present(text, "text"), defaultStream));
   }
 
   /**
-   * Waits for all queued launches.
+   * Treats {@code length} numbers at a {@code CUdeviceptr} that another library owns as an array of
+   * {@code type}, such as {@code FloatArray.class}. Closing it waits for the device's streams and
+   * frees nothing. This is outside the safe API: nothing checks that the memory is there.
    *
-   * @throws KernelException if one failed
+   * @throws UnsupportedOperationException on {@link #jvm()}
+   */
+  public <D extends DeviceArray<?>> D wrap(Class<D> type, long address, long length) {
+    return backend.call(() -> Wrapping.of(backend, Require.present(type, "type"), address, length));
+  }
+
+  /** Allocates zeroed host memory for {@link GpuStream}'s copies, of at most about 2 GiB. */
+  public PinnedBuffer pinned(long bytes) {
+    return backend.call(() -> PinnedBuffer.allocate(backend, bytes));
+  }
+
+  /** Opens a stream, whose work overlaps that of the others and whose faults are its own. */
+  public GpuStream newStream() {
+    return backend.call(() -> new GpuStream(backend.open(WorkQueue.Role.STREAM)));
+  }
+
+  /** The stream of the launchers that are built on this device. On a GPU, it is CUDA's stream 0. */
+  public GpuStream defaultStream() {
+    return defaultStream;
+  }
+
+  /**
+   * Runs {@code launches}, and counts by Java line what the kernels that it launches from the
+   * calling thread execute.
+   *
+   * @throws UnsupportedOperationException unless this is a simulator
+   * @throws KernelException if a launch failed
+   */
+  public Profile profile(Runnable launches) {
+    if (!(backend instanceof PtxBackend ptx && ptx.driver instanceof SimulatorDriver simulator)) {
+      throw new UnsupportedOperationException(
+          name() + " gives no profile; take one on Device.simulator()");
+    }
+    Profile profile = Profile.sumOf(simulator.profile(Require.present(launches, "launches")));
+    synchronize();
+    return profile;
+  }
+
+  /** Gives the memory of closed arrays, which a GPU keeps for reuse, back to the driver. */
+  public void trim() {
+    if (backend instanceof PtxBackend ptx) {
+      backend.run(ptx::trim);
+    }
+  }
+
+  /** The GPU's properties. Empty for a simulator and the JVM. */
+  public Optional<GpuInfo> gpu() {
+    return backend instanceof PtxBackend ptx ? ptx.driver.gpu() : Optional.empty();
+  }
+
+  /**
+   * The GPU's primary {@code CUcontext}, which the CUDA runtime and its libraries use too. It is
+   * valid while this device is open.
+   *
+   * @throws UnsupportedOperationException unless this is a GPU
+   */
+  public long context() {
+    if (backend instanceof PtxBackend ptx) {
+      return backend.call(ptx.driver::context);
+    }
+    throw new UnsupportedOperationException("Device.jvm() has no context; only a GPU has");
+  }
+
+  /**
+   * Waits for all streams.
+   *
+   * @throws KernelException if a launch failed; those of further streams come with the next calls
    */
   public void synchronize() {
-    backend.synchronize();
+    backend.run(backend::synchronize);
   }
 
   /** {@code jvm}, {@code simulator}, or such as {@code cuda:0 (NVIDIA H100, sm_90)}. */
@@ -243,12 +339,11 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   @Override
   public KernelHandle link(KernelStub stub) {
-    backend.layouts.introduce(stub);
-    return new LinkedKernel(backend, stub);
+    return defaultStream.link(stub);
   }
 
   /**
-   * Waits for all queued launches, then frees every array. Closing again does nothing.
+   * Waits for all streams, then frees everything. Closing again does nothing.
    *
    * @throws KernelException if a launch failed; the device is closed all the same
    */

@@ -1,6 +1,7 @@
 package dev.jptx;
 
 import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Kernels may call {@link #length} and the methods that get and set one element. A bad index is
  * an {@link IndexOutOfBoundsException}. On the host, every read or write first waits for the
- * device's queued launches, and throws the {@link KernelException} of one that failed.
+ * streams whose queued work uses the array, and throws the {@link KernelException} of a launch that
+ * failed there.
  *
  * @param <A> the Java array that it is copied from and to
  */
@@ -59,6 +61,45 @@ public abstract sealed class DeviceArray<A> implements AutoCloseable
     readInto(requireSameLength(target, "target"));
   }
 
+  /**
+   * Replaces the numbers with the remaining bytes of {@code source}, which must be exactly as many.
+   * They are little-endian whatever the buffer's order, and its position does not move.
+   */
+  public final void copyBytesFrom(ByteBuffer source) {
+    region.writeBytes(requireSameSize(source, "source"));
+  }
+
+  /** The reverse of {@link #copyBytesFrom}. */
+  public final void copyBytesTo(ByteBuffer target) {
+    if (Require.present(target, "target").isReadOnly()) {
+      throw new IllegalArgumentException("target is read-only");
+    }
+    region.readBytes(requireSameSize(target, "target"));
+  }
+
+  /**
+   * Copies between arrays of one type and length, on the same device or on any two. It waits as a
+   * read and a write from the host do. Between GPUs the data does not pass through Java.
+   */
+  public static <A> void copy(DeviceArray<A> source, DeviceArray<A> target) {
+    requireAlike(source, target);
+    target.region.copyFrom(source.region);
+  }
+
+  /**
+   * The {@code CUdeviceptr} of the first element, for other libraries. It is valid while the array
+   * is open, so keep the array reachable. From now on, the host's reads and writes and {@link
+   * #close} first wait for all of the device's streams.
+   *
+   * @throws UnsupportedOperationException on {@link Device#jvm()}
+   */
+  public final long address() {
+    region.backend.run(region::requireOpen);
+    long address = region.address();
+    region.memory.exposed = true;
+    return address;
+  }
+
   /** A view of {@code length} elements, starting at {@code from}, valid while this is open. */
   public abstract DeviceArray<A> slice(long from, long length);
 
@@ -74,6 +115,39 @@ public abstract sealed class DeviceArray<A> implements AutoCloseable
   @Override
   public final String toString() {
     return getClass().getSimpleName() + "[" + length() + "] on " + region.backend.name;
+  }
+
+  static void requireAlike(DeviceArray<?> source, DeviceArray<?> target) {
+    Region from = Require.present(source, "source").region;
+    Region to = Require.present(target, "target").region;
+    if (source.getClass() != target.getClass()
+        || from.memory.element.type() != to.memory.element.type()
+        || from.length != to.length) {
+      throw new IllegalArgumentException(
+          "cannot copy %s to %s: they must have one type and length".formatted(source, target));
+    }
+    if (from.overlaps(to)) {
+      throw new IllegalArgumentException("source and target overlap; copy through a third array");
+    }
+  }
+
+  /** Only for numbers is any pattern of bytes a value that a kernel can rely on. */
+  final Region numbers() {
+    if (!(region.memory.element instanceof Primitive primitive) || primitive == Primitive.BOOLEAN) {
+      throw new IllegalArgumentException(
+          this + " does not hold numbers, so it cannot be copied as bytes; use a Java array");
+    }
+    return region;
+  }
+
+  private ByteBuffer requireSameSize(ByteBuffer bytes, String name) {
+    ByteBuffer remaining = Require.present(bytes, name).slice();
+    if (remaining.limit() != numbers().bytes()) {
+      throw new IllegalArgumentException(
+          "%s has %s bytes remaining, but %s has %s; take a slice to copy a part"
+              .formatted(name, remaining.limit(), this, region.bytes()));
+    }
+    return remaining;
   }
 
   private A requireSameLength(A array, String name) {

@@ -9,11 +9,13 @@ import org.jspecify.annotations.Nullable;
 public final class DeviceException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  DeviceException(String message) {
+  /** For the runtime's own packages. */
+  public DeviceException(String message) {
     super(message);
   }
 
-  DeviceException(String message, @Nullable Throwable cause) {
+  /** For the runtime's own packages. */
+  public DeviceException(String message, @Nullable Throwable cause) {
     super(message, cause);
   }
 }

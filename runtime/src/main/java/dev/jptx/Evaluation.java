@@ -7,8 +7,8 @@ import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.lang.reflect.InvocationTargetException;
 import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -18,13 +18,13 @@ import org.jspecify.annotations.Nullable;
  */
 final class Evaluation {
   private final UserCode code;
-  private final IdentityHashMap<Form, MethodHandle> linked;
+  private final Map<Form, MethodHandle> linked;
   private final IntToLongFunction values;
   private final List<Throwable> obstacles = new ArrayList<>();
   private boolean guessed;
 
   /** Remembers in {@code linked} the members that it finds, for the next report. */
-  Evaluation(UserCode code, IdentityHashMap<Form, MethodHandle> linked, IntToLongFunction values) {
+  Evaluation(UserCode code, Map<Form, MethodHandle> linked, IntToLongFunction values) {
     this.code = code;
     this.linked = linked;
     this.values = values;

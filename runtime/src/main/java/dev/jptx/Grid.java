@@ -1,5 +1,6 @@
 package dev.jptx;
 
+import dev.jptx.driver.SharedMemory;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 

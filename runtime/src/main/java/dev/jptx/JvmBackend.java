@@ -1,6 +1,7 @@
 package dev.jptx;
 
 import dev.jptx.spi.KernelStub;
+import java.nio.ByteBuffer;
 
 /** Runs kernels' Java methods. A launch is over when it returns; only its fault is deferred. */
 final class JvmBackend extends Backend {
@@ -9,7 +10,7 @@ final class JvmBackend extends Backend {
   }
 
   @Override
-  Region newRegion(Element element, long length) {
+  Region newRegion(Element element, long length, boolean zeroed) {
     return new Region(this, new JvmMemory(element, length));
   }
 
@@ -19,13 +20,26 @@ final class JvmBackend extends Backend {
   }
 
   @Override
-  PtxModule loadPtx(String text) {
+  PtxModule loadPtx(String text, GpuStream stream) {
     throw new UnsupportedOperationException(
         "Device.jvm() runs only Java methods; load PTX on Device.simulator() or Device.cuda()");
   }
 
   @Override
-  void await() {}
+  Region wrap(Element element, long address, long length) {
+    throw new UnsupportedOperationException(
+        "Device.jvm() has no addresses; wrap memory on Device.cuda() or Device.simulator()");
+  }
+
+  @Override
+  Region pin(ByteBuffer pages) {
+    return new Region(this, new PinnedMemory(pages, () -> {}));
+  }
+
+  @Override
+  WorkQueue newQueue(WorkQueue.Role role) {
+    return new WorkQueue(this, role);
+  }
 
   @Override
   void dispose() {} // Its memory is the garbage collector's.

@@ -1,7 +1,10 @@
 package dev.jptx;
 
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Array;
 import java.util.concurrent.atomic.AtomicReferenceArray;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 
 /** Elements on the Java heap: one array, or for a large allocation, pages made at first write. */
 final class JvmMemory extends Memory {
@@ -10,6 +13,9 @@ final class JvmMemory extends Memory {
   private static final AtomicReferenceArray<Object> NO_PAGES = new AtomicReferenceArray<>(0);
 
   private AtomicReferenceArray<Object> pages = NO_PAGES;
+
+  /** Whoever uses the pages shares it; {@link #flatten} takes it alone. */
+  private final ReadWriteLock paging = new ReentrantReadWriteLock();
 
   JvmMemory(Element element, long length) {
     super(element, length);
@@ -20,20 +26,35 @@ final class JvmMemory extends Memory {
     }
   }
 
-  /** The one array that holds the elements, from now on. No kernel may be running. */
+  /** The one array that holds the elements, from now on. */
   Object flatten() {
-    Object all = flat;
-    if (all == null) {
-      all = element.newArray((int) length);
-      read(0, all);
-      flat = all;
-      pages = NO_PAGES;
+    paging.writeLock().lock();
+    try {
+      Object all = flat;
+      if (all == null) {
+        all = element.newArray((int) length);
+        readLocked(0, all);
+        VarHandle.releaseFence(); // Kernels read the field without the lock.
+        flat = all;
+        pages = NO_PAGES;
+      }
+      return all;
+    } finally {
+      paging.writeLock().unlock();
     }
-    return all;
   }
 
   @Override
   void read(long index, Object array) {
+    paging.readLock().lock();
+    try {
+      readLocked(index, array);
+    } finally {
+      paging.readLock().unlock();
+    }
+  }
+
+  private void readLocked(long index, Object array) {
     int count = Array.getLength(array);
     if (flat != null) {
       System.arraycopy(flat, (int) index, array, 0, count);
@@ -54,6 +75,15 @@ final class JvmMemory extends Memory {
 
   @Override
   void write(long index, Object array) {
+    paging.readLock().lock();
+    try {
+      writeLocked(index, array);
+    } finally {
+      paging.readLock().unlock();
+    }
+  }
+
+  private void writeLocked(long index, Object array) {
     int count = Array.getLength(array);
     if (flat != null) {
       System.arraycopy(array, 0, flat, (int) index, count);
@@ -75,7 +105,7 @@ final class JvmMemory extends Memory {
   }
 
   @Override
-  void free() {
+  void free(boolean reuse) {
     flat = null;
     pages = NO_PAGES;
   }

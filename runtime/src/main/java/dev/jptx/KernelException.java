@@ -1,5 +1,6 @@
 package dev.jptx;
 
+import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,34 @@ public final class KernelException extends RuntimeException {
   private final @Nullable Dim3 block;
   private final @Nullable Dim3 thread;
   private final StackTraceElement[] sourceLines;
+  private final @Nullable Party other;
+
+  /**
+   * One of the two threads that a report of the simulator's is about.
+   *
+   * @param block its block's index in the grid
+   * @param thread its index in that block
+   * @param sourceLines where it was; empty if unknown
+   */
+  public record Party(Dim3 block, Dim3 thread, List<StackTraceElement> sourceLines)
+      implements Serializable {
+    @Override
+    public String toString() {
+      return "block %s, thread %s%s"
+          .formatted(block, thread, sourceLines.isEmpty() ? "" : " at " + sourceLines.get(0));
+    }
+  }
+
+  KernelException(String kernel, Party stopped, @Nullable Party other, String problem) {
+    this(
+        kernel,
+        stopped.block,
+        stopped.thread,
+        stopped.sourceLines.toArray(new StackTraceElement[0]),
+        problem,
+        null,
+        other);
+  }
 
   KernelException(
       String kernel,
@@ -23,6 +52,17 @@ public final class KernelException extends RuntimeException {
       StackTraceElement[] sourceLines,
       String problem,
       @Nullable Throwable cause) {
+    this(kernel, block, thread, sourceLines, problem, cause, null);
+  }
+
+  private KernelException(
+      String kernel,
+      @Nullable Dim3 block,
+      @Nullable Dim3 thread,
+      StackTraceElement[] sourceLines,
+      String problem,
+      @Nullable Throwable cause,
+      @Nullable Party other) {
     super(
         kernel
             + " failed"
@@ -32,6 +72,7 @@ public final class KernelException extends RuntimeException {
             + problem,
         cause);
     this.kernel = kernel;
+    this.other = other;
     this.block = block;
     this.thread = thread;
     this.sourceLines = sourceLines;
@@ -55,5 +96,10 @@ public final class KernelException extends RuntimeException {
   /** Where the thread was, from the innermost helper out to the kernel. Empty if unknown. */
   public List<StackTraceElement> sourceLines() {
     return List.of(sourceLines);
+  }
+
+  /** The other thread of a race, or of a misused barrier or warp operation, on the simulator. */
+  public Optional<Party> other() {
+    return Optional.ofNullable(other);
   }
 }

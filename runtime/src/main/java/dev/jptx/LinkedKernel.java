@@ -7,12 +7,12 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** A launcher's handle. It keeps the last finished {@link Call}, so a launch allocates nothing. */
 final class LinkedKernel implements KernelHandle {
-  private final Backend backend;
+  private final GpuStream stream;
   private final KernelStub stub;
   private final AtomicReference<Call> spare = new AtomicReference<>();
 
-  LinkedKernel(Backend backend, KernelStub stub) {
-    this.backend = backend;
+  LinkedKernel(GpuStream stream, KernelStub stub) {
+    this.stream = stream;
     this.stub = stub;
   }
 
@@ -20,7 +20,7 @@ final class LinkedKernel implements KernelHandle {
   public Launch begin(Grid grid) {
     Call call = spare.getAndSet(null);
     if (call == null) {
-      call = new Call(backend, backend.kernel(stub), new UserCode(stub), spare);
+      call = new Call(stream, stream.queue.backend.kernel(stub), new UserCode(stub), spare);
     }
     return call.begin(grid);
   }

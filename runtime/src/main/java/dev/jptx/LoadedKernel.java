@@ -4,8 +4,11 @@ package dev.jptx;
 interface LoadedKernel {
   Metadata metadata();
 
+  /** Comes before each launch, with no lock held. */
+  default void prepare() {}
+
   /**
-   * Queues the kernel under the backend's lock. The shape is not empty, the arguments have been
+   * Queues the kernel under its queue's lock. The shape is not empty, the arguments have been
    * checked, and every array among them is a device array. Neither is kept.
    */
   void run(Shape shape, Arguments arguments);

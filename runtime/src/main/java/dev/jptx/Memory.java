@@ -1,14 +1,48 @@
 package dev.jptx;
 
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One allocation. Its callers check bounds and lifetime, and keep the order of the device. */
+/**
+ * One allocation, and who is using it. Its callers check bounds.
+ *
+ * <p>A user first notes its use and then checks that its region is open. Closing first marks the
+ * region and then checks for uses. All four steps are volatile, so one side always sees the other.
+ */
 abstract class Memory {
+  private static final int PIECE = 1 << 16;
+  private static final Use[] UNUSED = {};
+
   final Element element;
   final long length;
 
   /** The Java array that holds every element, if there is one. */
   @Nullable Object flat;
+
+  /** Whether another library knows its address, and may use it on any stream unseen. */
+  volatile boolean exposed;
+
+  /** The host's copies that are under way. */
+  final AtomicInteger borrowers = new AtomicInteger();
+
+  /** Whether the heap has been told to free it. Guarded by the heap's lock. */
+  boolean retired;
+
+  private volatile Use[] uses = UNUSED;
+
+  /** The last work of one queue that touches the memory. */
+  private static final class Use {
+    final WorkQueue queue;
+    volatile long ticket;
+
+    Use(WorkQueue queue) {
+      this.queue = queue;
+    }
+  }
 
   Memory(Element element, long length) {
     this.element = element;
@@ -21,5 +55,94 @@ abstract class Memory {
   /** Copies a Java array over the elements that start at {@code index}. */
   abstract void write(long index, Object array);
 
-  abstract void free();
+  /** With {@code reuse}, a pool may keep it. */
+  abstract void free(boolean reuse);
+
+  long address() {
+    throw new UnsupportedOperationException(
+        "an array on Device.jvm() has no address; use Device.cuda() or Device.simulator()");
+  }
+
+  /** As {@link #read}, to the bytes below the buffer's limit. */
+  void readBytes(long index, ByteBuffer target) {
+    for (int done = 0, count; (count = nextPiece(target, done)) > 0; done += count) {
+      Object piece = element.newArray(count);
+      read(index + done, piece);
+      element.pack(piece, 0, count, part(target, done, count));
+    }
+  }
+
+  /** As {@link #write}, from the bytes below the buffer's limit. */
+  void writeBytes(long index, ByteBuffer source) {
+    for (int done = 0, count; (count = nextPiece(source, done)) > 0; done += count) {
+      Object piece = element.newArray(count);
+      element.unpack(part(source, done, count), piece, 0, count);
+      write(index + done, piece);
+    }
+  }
+
+  private int nextPiece(ByteBuffer bytes, int done) {
+    return Math.min(PIECE, bytes.limit() / element.size() - done);
+  }
+
+  private ByteBuffer part(ByteBuffer bytes, int from, int count) {
+    int size = element.size();
+    return bytes.slice(from * size, count * size).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  /** Copies {@code count} elements from any device's memory. */
+  void copyFrom(long index, Memory source, long from, long count) {
+    for (long done = 0; done < count; done += PIECE) {
+      Object piece = element.newArray((int) Math.min(PIECE, count - done));
+      source.read(from + done, piece);
+      write(index + done, piece);
+    }
+  }
+
+  /** The caller holds the queue's lock. */
+  final void noteUse(WorkQueue queue, long ticket) {
+    for (Use use : uses) {
+      if (use.queue == queue) {
+        use.ticket = ticket;
+        return;
+      }
+    }
+    addUser(queue).ticket = ticket;
+  }
+
+  private synchronized Use addUser(WorkQueue queue) {
+    Use added = new Use(queue);
+    Stream<Use> current =
+        Arrays.stream(uses)
+            .filter(use -> !use.queue.isClosed() || !use.queue.hasSettled(use.ticket));
+    uses = Stream.concat(current, Stream.of(added)).toArray(Use[]::new);
+    return added;
+  }
+
+  /** Waits for the queues whose work touches it, and throws their faults. */
+  final void settle() {
+    for (Use use : uses) {
+      if (!use.queue.hasSettled(use.ticket)) {
+        use.queue.synchronize();
+      }
+    }
+  }
+
+  /** Waits for the queues whose work touches it, and takes no lock. */
+  final void catchUp() {
+    for (Use use : uses) {
+      if (!use.queue.hasFinished(use.ticket)) {
+        use.queue.catchUp();
+      }
+    }
+  }
+
+  final boolean isIdle() {
+    for (Use use : uses) {
+      if (!use.queue.hasFinished(use.ticket)) {
+        return false;
+      }
+    }
+    return borrowers.get() == 0;
+  }
 }

@@ -23,15 +23,15 @@ final class OutputBuffer {
           "-D%s=%s is no size; give from 1 to %s".formatted(SIZE_PROPERTY, mib, MOST_MIB));
     }
     long room = Long.parseLong(mib) << 20;
-    region = backend.newRegion(Primitive.LONG, RECORDS + room / Long.BYTES);
+    region = backend.allocate(Primitive.LONG, RECORDS + room / Long.BYTES);
     region.memory.write(ROOM, new long[] {room});
   }
 
   /**
-   * Prints the records, unless told to discard them, and empties the buffer. No kernel may be
+   * Prints the records, unless the queue is silent, and empties the buffer. No kernel may be
    * running.
    */
-  void drain(List<Reporter> kernels, boolean discard) {
+  void drain(List<Reporter> kernels, WorkQueue queue) {
     region.memory.read(ASKED, asked);
     long wanted = asked[0] / Long.BYTES;
     if (wanted == 0) {
@@ -41,12 +41,12 @@ final class OutputBuffer {
     region.memory.read(RECORDS, words);
     region.memory.write(ASKED, new long[1]);
     region.memory.write(RECORDS, new long[words.length]); // A zero tag ends a full buffer.
-    if (!discard) {
-      print(kernels, words, wanted);
+    if (!queue.silent) {
+      print(kernels, queue, words, wanted);
     }
   }
 
-  private void print(List<Reporter> kernels, long[] words, long wanted) {
+  private void print(List<Reporter> kernels, WorkQueue queue, long[] words, long wanted) {
     int at = 0;
     int prints = 0;
     for (; at < words.length && words[at] != 0; prints++) {
@@ -55,7 +55,7 @@ final class OutputBuffer {
       int values = at + 1;
       KernelException failure = kernel.print(recipe, number -> words[values + number]);
       if (failure != null) {
-        region.backend.defer(failure);
+        queue.defer(failure);
       }
       at = values + recipe.values();
     }

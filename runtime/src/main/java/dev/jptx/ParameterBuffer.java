@@ -5,14 +5,15 @@ import java.nio.ByteOrder;
 
 /** A kernel's parameters as the device reads them. Each value is cut to its low bytes. */
 final class ParameterBuffer {
-  final ByteBuffer bytes;
+  /** Its limit is the size. */
+  ByteBuffer bytes = ByteBuffer.allocate(0);
 
-  ParameterBuffer(int size) {
-    bytes = ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN);
-  }
-
-  void put(Metadata.Parameter array, Region region) {
-    put(array, DriverHeap.address(region), region.length);
+  ParameterBuffer resize(int size) {
+    if (bytes.capacity() < size) {
+      bytes = ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN);
+    }
+    bytes.limit(size);
+    return this;
   }
 
   void put(Metadata.Parameter array, long address, long length) {

@@ -2,22 +2,33 @@ package dev.jptx;
 
 import dev.jptx.PtxSignature.Kind;
 import dev.jptx.PtxSignature.Slot;
+import dev.jptx.jfr.Trace;
+import java.lang.ref.Reference;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel of a {@link PtxModule}. Thread-safe. */
 public final class PtxKernel {
-  private final PtxBackend backend;
+  private final GpuStream stream;
+  private final PtxQueue queue;
   private final PtxSignature signature;
-  private final PtxBackend.Program program;
-  private final ParameterBuffer buffer;
-  private final Shape shape = new Shape();
+  private final Program program;
 
-  PtxKernel(PtxBackend backend, String name, PtxSignature signature, Driver.Entry entry) {
-    this.backend = backend;
+  PtxKernel(GpuStream stream, PtxSignature signature, Program program) {
+    this.stream = stream;
+    this.queue = (PtxQueue) stream.queue;
     this.signature = signature;
-    this.program = new PtxBackend.Program(entry, name, "ptx", name);
-    this.buffer = new ParameterBuffer(signature.bytes());
+    this.program = program;
+  }
+
+  /** This kernel, launched on another stream of its device. */
+  public PtxKernel on(GpuStream other) {
+    if (Require.present(other, "stream").queue.backend != queue.backend) {
+      throw new IllegalArgumentException(
+          "%s was loaded on %s, so it cannot run on %s; load it there too"
+              .formatted(program.name(), queue.backend.name, other));
+    }
+    return new PtxKernel(other, signature, program);
   }
 
   /**
@@ -41,32 +52,42 @@ public final class PtxKernel {
                   arguments.length,
                   slots.stream().map(Slot::declaration).toList()));
     }
-    synchronized (backend) {
-      backend.requireOpen();
-      Require.present(grid, "grid").resolve(program.name(), signature.block(), shape);
-      for (int i = 0; i < arguments.length; i++) {
-        Object argument = arguments[i];
-        if (!put(slots.get(i), argument)) {
-          throw new IllegalArgumentException(
-              "%s: argument %s is %s, which does not match %s"
-                  .formatted(
-                      program.name(),
-                      i,
-                      argument == null ? "null" : "of type " + argument.getClass().getSimpleName(),
-                      slots.get(i).declaration()));
-        }
+    Shape shape = new Shape();
+    Require.present(grid, "grid").resolve(program.name(), signature.block(), shape);
+    Object event = Trace.beginLaunch();
+    queue.backend.run(() -> queue.submit(() -> submit(shape, arguments)));
+    Trace.endLaunch(event, queue.backend.name, program.name(), shape, true);
+    Reference.reachabilityFence(stream);
+  }
+
+  private void submit(Shape shape, Object[] values) {
+    Arguments arguments = new Arguments(values.length);
+    for (int i = 0; i < values.length; i++) {
+      Slot slot = signature.slots().get(i);
+      Object value = values[i];
+      if (!put(slot, value)) {
+        String found = value == null ? "null" : "of type " + value.getClass().getSimpleName();
+        throw new IllegalArgumentException(
+            "%s: argument %s is %s, which does not match %s"
+                .formatted(program.name(), i, found, slot.declaration()));
       }
-      if (!shape.isEmpty()) {
-        backend.launch(program, shape, buffer.bytes);
-      }
+      arguments.references[i] = value;
     }
+    buffer(); // A kernel without parameters needs it sized too.
+    if (!shape.isEmpty()) {
+      queue.launch(program, shape, arguments);
+    }
+  }
+
+  private ParameterBuffer buffer() {
+    return queue.parameters(signature.bytes());
   }
 
   /** Returns whether the argument suits the slot. */
   private boolean put(Slot slot, @Nullable Object argument) {
     if (argument instanceof DeviceArray<?> array) {
-      backend.requireUsable(array.region, program.name(), slot.declaration());
-      return put(slot, Kind.INTEGER, Long.BYTES, DriverHeap.address(array.region));
+      queue.use(array.region, program.name(), slot.declaration());
+      return put(slot, Kind.INTEGER, Long.BYTES, array.region.address());
     } else if (argument instanceof Float value) {
       return put(slot, Kind.FLOAT, Float.BYTES, Float.floatToRawIntBits(value));
     } else if (argument instanceof Double value) {
@@ -84,12 +105,12 @@ public final class PtxKernel {
     } else if (argument instanceof Boolean value) {
       return put(slot, Kind.INTEGER, 1, value ? 1 : 0);
     } else if (argument instanceof Int128 value && slot.size() > 8 && slot.size() <= 16) {
-      buffer.put(slot.offset(), slot.size(), value);
+      buffer().put(slot.offset(), slot.size(), value);
       return true;
     } else if (argument instanceof byte[] bytes
         && slot.kind() == Kind.ARRAY
         && slot.size() == bytes.length) {
-      buffer.bytes.put(slot.offset(), bytes);
+      buffer().bytes.put(slot.offset(), bytes);
       return true;
     }
     return false;
@@ -100,7 +121,7 @@ public final class PtxKernel {
     if (slot.size() != size || (typed && slot.kind() != kind)) {
       return false;
     }
-    buffer.put(slot.offset(), size, bits);
+    buffer().put(slot.offset(), size, bits);
     return true;
   }
 }

@@ -1,15 +1,18 @@
 package dev.jptx;
 
+import dev.jptx.driver.Driver;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** PTX that {@link Device#loadPtx} has loaded. Thread-safe. */
 public final class PtxModule {
-  private final PtxBackend backend;
+  private final GpuStream stream;
   private final Driver.Code code;
   private final Map<String, PtxSignature> entries;
 
-  PtxModule(PtxBackend backend, Driver.Code code, String text) {
-    this.backend = backend;
+  PtxModule(GpuStream stream, Driver.Code code, String text) {
+    this.stream = stream;
     this.code = code;
     this.entries = PtxSignature.parseAll(text);
   }
@@ -25,9 +28,9 @@ public final class PtxModule {
       throw new IllegalArgumentException(
           "the PTX has no entry named " + name + "; it has " + entries.keySet());
     }
-    synchronized (backend) {
-      backend.requireOpen();
-      return new PtxKernel(backend, name, signature, code.entry(name));
-    }
+    Driver.Entry entry = stream.queue.backend.call(() -> code.entry(name));
+    List<String> parameters =
+        IntStream.range(0, signature.slots().size()).mapToObj(i -> "argument " + i).toList();
+    return new PtxKernel(stream, signature, new Program(entry, name, parameters, null));
   }
 }

@@ -1,5 +1,8 @@
 package dev.jptx;
 
+import dev.jptx.jfr.Trace;
+import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,7 +15,7 @@ final class Region {
   final long offset;
   final long length;
   private final @Nullable Region parent;
-  private boolean closed;
+  private volatile boolean closed;
 
   /** The owner of {@code memory}. */
   Region(Backend backend, Memory memory) {
@@ -28,59 +31,93 @@ final class Region {
     this.parent = parent;
   }
 
+  long bytes() {
+    return length * memory.element.size();
+  }
+
+  long address() {
+    return memory.address() + offset * memory.element.size();
+  }
+
   Region slice(long from, long count) {
     if (from < 0 || count < 0 || count > length - from) {
       throw new IllegalArgumentException(
           "a slice of %s elements from %s does not lie within %s".formatted(count, from, length));
     }
-    synchronized (backend) {
-      requireOpen();
-      return new Region(backend, memory, offset + from, count, this);
-    }
+    backend.run(this::requireOpen);
+    return new Region(backend, memory, offset + from, count, this);
   }
 
   void read(long index, Object array) {
-    if (JvmWorker.inKernel()) { // The launching thread holds the lock for it.
+    if (JvmWorker.inKernel()) { // Its launch keeps the memory.
       memory.read(offset + index, array);
-      return;
-    }
-    synchronized (backend) {
-      requireOpen();
-      backend.synchronize();
-      memory.read(offset + index, array);
+    } else {
+      copy(Trace.TO_HOST, bytesOf(array), () -> memory.read(offset + index, array));
     }
   }
 
   void write(long index, Object array) {
     if (JvmWorker.inKernel()) {
       memory.write(offset + index, array);
-      return;
-    }
-    synchronized (backend) {
-      requireOpen();
-      backend.synchronize();
-      memory.write(offset + index, array);
+    } else {
+      copy(Trace.TO_DEVICE, bytesOf(array), () -> memory.write(offset + index, array));
     }
   }
 
-  /** Fills a region that no launch has seen, and so waits for none. */
-  void initialize(Object array) {
-    synchronized (backend) {
+  void readBytes(ByteBuffer target) {
+    copy(Trace.TO_HOST, target.limit(), () -> memory.readBytes(offset, target));
+  }
+
+  void writeBytes(ByteBuffer source) {
+    copy(Trace.TO_DEVICE, source.limit(), () -> memory.writeBytes(offset, source));
+  }
+
+  /** Copies a region of the same length and element, from any device. */
+  void copyFrom(Region source) {
+    source.access(
+        () ->
+            copy(
+                Trace.BETWEEN_ARRAYS,
+                bytes(),
+                () -> memory.copyFrom(offset, source.memory, source.offset, length)));
+  }
+
+  private long bytesOf(Object array) {
+    return (long) Array.getLength(array) * memory.element.size();
+  }
+
+  private void copy(String direction, long bytes, Runnable transfer) {
+    access(() -> Trace.copy(backend.name, direction, bytes, false, transfer));
+  }
+
+  /** Waits for the work that uses the memory, throws its fault, and keeps the memory meanwhile. */
+  void access(Runnable action) {
+    backend.enter();
+    memory.borrowers.incrementAndGet();
+    try {
       requireOpen();
-      memory.write(offset, array);
+      memory.settle();
+      if (memory.exposed) {
+        backend.catchUp();
+      }
+      action.run();
+    } finally {
+      try {
+        memory.borrowers.decrementAndGet();
+        backend.heap.sweep();
+      } finally {
+        backend.leave();
+      }
     }
   }
 
   void close() {
-    synchronized (backend) {
-      if (parent == null && !closed) {
-        memory.free();
-      }
-      closed = true;
+    closed = true;
+    if (parent == null) {
+      backend.unlessClosed(() -> backend.heap.retire(memory, true));
     }
   }
 
-  /** The caller holds the backend's lock. */
   boolean isClosed() {
     for (Region region = this; region != null; region = region.parent) {
       if (region.closed) {
@@ -90,11 +127,11 @@ final class Region {
     return false;
   }
 
-  private void requireOpen() {
-    backend.requireOpen();
+  void requireOpen() {
     if (isClosed()) {
+      String what = memory instanceof PinnedMemory ? "buffer" : "array";
       throw new IllegalStateException(
-          closed ? "the array is closed" : "the array that this is a slice of is closed");
+          "the " + what + (closed ? " is closed" : " that this is a slice of is closed"));
     }
   }
 

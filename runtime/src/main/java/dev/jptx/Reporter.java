@@ -3,20 +3,22 @@ package dev.jptx;
 import dev.jptx.Recipe.Form;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.InvocationTargetException;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Turns what one kernel's threads report into exceptions and output. */
+/** Turns what one kernel's threads report into exceptions and output. Thread-safe. */
 final class Reporter {
   private final Metadata metadata;
   private final UserCode code;
-  private final Map<String, Recipe> recipes = new HashMap<>();
-  private final IdentityHashMap<Form, MethodHandle> linked = new IdentityHashMap<>();
+  private final Map<String, Recipe> recipes = new ConcurrentHashMap<>();
+  private final Map<Form, MethodHandle> linked =
+      Collections.synchronizedMap(new IdentityHashMap<>());
 
   Reporter(Metadata metadata, UserCode code) {
     this.metadata = metadata;

@@ -1,17 +1,9 @@
 package dev.jptx;
 
-/** A grid as one kernel runs it. Mutable, so that working it out allocates nothing. */
-final class Shape {
-  int gridX;
-  int gridY;
-  int gridZ;
-  int blockX;
-  int blockY;
-  int blockZ;
+import dev.jptx.driver.Geometry;
 
-  /** The dynamic shared memory of each block. */
-  int sharedBytes;
-
+/** A grid as one kernel runs it. */
+final class Shape extends Geometry {
   long threadsX() {
     return (long) gridX * blockX;
   }
@@ -22,10 +14,6 @@ final class Shape {
 
   long threadsZ() {
     return (long) gridZ * blockZ;
-  }
-
-  int threadsPerBlock() {
-    return blockX * blockY * blockZ;
   }
 
   boolean isEmpty() {

@@ -2,72 +2,79 @@ package dev.jptx;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps a kernel's hidden parameters equal to the {@code static final} data that it reads. */
+/** Packs the {@code static final} data that a kernel reads. Thread-safe. */
 final class StaticData {
   /** A table that may change. */
-  private record Watched(StaticField field, Object array, Table copy) {}
+  private record Watched(StaticField field, Table table) {}
+
+  /** A parameter buffer with all that cannot change, and the rest. */
+  private record Known(byte[] constants, List<Watched> watched) {}
 
   private final PtxBackend backend;
   private final Metadata metadata;
   private final UserCode code;
-  private final ParameterBuffer buffer;
-  private final List<Watched> watched = new ArrayList<>();
-  private boolean settled;
+  private volatile @Nullable Known known;
 
-  StaticData(PtxBackend backend, Metadata metadata, UserCode code, ParameterBuffer buffer) {
+  StaticData(PtxBackend backend, Metadata metadata, UserCode code) {
     this.backend = backend;
     this.metadata = metadata;
     this.code = code;
-    this.buffer = buffer;
-    this.settled = metadata.statics.isEmpty();
+    this.known = metadata.statics.isEmpty() ? new Known(new byte[0], List.of()) : null;
   }
 
-  /** Called before each launch. */
-  void update() {
-    if (!settled) {
-      watched.clear();
+  /** Runs before any lock is taken, since an initializer may itself use the device. */
+  void initializeClasses() {
+    if (known == null) {
       for (Metadata.Static datum : metadata.statics) {
-        read(datum);
+        code.staticField(metadata, datum).isPresent();
       }
-      settled = !isInitializingAClass();
-      return;
-    }
-    for (int i = 0; i < watched.size(); i++) { // An iterator would be an allocation.
-      refresh(watched.get(i));
     }
   }
 
-  private void read(Metadata.Static datum) {
-    StaticField field = code.staticField(metadata, datum);
-    Metadata.Parameter slot = datum.slot();
-    if (!slot.isArray()) {
-      buffer.put(
-          slot.offset(),
-          slot.size(),
-          datum.presence() ? (field.isPresent() ? 1 : 0) : field.bits());
+  /** Comes first, as it overwrites the whole buffer. */
+  void pack(ParameterBuffer buffer, WorkQueue queue) {
+    Known settled = known;
+    if (settled == null) {
+      readAll(buffer, queue);
       return;
     }
-    Object array = field.reference();
-    if (array == null) {
-      return; // The buffer holds zeros, and a final field does not go back to null.
-    }
-    Table copy = backend.table(array, code);
-    if (!copy.signature().equals(slot.element())) {
-      throw metadata.outdated(field.name(), slot.element(), copy.signature());
-    }
-    Watched table = new Watched(field, array, copy);
-    refresh(table);
-    buffer.put(slot, copy.address(), copy.length);
-    if (!datum.frozen()) {
-      watched.add(table);
+    buffer.bytes.put(0, settled.constants());
+    for (int i = 0; i < settled.watched().size(); i++) { // An iterator would be an allocation.
+      Watched watched = settled.watched().get(i);
+      watched.table().pack(watched.field(), buffer, queue, false);
     }
   }
 
-  private static void refresh(Watched table) {
-    String gap = table.copy().refresh(table.array());
-    if (gap != null) {
-      throw table.field().nullAt(table.field().name() + gap);
+  private void readAll(ParameterBuffer buffer, WorkQueue queue) {
+    boolean lasting = !isInitializingAClass();
+    List<Watched> watched = new ArrayList<>();
+    for (Metadata.Static datum : metadata.statics) {
+      StaticField field = code.staticField(metadata, datum);
+      Metadata.Parameter slot = datum.slot();
+      Object array = slot.isArray() ? field.reference() : null;
+      if (array != null) {
+        Table table = backend.table(array, code);
+        if (!table.signature().equals(slot.element())) {
+          throw metadata.outdated(field.name(), slot.element(), table.signature());
+        }
+        table.pack(field, buffer, queue, lasting && datum.frozen());
+        if (!datum.frozen()) {
+          watched.add(new Watched(field, table));
+        }
+      } else if (slot.isArray()) {
+        buffer.put(slot, 0, 0);
+      } else if (datum.presence()) {
+        buffer.put(slot.offset(), slot.size(), field.isPresent() ? 1 : 0);
+      } else {
+        buffer.put(slot.offset(), slot.size(), field.bits());
+      }
+    }
+    if (lasting) {
+      byte[] constants = new byte[metadata.bytes];
+      buffer.bytes.get(0, constants);
+      known = new Known(constants, watched);
     }
   }
 

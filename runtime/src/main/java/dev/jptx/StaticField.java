@@ -29,6 +29,10 @@ final class StaticField {
     }
   }
 
+  Metadata.Parameter slot() {
+    return datum.slot();
+  }
+
   /** Such as {@code com.example.Scene.ORIGIN.x}. */
   String name() {
     StringBuilder name = new StringBuilder(datum.className());

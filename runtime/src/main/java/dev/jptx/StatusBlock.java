@@ -17,17 +17,17 @@ final class StatusBlock {
   private final ByteBuffer copy = ByteBuffer.allocate(SIZE).order(ByteOrder.LITTLE_ENDIAN);
 
   StatusBlock(Backend backend) {
-    region = backend.newRegion(Primitive.BYTE, SIZE);
+    region = backend.allocate(Primitive.BYTE, SIZE);
   }
 
-  /** Hands the fault, if there is one, to the backend. No kernel may be running. */
-  void drain(List<Reporter> kernels) {
+  /** Hands the fault, if there is one, to the queue. No kernel may be running. */
+  void drain(List<Reporter> kernels, WorkQueue queue) {
     region.memory.read(0, copy.array());
     if (copy.getInt(TAG) != 0) {
-      region.memory.write(0, new byte[SIZE]);
       Reporter kernel = kernels.get(copy.getChar(TAG) - 1);
-      region.backend.defer(
-          kernel.fault(copy.getInt(FAULT), position(BLOCK), position(THREAD), this::value));
+      queue.defer(kernel.fault(copy.getInt(FAULT), position(BLOCK), position(THREAD), this::value));
+      // Only now, so that a thread that finds the block clear finds the fault.
+      region.memory.write(0, new byte[SIZE]);
     }
   }
 

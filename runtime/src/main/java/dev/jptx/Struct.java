@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A flat record, stored as a C struct. Used under its backend's lock, except where noted. */
+/** A flat record, stored as a C struct. Thread-safe, unless it has a vacancy. */
 final class Struct extends Composite {
   private record Component(Getter getter, Element element, int offset) {}
 
@@ -108,7 +108,6 @@ final class Struct extends Composite {
     return bytes;
   }
 
-  /** Safe from any thread. */
   @Override
   @Nullable String gap(@Nullable Object value) {
     if (value == null) {
@@ -176,7 +175,7 @@ final class Struct extends Composite {
         cause);
   }
 
-  /** A new record for zeroed memory. Safe from any thread. */
+  /** A new record for zeroed memory. */
   Object zero() {
     return load(buffer(), 0);
   }

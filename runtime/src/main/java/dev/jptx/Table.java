@@ -1,149 +1,164 @@
 package dev.jptx;
 
 import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A device's copy of a static array. A driver keeps calls in order, so a launch that is already
- * queued sees the table as it was.
+ * A device's copy of a static array. A change makes a new copy, so a launch that is already queued,
+ * on any stream, sees the table as it was. A table of rows lies in one allocation.
  */
-abstract sealed class Table {
-  final Region region;
+final class Table {
+  /** A row's address and length, and the alignment of its elements. */
+  private static final int ROW_BYTES = 16;
 
-  final int length;
+  private final Backend backend;
+  private final Object array;
+  private final Element element;
 
-  /** An empty table gets memory too, since only null has the address 0. */
-  private Table(Backend backend, Element element, int elementsPerItem, int length) {
-    this.region = backend.allocate(element, Math.max(1, (long) elementsPerItem * length));
-    this.length = length;
-  }
+  /** How many levels of rows lie above the elements. */
+  private final int depth;
 
-  final long address() {
-    return DriverHeap.address(region);
-  }
+  private final Lock lock = new ReentrantLock();
+  private @Nullable Copy current;
+  private boolean frozen;
 
-  /** Makes room for {@code array}, which {@link #refresh} then copies. */
-  static Table of(Backend backend, Object array, UserCode code) {
-    Class<?> component = array.getClass().getComponentType();
-    int length = Array.getLength(array);
-    return component.isArray()
-        ? new Rows(backend, component, length, code)
-        : new Flat(backend, backend.layouts.of(component, code), length);
+  private record Copy(Object snapshot, Region region) {}
+
+  Table(Backend backend, Object array, UserCode code) {
+    this.backend = backend;
+    this.array = array;
+    Class<?> type = array.getClass().getComponentType();
+    int levels = 0;
+    for (; type.isArray(); type = type.getComponentType()) {
+      levels++;
+    }
+    depth = levels;
+    element = backend.layouts.of(type, code);
   }
 
   /** That of its elements. */
-  abstract String signature();
-
-  /** Copies what has changed. Gives the way to a null that stopped it, such as {@code [3]}. */
-  abstract @Nullable String refresh(Object array);
-
-  void free() {
-    region.close();
+  String signature() {
+    return "[".repeat(depth).concat(element.signature());
   }
 
-  private static final class Flat extends Table {
-    private @Nullable Object copied;
-
-    Flat(Backend backend, Element element, int length) {
-      super(backend, element, 1, length);
-    }
-
-    @Override
-    String signature() {
-      return region.memory.element.signature();
-    }
-
-    @Override
-    @Nullable String refresh(Object array) {
-      Element element = region.memory.element;
-      if (copied != null && element.same(array, copied)) {
-        return null;
+  /**
+   * Packs a copy that is up to date for the launch being submitted. With {@code freeze}, that copy
+   * stays for good.
+   */
+  void pack(StaticField field, ParameterBuffer buffer, WorkQueue queue, boolean freeze) {
+    lock.lock();
+    try {
+      Copy copy = current;
+      if (copy == null || (!frozen && !same(array, copy.snapshot(), depth))) {
+        Copy stale = copy;
+        copy = upload(field);
+        current = copy;
+        if (stale != null) {
+          stale.region().close();
+        }
       }
-      Object snapshot = element.copyOf(array);
-      String gap = element instanceof Composite composite ? composite.firstGap(snapshot) : null;
-      if (gap == null) {
-        copied = null; // In case the copy fails halfway.
-        region.initialize(snapshot);
-        copied = snapshot;
-      }
-      return gap;
+      frozen |= freeze;
+      queue.use(copy.region(), "a kernel", "its static table");
+      buffer.put(field.slot(), copy.region().address(), Array.getLength(array));
+    } finally {
+      lock.unlock();
     }
   }
 
-  /** Two words for each row: its address and its length. */
-  private static final class Rows extends Table {
-    private final Class<?> rowType;
-    private final UserCode code;
-    private final @Nullable Table[] rows;
-    private final long[] words;
-    private boolean moved;
-
-    Rows(Backend backend, Class<?> rowType, int length, UserCode code) {
-      super(backend, Primitive.LONG, 2, length);
-      this.rowType = rowType;
-      this.code = code;
-      rows = new Table[length];
-      words = new long[2 * length];
+  private boolean same(@Nullable Object rows, @Nullable Object copied, int levels) {
+    if (rows == null || copied == null) {
+      return rows == null && copied == null;
+    } else if (Array.getLength(rows) != Array.getLength(copied)) {
+      return false;
+    } else if (levels == 0) {
+      return element.same(rows, copied);
     }
-
-    @Override
-    String signature() {
-      StringBuilder signature = new StringBuilder();
-      Class<?> type = rowType;
-      for (; type.isArray(); type = type.getComponentType()) {
-        signature.append('[');
-      }
-      return signature.append(region.backend.layouts.of(type, code).signature()).toString();
-    }
-
-    @Override
-    @Nullable String refresh(Object array) {
-      for (int i = 0; i < rows.length; i++) {
-        Object row = ((Object[]) array)[i];
-        if (row == null) {
-          replace(i, null);
-          continue;
-        }
-        String gap = roomFor(i, row).refresh(row);
-        if (gap != null) {
-          return "[" + i + "]" + gap;
-        }
-      }
-      if (moved) {
-        region.initialize(words);
-        moved = false;
-      }
-      return null;
-    }
-
-    private Table roomFor(int i, Object row) {
-      Table old = rows[i];
-      if (old != null && old.length == Array.getLength(row)) {
-        return old;
-      }
-      Table room = of(region.backend, row, code);
-      replace(i, room);
-      return room;
-    }
-
-    private void replace(int i, @Nullable Table row) {
-      Table old = rows[i];
-      rows[i] = row;
-      words[2 * i] = row == null ? 0 : row.address();
-      words[2 * i + 1] = row == null ? 0 : row.length;
-      moved |= old != null || row != null;
-      if (old != null) {
-        old.free();
+    for (int i = 0; i < ((Object[]) rows).length; i++) {
+      if (!same(((Object[]) rows)[i], ((Object[]) copied)[i], levels - 1)) {
+        return false;
       }
     }
+    return true;
+  }
 
-    @Override
-    void free() {
-      super.free();
-      for (Table row : rows) {
-        if (row != null) {
-          row.free();
-        }
+  private Copy upload(StaticField field) {
+    Object snapshot = snapshot(array, depth, field, "");
+    long bytes = size(snapshot, depth);
+    if (depth > 0 && bytes > Element.LONGEST_ARRAY) {
+      throw new DeviceException(
+          "%s has %s bytes, but a static table of rows holds at most 2 GiB; pass a device array"
+              .formatted(field.name(), bytes));
+    }
+    Region region =
+        depth == 0
+            ? backend.reserve(element, Math.max(1, Array.getLength(array)))
+            : backend.reserve(Primitive.BYTE, bytes);
+    try {
+      if (depth == 0) {
+        region.write(0, snapshot);
+      } else {
+        ByteBuffer image = ByteBuffer.allocate((int) bytes).order(ByteOrder.LITTLE_ENDIAN);
+        layOut(snapshot, depth, image, region.address());
+        region.writeBytes(image.clear());
+      }
+      return new Copy(snapshot, region);
+    } catch (RuntimeException e) {
+      region.close();
+      throw e;
+    }
+  }
+
+  private Object snapshot(Object rows, int levels, StaticField field, String path) {
+    if (levels == 0) {
+      Object copy = element.copyOf(rows);
+      String gap = element instanceof Composite composite ? composite.firstGap(copy) : null;
+      if (gap != null) {
+        throw field.nullAt(field.name() + path + gap);
+      }
+      return copy;
+    }
+    Object[] copy = ((Object[]) rows).clone();
+    for (int i = 0; i < copy.length; i++) {
+      if (copy[i] != null) {
+        String inner = element instanceof Composite ? path + "[" + i + "]" : path;
+        copy[i] = snapshot(copy[i], levels - 1, field, inner);
+      }
+    }
+    return copy;
+  }
+
+  /** An empty row takes room too, so that its address is its own, and never the 0 of null. */
+  private long ownSize(Object rows, int levels) {
+    long bytes = (long) Array.getLength(rows) * (levels == 0 ? element.size() : ROW_BYTES);
+    return (Math.max(1, bytes) + ROW_BYTES - 1) & -ROW_BYTES;
+  }
+
+  private long size(Object rows, int levels) {
+    long bytes = ownSize(rows, levels);
+    for (int i = 0; levels > 0 && i < Array.getLength(rows); i++) {
+      Object row = ((Object[]) rows)[i];
+      bytes += row == null ? 0 : size(row, levels - 1);
+    }
+    return bytes;
+  }
+
+  /** Writes at the image's position, and moves that on. */
+  private void layOut(Object rows, int levels, ByteBuffer image, long base) {
+    ByteBuffer own = image.slice().order(ByteOrder.LITTLE_ENDIAN);
+    image.position(image.position() + (int) ownSize(rows, levels));
+    if (levels == 0) {
+      element.pack(rows, 0, Array.getLength(rows), own);
+      return;
+    }
+    for (Object row : (Object[]) rows) {
+      own.putLong(row == null ? 0 : base + image.position());
+      own.putLong(row == null ? 0 : Array.getLength(row));
+      if (row != null) {
+        layOut(row, levels - 1, image, base);
       }
     }
   }

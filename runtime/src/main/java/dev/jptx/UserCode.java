@@ -40,8 +40,7 @@ final class UserCode {
     return lookupIn(field.getDeclaringClass()).unreflectGetter(field);
   }
 
-  /** The caller holds the backend's lock. */
-  StaticField staticField(Metadata metadata, Metadata.Static datum) {
+  synchronized StaticField staticField(Metadata metadata, Metadata.Static datum) {
     StaticField field = statics.get(datum);
     if (field == null) {
       field = new StaticField(metadata, datum, this);

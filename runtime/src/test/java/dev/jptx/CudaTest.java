@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import com.sun.management.ThreadMXBean;
+import dev.jptx.fake.FakeGpu;
+import dev.jptx.fake.FakeLibCuda;
 import dev.jptx.fixture.KernelsLauncher;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
@@ -22,7 +24,6 @@ import org.junit.jupiter.api.Timeout;
 /** What only CUDA does, through JNA and the test libcuda. */
 class CudaTest {
   private static final Grid ONE = Grid.blocks(1);
-  private static final int ERROR_SYSTEM_DRIVER_MISMATCH = 803;
 
   private final FakeGpu gpu = new FakeGpu();
   private final Device device = Device.cuda();
@@ -37,15 +38,15 @@ class CudaTest {
 
   @Test
   void theNameDescribesTheGpu() {
-    assertThat(device).hasToString("cuda:0 (Fake GPU, sm_75)");
+    assertThat(device).hasToString("cuda:0 (Fake GPU, sm_90)");
   }
 
   @Test
   void openingSaysWhyThereIsNoGpu() {
-    assertFails(() -> Device.cuda(1), "no GPU 1", "sees 1");
-    gpu.failNext("cuInit", LibCuda.ERROR_NO_DEVICE);
+    assertFails(() -> Device.cuda(2), "no GPU 2", "sees 2");
+    gpu.failNext("cuInit", FakeGpu.NO_DEVICE);
     assertFails(Device::cuda, "sees 0", "CUDA_VISIBLE_DEVICES");
-    gpu.failNext("cuInit", ERROR_SYSTEM_DRIVER_MISMATCH);
+    gpu.failNext("cuInit", FakeGpu.SYSTEM_DRIVER_MISMATCH);
     assertFails(Device::cuda, "CUDA_ERROR_SYSTEM_DRIVER_MISMATCH", "nvidia-smi");
     gpu.failNext("cuInit", 9999);
     assertFails(Device::cuda, "CUDA error 9999");
@@ -59,7 +60,7 @@ class CudaTest {
     try (Device best = Device.best()) {
       assertThat(best.name()).startsWith("cuda:0");
       assertThat(log).isEmpty();
-      gpu.failNext("cuInit", LibCuda.ERROR_NO_DEVICE);
+      gpu.failNext("cuInit", FakeGpu.NO_DEVICE);
       assertThat(Device.best()).hasToString("simulator");
       assertThat(log).singleElement().asString().contains("simulator", "no GPU");
     } finally {
@@ -115,9 +116,10 @@ class CudaTest {
   @Test
   void aQueuedLaunchNeitherWaitsNorAllocates() {
     FloatArray y = device.floats(1);
-    int waits = gpu.calls("cuStreamSynchronize");
     kernels.saxpy(ONE, 1, y, y);
-    assertThat(gpu.calls("cuStreamSynchronize")).isEqualTo(waits);
+    int waits = gpu.calls("cuEventSynchronize");
+    kernels.saxpy(ONE, 1, y, y);
+    assertThat(gpu.calls("cuEventSynchronize")).isEqualTo(waits);
 
     FakeLibCuda.attach(null);
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
@@ -133,10 +135,16 @@ class CudaTest {
 
   @Test
   void codeThatTheGpuCannotRunSaysWhy() {
-    KernelsLauncher ampere =
-        new KernelsLauncher(device, (name, text) -> text.replace("target=70", "target=80"));
-    assertFails(() -> ampere.move(ONE, new byte[1], 0, 0), "sm_80", "sm_75", "newer GPU");
-    gpu.failNext("cuModuleLoadDataEx", LibCuda.ERROR_UNSUPPORTED_PTX_VERSION);
+    KernelsLauncher newer =
+        new KernelsLauncher(
+            device,
+            (name, text) -> text.replace("target=70", "target=100\ntarget.feature=Future.thing"));
+    assertFails(
+        () -> newer.move(ONE, new byte[1], 0, 0),
+        "Future.thing needs sm_100",
+        "sm_90",
+        "newer GPU");
+    gpu.failNext("cuModuleLoadDataEx", FakeGpu.UNSUPPORTED_PTX_VERSION);
     assertFails(() -> kernels.move(ONE, new byte[1], 0, 0), "update the driver");
     assertThatIllegalArgumentException()
         .isThrownBy(() -> device.loadPtx("no ptx"))
@@ -148,7 +156,7 @@ class CudaTest {
   }
 
   @Test
-  void aCrashIsDeferredAndThenSticks() throws InterruptedException {
+  void aCrashIsDeferredAndThenSticks() {
     IntArray out = device.ints(1);
     IntArray spare = device.ints(1);
     PtxKernel store = device.loadPtx(LoadPtxTest.PTX).kernel("store");
@@ -164,17 +172,17 @@ class CudaTest {
 
   @Test
   void runningOutOfMemoryLeaksNothing() {
-    gpu.capacity = 1024 + 750; // The status block comes first.
+    gpu.capacity = 1024;
     assertFails(
-        () -> kernels.saxpy(ONE, 1, new float[100], new float[100]), "out of memory", "400 bytes");
-    gpu.failNext("cuMemsetD8_v2", 1);
+        () -> kernels.saxpy(ONE, 1, new float[200], new float[200]), "out of memory", "800 bytes");
+    gpu.failNext("cuMemsetD8Async", 1);
     assertFails(() -> device.bytes(700), "cuMemsetD8");
     assertThat(device.bytes(700).toArray()).containsOnly(0);
   }
 
   @Test
   void forgottenArraysMakeRoom() {
-    gpu.capacity = 1024 + 750; // The status block comes first.
+    gpu.capacity = 1024 + 512 + 1024; // The status block, and an array of each size.
     ByteArray kept = device.bytes(new byte[] {1, 2}).slice(1, 1);
     for (int i = 0; i < 3; i++) {
       kernels.move(ONE, device.bytes(700), 0, 1);

@@ -1,5 +1,6 @@
 package dev.jptx;
 
+import dev.jptx.fake.FakeGpu;
 import dev.jptx.fixture.KernelsLauncher;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;

@@ -37,6 +37,7 @@ import org.jspecify.annotations.Nullable;
 final class LauncherWriter {
   private static final String SPI = RuntimeTypes.PACKAGE + ".spi";
   private static final ClassName DEVICE = ClassName.get(RuntimeTypes.PACKAGE, "Device");
+  private static final ClassName STREAM = ClassName.get(RuntimeTypes.PACKAGE, "GpuStream");
   private static final ClassName GRID = ClassName.get(RuntimeTypes.PACKAGE, "Grid");
   private static final ClassName HANDLE = ClassName.get(SPI, "KernelHandle");
   private static final ClassName KERNEL_STUB = ClassName.get(SPI, "KernelStub");
@@ -82,26 +83,21 @@ final class LauncherWriter {
             .addModifiers(visibility)
             .addModifiers(FINAL);
     Set<String> names = namesBesideOwner();
-    String device = claim("device", names);
-    MethodSpec.Builder constructor =
-        MethodSpec.constructorBuilder()
-            .addJavadoc("Makes a launcher. Each kernel is loaded at its first launch.\n\n")
-            .addJavadoc("@param $N where the kernels run\n", device)
-            .addModifiers(visibility)
-            .addParameter(DEVICE, device);
+    String target = claim("target", names);
+    CodeBlock.Builder linking = CodeBlock.builder();
     List<MethodSpec> methods = new ArrayList<>();
     for (int i = 0; i < type.kernels().size(); i++) {
       KernelMethod kernel = type.kernels().get(i);
       String handle = claim(kernel.spec().name(), names);
       launcher.addField(HANDLE, handle, PRIVATE, FINAL);
-      constructor.addStatement(
+      linking.addStatement(
           "this.$N = new $T($L, $S, $S).on($N)",
           handle,
           stub,
           i,
           kernel.resource(),
           kernel.spec().descriptor(),
-          device);
+          target);
       List<TypeName> queued = kernel.types(ParameterType::queued);
       List<TypeName> blocking = kernel.types(ParameterType::blocking);
       methods.add(launch(kernel, handle, queued, "Queues the kernel and returns at once.").build());
@@ -112,7 +108,17 @@ final class LauncherWriter {
       }
     }
     type.refused().forEach(name -> methods.add(standIn(name)));
-    return launcher.addMethod(constructor.build()).addMethods(methods).addType(stub()).build();
+    for (ClassName place : List.of(DEVICE, STREAM)) {
+      launcher.addMethod(
+          MethodSpec.constructorBuilder()
+              .addJavadoc("Makes a launcher. Each kernel is loaded at its first launch.\n\n")
+              .addJavadoc("@param $N where the kernels run\n", target)
+              .addModifiers(visibility)
+              .addParameter(place, target)
+              .addCode(linking.build())
+              .build());
+    }
+    return launcher.addMethods(methods).addType(stub()).build();
   }
 
   private MethodSpec.Builder launch(

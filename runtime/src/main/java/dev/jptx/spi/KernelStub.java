@@ -38,7 +38,7 @@ public abstract class KernelStub {
   /** The means to launch this kernel on {@code target}. Nothing is read before the first launch. */
   public final KernelHandle on(LaunchTarget target) {
     if (target == null) {
-      throw new IllegalArgumentException("a launcher needs a device, not null");
+      throw new IllegalArgumentException("a launcher needs a device or a stream, not null");
     }
     return target.link(this);
   }

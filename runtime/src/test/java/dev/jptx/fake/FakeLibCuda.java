@@ -1,4 +1,4 @@
-package dev.jptx;
+package dev.jptx.fake;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -10,14 +10,22 @@ import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
 /** Builds {@code libcuda.c}, and puts it where {@code Device.cuda()} looks first. */
-final class FakeLibCuda {
-  private static final Path FOLDER = Path.of("target", "fake-cuda").toAbsolutePath();
+public final class FakeLibCuda {
+  /** The runtime's own, even when another module's tests are running. */
+  private static final Path TARGET =
+      Path.of(
+              URI.create(
+                  FakeLibCuda.class.getProtectionDomain().getCodeSource().getLocation().toString()))
+          .getParent();
+
+  private static final Path FOLDER = TARGET.resolve("fake-cuda");
   private static NativeLibrary library;
 
   /** The C side's {@code Host}. */
@@ -28,7 +36,7 @@ final class FakeLibCuda {
   private FakeLibCuda() {}
 
   /** Sends the driver's calls to {@code host}, or with null, nowhere. */
-  static void attach(Host host) {
+  public static void attach(Host host) {
     library().getFunction("attachHost").invokeVoid(new Object[] {host});
   }
 
@@ -45,7 +53,7 @@ final class FakeLibCuda {
           "nvcc, which brings cuda.h, is not on PATH");
       try {
         build();
-      } catch (IOException | InterruptedException | IllegalAccessException e) {
+      } catch (IOException | InterruptedException | ReflectiveOperationException e) {
         throw new AssertionError(e);
       }
       NativeLibrary.addSearchPath("libcuda.so.1", FOLDER.toString());
@@ -55,7 +63,8 @@ final class FakeLibCuda {
   }
 
   /** nvcc only passes C on to gcc, with the folder of {@code cuda.h}. */
-  private static void build() throws IOException, InterruptedException, IllegalAccessException {
+  private static void build()
+      throws IOException, InterruptedException, ReflectiveOperationException {
     Path constants = Files.createDirectories(FOLDER).resolve("constants.c");
     Files.writeString(constants, constantAssertions());
     Process nvcc =
@@ -66,7 +75,7 @@ final class FakeLibCuda {
                 "--no-device-link",
                 "--compiler-options=-fPIC,-Wall,-Werror",
                 "--output-file=" + FOLDER.resolve("libcuda.so.1"),
-                "src/test/c/libcuda.c",
+                TARGET.resolveSibling("src/test/c/libcuda.c").toString(),
                 constants.toString())
             .redirectErrorStream(true)
             .start();
@@ -75,9 +84,10 @@ final class FakeLibCuda {
   }
 
   /** C that compiles only if every constant of the binding has the header's value. */
-  private static String constantAssertions() throws IllegalAccessException {
+  private static String constantAssertions() throws ReflectiveOperationException {
     StringBuilder source = new StringBuilder("#include <cuda.h>\n");
-    for (Field field : LibCuda.class.getDeclaredFields()) {
+    for (Field field : Class.forName("dev.jptx.driver.LibCuda").getDeclaredFields()) {
+      field.setAccessible(true);
       if (Modifier.isFinal(field.getModifiers()) && field.getType().isPrimitive()) {
         String name =
             (field.getName().matches("SUCCESS|ERROR_.*") ? "CUDA_" : "CU_")

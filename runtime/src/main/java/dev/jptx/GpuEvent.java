@@ -1,0 +1,75 @@
+package dev.jptx;
+
+import dev.jptx.driver.Event;
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
+import java.time.Duration;
+import java.util.function.Function;
+
+/**
+ * A point in a {@link GpuStream}, and the time at which the stream got there. Thread-safe. It says
+ * nothing of faults, which stay with the stream.
+ */
+public final class GpuEvent implements AutoCloseable {
+  final Backend backend;
+  private final Event event;
+  private final Cleaner.Cleanable cleanable;
+  private volatile boolean closed;
+
+  GpuEvent(Backend backend, Event event) {
+    this.backend = backend;
+    this.event = event;
+    this.cleanable = Heap.CLEANER.register(this, event::release);
+  }
+
+  /** Whether the work before it is done. Never waits. */
+  public boolean isDone() {
+    return call(Event::isDone);
+  }
+
+  /** Waits for the work before it. */
+  public void synchronize() {
+    boolean unused =
+        call(
+            pending -> {
+              pending.await();
+              return true;
+            });
+  }
+
+  /**
+   * Waits for both events, and gives the time from {@code start}, an event of the same device, to
+   * this one. A GPU measures it on its own clock; other devices use the host's.
+   */
+  public Duration since(GpuEvent start) {
+    if (Require.present(start, "start").backend != backend) {
+      throw new IllegalArgumentException(
+          "start belongs to another device, %s, whose clock differs".formatted(start.backend.name));
+    }
+    start.synchronize();
+    synchronize();
+    return Duration.ofNanos(start.call(first -> call(last -> last.nanosSince(first))));
+  }
+
+  private <T> T call(Function<Event, T> operation) {
+    try {
+      return backend.call(() -> operation.apply(open()));
+    } finally {
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  Event open() {
+    if (closed) {
+      throw new IllegalStateException("the event is closed");
+    }
+    return event;
+  }
+
+  /** Frees the event. Streams that already wait for it still do. Closing again does nothing. */
+  @Override
+  public void close() {
+    closed = true;
+    cleanable.clean();
+  }
+}

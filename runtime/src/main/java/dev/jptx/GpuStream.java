@@ -1,0 +1,150 @@
+package dev.jptx;
+
+import dev.jptx.jfr.Trace;
+import dev.jptx.spi.KernelHandle;
+import dev.jptx.spi.KernelStub;
+import dev.jptx.spi.LaunchTarget;
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs launches and copies in order, alongside the device's other streams. Build a launcher on it
+ * to launch on it. Thread-safe.
+ *
+ * <p>Only {@link #waitFor} orders one stream after another. A failed launch is thrown once: by this
+ * stream's {@link #synchronize}, {@link #close} or next blocking launch, by the device's, or by a
+ * host access to an array that its outstanding work uses.
+ */
+public final class GpuStream implements LaunchTarget, AutoCloseable {
+  final WorkQueue queue;
+  private final Backend backend;
+  private final Cleaner.@Nullable Cleanable cleanable;
+
+  GpuStream(WorkQueue queue) {
+    this.queue = queue;
+    this.backend = queue.backend;
+    this.cleanable =
+        queue.role == WorkQueue.Role.DEFAULT ? null : Heap.CLEANER.register(this, abandon(queue));
+  }
+
+  private static Runnable abandon(WorkQueue queue) {
+    return () -> queue.backend.unlessClosed(() -> queue.close(false));
+  }
+
+  /**
+   * Queues a copy that fills {@code target}, an array of numbers, from the start of {@code source}.
+   */
+  public void copy(PinnedBuffer source, DeviceArray<?> target) {
+    Region host = Require.present(source, "source").region;
+    Region array = Require.present(target, "target").numbers();
+    source.requireRoom(target);
+    queueCopy(Trace.TO_DEVICE, host, array, array, () -> queue.upload(source.start(array), array));
+  }
+
+  /** Queues a copy of {@code source}, an array of numbers, to the start of {@code target}. */
+  public void copy(DeviceArray<?> source, PinnedBuffer target) {
+    Region array = Require.present(source, "source").numbers();
+    Region host = Require.present(target, "target").region;
+    target.requireRoom(source);
+    queueCopy(Trace.TO_HOST, array, host, array, () -> queue.download(array, target.start(array)));
+  }
+
+  /** Queues a copy between arrays of this device, of one type and length, that do not overlap. */
+  public <A> void copy(DeviceArray<A> source, DeviceArray<A> target) {
+    DeviceArray.requireAlike(source, target);
+    Region from = source.region;
+    queueCopy(
+        Trace.BETWEEN_ARRAYS, from, target.region, from, () -> queue.transfer(from, target.region));
+  }
+
+  private void queueCopy(
+      String direction, Region source, Region target, Region array, Runnable copy) {
+    run(
+        () ->
+            Trace.copy(
+                backend.name,
+                direction,
+                array.bytes(),
+                true,
+                () -> queue.copy(source, target, copy)));
+  }
+
+  /** Marks the point that this stream has reached once the work queued so far is done. */
+  public GpuEvent record() {
+    GpuEvent[] event = new GpuEvent[1];
+    run(() -> queue.submit(() -> event[0] = new GpuEvent(backend, queue.record())));
+    return event[0];
+  }
+
+  /**
+   * Holds the work queued from now on until {@code event} has happened. For an event of another
+   * device, the calling thread does the waiting.
+   */
+  public void waitFor(GpuEvent event) {
+    if (Require.present(event, "event").backend == backend) {
+      run(() -> queue.submit(() -> queue.waitFor(event.open())));
+      Reference.reachabilityFence(event);
+    } else {
+      run(event::synchronize);
+    }
+  }
+
+  /**
+   * Waits for the work queued so far, that of other libraries included.
+   *
+   * @throws KernelException if a launch on this stream failed
+   */
+  public void synchronize() {
+    run(queue::synchronize);
+  }
+
+  /**
+   * The {@code CUstream}, for other libraries. It is valid until this stream is closed, so keep the
+   * stream reachable. That of a device's default stream is 0.
+   *
+   * @throws UnsupportedOperationException unless the device is a GPU
+   */
+  public long handle() {
+    run(() -> {});
+    return queue.handle();
+  }
+
+  private void run(Runnable operation) {
+    backend.enter();
+    try {
+      queue.requireOpen();
+      operation.run();
+    } finally {
+      backend.leave();
+      Reference.reachabilityFence(this);
+    }
+  }
+
+  @Override
+  public KernelHandle link(KernelStub stub) {
+    backend.layouts.introduce(stub);
+    return new LinkedKernel(this, stub);
+  }
+
+  /**
+   * Waits for the queued work, and refuses more. Closing again does nothing. The default stream
+   * only waits: it closes with its device.
+   *
+   * @throws KernelException if a launch failed; the stream is closed all the same
+   */
+  @Override
+  public void close() {
+    if (cleanable == null) {
+      backend.unlessClosed(queue::synchronize);
+    } else {
+      backend.unlessClosed(() -> queue.close(true));
+      cleanable.clean();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return (cleanable == null ? "the default stream of " : "a stream of ") + backend.name;
+  }
+}

@@ -1,0 +1,179 @@
+package dev.jptx;
+
+import dev.jptx.driver.Crash;
+import dev.jptx.driver.Driver;
+import dev.jptx.driver.Event;
+import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
+
+/** A driver's stream, with a status block and an output buffer that no other stream shares. */
+final class PtxQueue extends WorkQueue {
+  /** A tag's low half is the kernel's number, and its high half counts launches. */
+  static final int TAG_HALF = 1 << 16;
+
+  private final PtxBackend device;
+  private final Lane lane;
+  private final boolean lags;
+  private final ParameterBuffer parameters = new ParameterBuffer();
+  private @Nullable OutputBuffer output;
+  private volatile boolean hasOutput;
+
+  /** Launches with a tag since the status block was last seen idle and clear. */
+  private int tagged;
+
+  /** The kernel to blame if the GPU crashes; null once it has been. */
+  private @Nullable Program latest;
+
+  private boolean hasCopies;
+
+  /** What waiting threads touch without the lock, and so outlives a queue to serve the next. */
+  static final class Lane {
+    final Driver.Stream stream;
+    volatile @Nullable StatusBlock status;
+
+    Lane(Driver.Stream stream) {
+      this.stream = stream;
+    }
+  }
+
+  PtxQueue(PtxBackend device, Role role, Lane lane) {
+    super(device, role);
+    this.device = device;
+    this.lane = lane;
+    this.lags = device.driver.gpu().isPresent();
+  }
+
+  /** The buffer for the launch that is being submitted, holding leftovers. */
+  ParameterBuffer parameters(int bytes) {
+    return parameters.resize(bytes);
+  }
+
+  /** Packs the hidden parameters through which kernel {@code number} reports. */
+  void packReporting(Metadata metadata, int number) {
+    if (++tagged == TAG_HALF) {
+      drain();
+    }
+    parameters.put(metadata.tagOffset, Integer.BYTES, tagged * TAG_HALF | number);
+    if (metadata.statusOffset != Metadata.ABSENT) {
+      StatusBlock status = lane.status;
+      if (status == null) {
+        status = new StatusBlock(backend);
+        lane.status = status;
+      }
+      parameters.put(metadata.statusOffset, Long.BYTES, status.region.address());
+    }
+    if (metadata.outputOffset != Metadata.ABSENT) {
+      output = output == null ? new OutputBuffer(backend) : output;
+      hasOutput = true;
+      parameters.put(metadata.outputOffset, Long.BYTES, output.region.address());
+    }
+  }
+
+  /** Hands the packed parameters to the driver. The arguments serve only to word a report. */
+  void launch(Program program, Shape shape, Arguments arguments) {
+    try {
+      latest = program;
+      program.entry().launch(lane.stream, shape, parameters.bytes);
+    } catch (Crash crash) {
+      drain(); // A Java fault comes first: after it, other threads may have run on garbage.
+      defer(program.explain(crash, arguments));
+    }
+  }
+
+  @Override
+  boolean lags() {
+    return lags;
+  }
+
+  @Override
+  void await(boolean report) {
+    StatusBlock status = report ? lane.status : null;
+    boolean news;
+    try {
+      news = lane.stream.await(status == null ? 0 : status.region.address()) != 0 || hasOutput;
+    } catch (Crash crash) {
+      news = true;
+    }
+    if (news && report) {
+      lock.lock();
+      try {
+        if (!isReleased()) {
+          drain();
+        }
+      } finally {
+        lock.unlock();
+      }
+    }
+  }
+
+  /** Under the lock, so that no kernel runs while the reports are read and cleared. */
+  private void drain() {
+    try {
+      lane.stream.await(0);
+    } catch (Crash crash) {
+      if (latest != null) {
+        defer(latest.explain(crash, new Arguments(0)));
+      } else if (hasCopies) { // Their targets hold nothing of use.
+        defer(
+            new KernelException(
+                "a queued copy",
+                null,
+                null,
+                new StackTraceElement[0],
+                String.valueOf(crash.getMessage()),
+                null));
+      }
+      latest = null;
+      hasCopies = false;
+      return;
+    }
+    if (output != null && hasOutput) {
+      output.drain(device.reporters, this);
+      hasOutput = false;
+    }
+    StatusBlock status = lane.status;
+    if (status != null) {
+      status.drain(device.reporters, this);
+    }
+    tagged = 0;
+  }
+
+  @Override
+  void release() {
+    if (output != null) {
+      output.region.close();
+    }
+    device.lanes.giveBack(lane);
+  }
+
+  @Override
+  long handle() {
+    return lane.stream.handle();
+  }
+
+  @Override
+  Event record() {
+    return lane.stream.record();
+  }
+
+  @Override
+  void waitFor(Event event) {
+    lane.stream.waitFor(event);
+  }
+
+  @Override
+  void upload(ByteBuffer source, Region target) {
+    lane.stream.upload(target.address(), source);
+  }
+
+  @Override
+  void download(Region source, ByteBuffer target) {
+    hasCopies = true;
+    lane.stream.download(target, source.address());
+  }
+
+  @Override
+  void transfer(Region source, Region target) {
+    lane.stream.copy(target.address(), source.address(), source.bytes());
+  }
+}

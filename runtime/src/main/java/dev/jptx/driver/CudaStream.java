@@ -1,0 +1,195 @@
+package dev.jptx.driver;
+
+import static dev.jptx.driver.Context.addressOf;
+import static dev.jptx.driver.Context.check;
+import static dev.jptx.driver.Context.checkUnlessCrashed;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+
+/** A {@code CUstream}. */
+final class CudaStream implements Driver.Stream {
+  static final long DEFAULT = 0;
+
+  /** In the launch options, after five slots and the size that one of them points to. */
+  private static final int PARAMETERS = 6 * Long.BYTES;
+
+  private static final int SIZE = 5 * Long.BYTES;
+
+  private final Context context;
+  private final long handle;
+  private final Recycler<Signal> timers;
+  private final Recycler<Probe> probes;
+  private ByteBuffer options = ByteBuffer.allocate(0);
+  private long optionsAddress;
+
+  /** What one waiting thread needs: an event, and room for the word that it asked for. */
+  record Probe(Signal signal, ByteBuffer word) {
+    Probe(Context context) {
+      this(new Signal(context, LibCuda.EVENT_DISABLE_TIMING), context.newPinned(Integer.BYTES));
+    }
+  }
+
+  CudaStream(Context context, long handle, Recycler<Signal> timers, Recycler<Probe> probes) {
+    this.context = context;
+    this.handle = handle;
+    this.timers = timers;
+    this.probes = probes;
+  }
+
+  @Override
+  public long handle() {
+    return handle;
+  }
+
+  void launch(long function, Geometry geometry, ByteBuffer parameters) {
+    long extra = parameters.limit() == 0 ? 0 : options(parameters);
+    context.enter();
+    checkUnlessCrashed(
+        "cuLaunchKernel",
+        LibCuda.cuLaunchKernel(
+            function,
+            geometry.gridX,
+            geometry.gridY,
+            geometry.gridZ,
+            geometry.blockX,
+            geometry.blockY,
+            geometry.blockZ,
+            geometry.sharedBytes,
+            handle,
+            0,
+            extra));
+  }
+
+  private long options(ByteBuffer parameters) {
+    int size = parameters.limit();
+    if (options.capacity() < PARAMETERS + size) {
+      options = ByteBuffer.allocateDirect(PARAMETERS + 2 * size).order(ByteOrder.nativeOrder());
+      optionsAddress = addressOf(options);
+      options.putLong(LibCuda.LAUNCH_PARAM_BUFFER_POINTER).putLong(optionsAddress + PARAMETERS);
+      options.putLong(LibCuda.LAUNCH_PARAM_BUFFER_SIZE).putLong(optionsAddress + SIZE);
+      options.putLong(LibCuda.LAUNCH_PARAM_END);
+    }
+    options.putLong(SIZE, size).put(PARAMETERS, parameters, 0, size);
+    return optionsAddress;
+  }
+
+  @Override
+  public void upload(long address, ByteBuffer source) {
+    long host = addressOf(source);
+    context.enter();
+    checkUnlessCrashed(
+        "cuMemcpyHtoDAsync", LibCuda.cuMemcpyHtoDAsync_v2(address, host, source.limit(), handle));
+  }
+
+  @Override
+  public void download(ByteBuffer target, long address) {
+    long host = addressOf(target);
+    context.enter();
+    checkUnlessCrashed(
+        "cuMemcpyDtoHAsync", LibCuda.cuMemcpyDtoHAsync_v2(host, address, target.limit(), handle));
+  }
+
+  @Override
+  public void copy(long address, long source, long bytes) {
+    context.enter();
+    checkUnlessCrashed(
+        "cuMemcpyDtoDAsync", LibCuda.cuMemcpyDtoDAsync_v2(address, source, bytes, handle));
+  }
+
+  @Override
+  public Event record() {
+    Timed event = new Timed(timers.borrow());
+    try {
+      check("cuEventRecord", event.signal.record(handle));
+      return event;
+    } catch (RuntimeException e) {
+      event.release();
+      throw e;
+    }
+  }
+
+  @Override
+  public void waitFor(Event event) {
+    context.enter();
+    checkUnlessCrashed(
+        "cuStreamWaitEvent", LibCuda.cuStreamWaitEvent(handle, ((Timed) event).signal.handle, 0));
+  }
+
+  @Override
+  public int await(long address) throws Crash {
+    int result = LibCuda.ERROR_NOT_READY;
+    Probe probe = probe();
+    try {
+      if (address != 0) {
+        download(probe.word(), address);
+      }
+      checkUnlessCrashed("cuEventRecord", probe.signal().record(handle));
+      result = probe.signal().await();
+      throwIfCrash(result);
+      check("cuEventSynchronize", result);
+      return address == 0 ? 0 : probe.word().getInt(0);
+    } finally {
+      if (result != LibCuda.SUCCESS) { // The copy must not land on the next borrower's word.
+        context.quietly(LibCuda::cuStreamSynchronize, handle);
+      }
+      probes.giveBack(probe);
+    }
+  }
+
+  /** After a crash nothing can be made, and it is the crash that the waiter must hear of. */
+  private Probe probe() throws Crash {
+    try {
+      return probes.borrow();
+    } catch (RuntimeException e) {
+      context.enter();
+      throwIfCrash(LibCuda.cuStreamSynchronize(handle));
+      throw e;
+    }
+  }
+
+  private static void throwIfCrash(int result) throws Crash {
+    if (Context.isCrash(result)) {
+      throw new Crash(
+          "it, or other work of this process on the same GPU, crashed the GPU: "
+              + Context.describe(result));
+    }
+  }
+
+  private final class Timed implements Event {
+    private final Signal signal;
+
+    Timed(Signal signal) {
+      this.signal = signal;
+    }
+
+    @Override
+    public boolean isDone() {
+      int result = signal.query();
+      if (result != LibCuda.ERROR_NOT_READY) {
+        check("cuEventQuery", result);
+      }
+      return result == LibCuda.SUCCESS;
+    }
+
+    @Override
+    public void await() {
+      check("cuEventSynchronize", signal.await());
+    }
+
+    @Override
+    public long nanosSince(Event start) {
+      float[] millis = {0};
+      context.enter();
+      check(
+          "cuEventElapsedTime",
+          LibCuda.cuEventElapsedTime(millis, ((Timed) start).signal.handle, signal.handle));
+      return Math.round(millis[0] * 1e6);
+    }
+
+    @Override
+    public void release() {
+      timers.giveBack(signal);
+    }
+  }
+}

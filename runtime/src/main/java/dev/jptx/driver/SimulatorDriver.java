@@ -1,0 +1,215 @@
+package dev.jptx.driver;
+
+import dev.jptx.GpuInfo;
+import dev.jptx.simulator.Dim3;
+import dev.jptx.simulator.LaunchOptions;
+import dev.jptx.simulator.Profile;
+import dev.jptx.simulator.PtxException;
+import dev.jptx.simulator.PtxModule;
+import dev.jptx.simulator.SimulationException;
+import dev.jptx.simulator.Simulator;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The simulator as a driver. It runs each kernel to its end within the launch. */
+public final class SimulatorDriver implements Driver {
+  private static final int PIECE_BYTES = 1 << 18;
+
+  private final Simulator simulator = new Simulator();
+  private final boolean sanitize;
+
+  @SuppressWarnings("ThreadLocalUsage") // Set only for the length of a call.
+  private final ThreadLocal<List<Profile.Line>> counted = new ThreadLocal<>();
+
+  public SimulatorDriver(boolean sanitize) {
+    this.sanitize = sanitize;
+  }
+
+  /** The counts of each launch that {@code launches} makes from the calling thread. */
+  public List<Profile.Line> profile(Runnable launches) {
+    List<Profile.Line> outer = counted.get();
+    List<Profile.Line> lines = new ArrayList<>();
+    counted.set(lines);
+    try {
+      launches.run();
+      return lines;
+    } finally {
+      if (outer == null) {
+        counted.remove();
+      } else {
+        outer.addAll(lines);
+        counted.set(outer);
+      }
+    }
+  }
+
+  @Override
+  public String name() {
+    return "simulator";
+  }
+
+  @Override
+  public Optional<GpuInfo> gpu() {
+    return Optional.empty();
+  }
+
+  @Override
+  public long context() {
+    throw new UnsupportedOperationException("the simulator has no context; only a GPU has");
+  }
+
+  @Override
+  public long allocate(long bytes, boolean zeroed) {
+    return simulator.allocate(bytes);
+  }
+
+  @Override
+  public void free(long address, long bytes, boolean reuse) {
+    simulator.free(address);
+  }
+
+  @Override
+  public void trim() {}
+
+  @Override
+  public void write(long address, long bytes, int unit, Pieces source) {
+    inPieces(
+        bytes,
+        unit,
+        (piece, at) -> {
+          source.accept(piece, at);
+          simulator.write(address + at, piece);
+        });
+  }
+
+  @Override
+  public void read(long address, long bytes, int unit, Pieces target) {
+    inPieces(
+        bytes,
+        unit,
+        (piece, at) -> {
+          simulator.read(address + at, piece);
+          target.accept(piece, at);
+        });
+  }
+
+  private static void inPieces(long bytes, int unit, Pieces each) {
+    int step = (int) Math.min(bytes, Math.max(1, PIECE_BYTES / unit) * (long) unit);
+    ByteBuffer piece = ByteBuffer.allocate(step).order(ByteOrder.LITTLE_ENDIAN);
+    for (long at = 0; at < bytes; at += step) {
+      each.accept(piece.limit((int) Math.min(step, bytes - at)), at);
+    }
+  }
+
+  @Override
+  public void pin(ByteBuffer pages) {}
+
+  @Override
+  public void unpin(ByteBuffer pages) {}
+
+  @Override
+  public Stream defaultStream() {
+    return newStream();
+  }
+
+  @Override
+  public Stream newStream() {
+    return new SimulatedStream();
+  }
+
+  @Override
+  public Code load(String ptx) {
+    try {
+      PtxModule module = PtxModule.parse(ptx);
+      return name -> new SimulatedEntry(module.entry(name));
+    } catch (PtxException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+  }
+
+  @Override
+  public void close() {
+    simulator.close();
+  }
+
+  private final class SimulatedStream implements Stream {
+    @Override
+    public long handle() {
+      throw new UnsupportedOperationException("the simulator has no CUstream; only a GPU has");
+    }
+
+    @Override
+    public void upload(long address, ByteBuffer source) {
+      simulator.write(address, source);
+    }
+
+    @Override
+    public void download(ByteBuffer target, long address) {
+      simulator.read(address, target);
+    }
+
+    @Override
+    public void copy(long address, long source, long bytes) {
+      SimulatorDriver.this.copy(address, SimulatorDriver.this, source, bytes);
+    }
+
+    @Override
+    public Event record() {
+      return Event.now();
+    }
+
+    @Override
+    public void waitFor(Event event) {}
+
+    @Override
+    public int await(long address) {
+      ByteBuffer word = ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+      if (address != 0) {
+        simulator.read(address, word);
+      }
+      return word.getInt(0);
+    }
+  }
+
+  private final class SimulatedEntry implements Entry {
+    private final dev.jptx.simulator.Entry entry;
+
+    SimulatedEntry(dev.jptx.simulator.Entry entry) {
+      this.entry = entry;
+    }
+
+    @Override
+    public void launch(Stream stream, Geometry geometry, ByteBuffer parameters) throws Crash {
+      List<Profile.Line> lines = counted.get();
+      // As on a GPU, an interrupt from before the launch does not stop it.
+      boolean interrupted = Thread.interrupted();
+      try {
+        Profile profile =
+            simulator.launch(
+                entry,
+                new Dim3(geometry.gridX, geometry.gridY, geometry.gridZ),
+                new Dim3(geometry.blockX, geometry.blockY, geometry.blockZ),
+                geometry.sharedBytes,
+                parameters,
+                new LaunchOptions(sanitize, lines != null));
+        if (lines != null) {
+          lines.addAll(profile.lines());
+        }
+      } catch (SimulationException e) {
+        throw new Crash(e);
+      } catch (PtxException e) {
+        throw new Crash("the simulator cannot run " + e.getMessage());
+      } catch (InterruptedException e) {
+        interrupted = true;
+        throw new Crash("the launching thread was interrupted");
+      } finally {
+        if (interrupted) {
+          Thread.currentThread().interrupt();
+        }
+      }
+    }
+  }
+}
