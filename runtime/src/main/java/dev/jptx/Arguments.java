@@ -19,6 +19,9 @@ final class Arguments {
   /** Where the launch is being submitted. */
   @Nullable WorkQueue queue;
 
+  /** The PTX entry that was chosen last; empty on the JVM. */
+  String entry = "";
+
   Arguments(int count) {
     scalars = new long[count];
     references = new Object[count];

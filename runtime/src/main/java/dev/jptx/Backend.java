@@ -1,7 +1,6 @@
 package dev.jptx;
 
 import dev.jptx.driver.Recycler;
-import dev.jptx.driver.SharedMemory;
 import dev.jptx.spi.KernelStub;
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -37,9 +36,6 @@ abstract class Backend {
 
   private final Gate gate = new Gate();
   private final Map<List<Object>, Loading> kernels = new ConcurrentHashMap<>();
-
-  /** A kernel, and the bytes of its shared arrays of fixed size. */
-  record Loaded(LoadedKernel kernel, int staticShared) {}
 
   Backend(String name) {
     this.name = name;
@@ -125,7 +121,7 @@ abstract class Backend {
   }
 
   /** Loads a kernel once, however many launchers are made for it. */
-  final Loaded kernel(KernelStub stub) {
+  final LoadedKernel kernel(KernelStub stub) {
     List<Object> key = List.of(stub.getClass(), stub.resource());
     return call(() -> kernels.computeIfAbsent(key, any -> new Loading()).of(stub));
   }
@@ -189,14 +185,14 @@ abstract class Backend {
   /** Compiling one kernel can take seconds, and holds up only those who want that kernel. */
   private final class Loading {
     private final Lock lock = new ReentrantLock();
-    private @Nullable Loaded loaded;
+    private @Nullable LoadedKernel loaded;
 
-    Loaded of(KernelStub stub) {
+    LoadedKernel of(KernelStub stub) {
       lock.lock();
       try {
         if (loaded == null) {
           KernelFiles files = KernelFiles.read(stub);
-          loaded = new Loaded(load(stub, files), SharedMemory.staticBytes(files.ptx()));
+          loaded = load(stub, files);
         }
         return loaded;
       } finally {

@@ -19,7 +19,6 @@ final class Call implements Launch {
   private final Backend backend;
   private final GpuStream stream;
   private final LoadedKernel kernel;
-  private final int staticShared;
   private final Metadata metadata;
   private final AtomicReference<Call> spare;
   private final Arguments arguments;
@@ -33,11 +32,10 @@ final class Call implements Launch {
 
   private int count;
 
-  Call(GpuStream stream, Backend.Loaded loaded, UserCode code, AtomicReference<Call> spare) {
+  Call(GpuStream stream, LoadedKernel kernel, UserCode code, AtomicReference<Call> spare) {
     this.stream = stream;
     this.backend = stream.queue.backend;
-    this.kernel = loaded.kernel();
-    this.staticShared = loaded.staticShared();
+    this.kernel = kernel;
     this.metadata = kernel.metadata();
     this.code = code;
     this.spare = spare;
@@ -53,7 +51,11 @@ final class Call implements Launch {
         shape.requireWholeWarps(metadata.name);
       }
       SharedMemory.requireRoom(
-          metadata.name, staticShared, shape.sharedBytes, SharedMemory.MOST_BYTES, "any GPU");
+          metadata.name,
+          metadata.staticShared,
+          shape.sharedBytes,
+          SharedMemory.MOST_BYTES,
+          "any GPU");
       shapedGrid = grid;
     }
     given = 0;
@@ -157,7 +159,7 @@ final class Call implements Launch {
         } else {
           submit(stream.queue);
         }
-        Trace.endLaunch(event, backend.name, metadata.name, shape, !blocking);
+        Trace.endLaunch(event, backend.name, metadata.name, arguments.entry, shape, !blocking);
       } finally {
         backend.leave();
       }

@@ -4,27 +4,48 @@ import dev.jptx.driver.Driver;
 import dev.jptx.spi.KernelStub;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 
 /** The launch of a kernel's PTX: pack the parameters, choose the entry, hand it to the driver. */
 final class CompiledKernel implements LoadedKernel {
+  private final PtxBackend backend;
+  private final KernelStub stub;
   private final Metadata metadata;
+  private final Driver.Code module;
   private final StaticData statics;
   private final Program general;
+  private final List<Variant> variants;
+
+  /** The variants' entries, each looked up when a launch first meets its precondition. */
+  private final AtomicReferenceArray<Program> fast;
 
   /** The low half of its tags; 0 if it reports nothing. */
   private final int number;
 
   CompiledKernel(PtxBackend backend, KernelStub stub, Metadata metadata, Driver.Code module) {
+    this.backend = backend;
+    this.stub = stub;
     this.metadata = metadata;
+    this.module = module;
+    general = program(metadata.entry, 1);
+    variants = backend.runsVariants ? metadata.variants : List.of();
+    fast = new AtomicReferenceArray<>(variants.size());
     UserCode code = new UserCode(stub);
+    statics = new StaticData(backend, metadata, code);
+    boolean reports = metadata.tagOffset != Metadata.ABSENT;
+    number = reports ? backend.register(new Reporter(metadata, code)) : 0;
+  }
+
+  private Program program(String entry, int ids) {
     List<String> names = new ArrayList<>();
     for (Metadata.Parameter parameter : metadata.parameters) {
       names.add(parameter.name());
     }
-    general = new Program(module.entry(metadata.entry), metadata.name, names, stub);
-    statics = new StaticData(backend, metadata, code);
-    boolean reports = metadata.tagOffset != Metadata.ABSENT;
-    number = reports ? backend.register(new Reporter(metadata, code)) : 0;
+    try {
+      return new Program(module.entry(entry), metadata.name, names, stub, ids);
+    } catch (IllegalArgumentException e) {
+      throw new DeviceException("cannot load " + metadata.name + ": " + e.getMessage(), e);
+    }
   }
 
   @Override
@@ -40,12 +61,41 @@ final class CompiledKernel implements LoadedKernel {
   @Override
   public void run(Shape shape, Arguments arguments) {
     PtxQueue queue = (PtxQueue) arguments.queue();
-    pack(arguments, queue);
-    queue.launch(general, shape, arguments);
+    ParameterBuffer buffer = pack(arguments, queue);
+    Program program = choose(buffer, shape, queue, arguments);
+    int gridX = shape.gridX;
+    if (program.ids() > 1) {
+      buffer.put(metadata.groupsOffset, Integer.BYTES, shape.threadsX() / program.ids());
+      shape.gridX = (gridX - 1) / program.ids() + 1;
+    }
+    try {
+      queue.launch(program, shape, arguments);
+    } finally {
+      shape.gridX = gridX; // The launcher keeps the shape for its next launch.
+    }
+  }
+
+  /** The first variant that can take this launch, or else the general entry. */
+  private Program choose(ParameterBuffer buffer, Shape shape, PtxQueue queue, Arguments arguments) {
+    for (int i = 0; i < variants.size(); i++) {
+      Variant variant = variants.get(i);
+      Precondition test = variant.precondition();
+      if (test.holds(buffer.bytes, shape, backend.residentThreads, queue.scratch(test.length()))) {
+        if (fast.get(i) == null) {
+          fast.set(i, program(variant.entry(), variant.ids()));
+        }
+        if (shape.threadsPerBlock() <= fast.get(i).entry().mostThreads()) {
+          arguments.entry = variant.entry();
+          return fast.get(i);
+        }
+      }
+    }
+    arguments.entry = metadata.entry;
+    return general;
   }
 
   /** Fills the queue's parameter buffer. */
-  private void pack(Arguments arguments, PtxQueue queue) {
+  private ParameterBuffer pack(Arguments arguments, PtxQueue queue) {
     ParameterBuffer buffer = queue.parameters(metadata.bytes);
     statics.pack(buffer, queue);
     for (int i = 0; i < metadata.parameters.length; i++) {
@@ -62,5 +112,6 @@ final class CompiledKernel implements LoadedKernel {
     if (number != 0) {
       queue.packReporting(metadata, number);
     }
+    return buffer;
   }
 }

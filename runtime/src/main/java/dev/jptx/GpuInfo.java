@@ -8,6 +8,7 @@ package dev.jptx;
  * @param capability its compute capability, such as 90 for {@code sm_90}
  * @param memoryBytes all its memory, used or not
  * @param multiprocessors how many it has
+ * @param residentThreads the most threads that they keep in flight, all together
  * @param sharedBytes the most shared memory of a block, static and dynamic together
  */
 public record GpuInfo(
@@ -16,6 +17,7 @@ public record GpuInfo(
     int capability,
     long memoryBytes,
     int multiprocessors,
+    int residentThreads,
     int sharedBytes) {
   /** Such as {@code cuda:0 (NVIDIA H100, sm_90)}. */
   @Override

@@ -41,6 +41,22 @@ record KernelFiles(Metadata metadata, String ptx) {
     }
   }
 
+  /** The PTX that suits a compute capability best. */
+  String ptxFor(KernelStub stub, int capability) {
+    if (!metadata.hasSm80 || capability < 80) {
+      return ptx;
+    }
+    try {
+      String newer = text(stub, ".sm80.ptx");
+      if (!newer.startsWith(ptx.substring(0, ptx.indexOf('\n') + 1))) {
+        throw refusal(stub, "its two PTX files come from different builds" + REBUILD);
+      }
+      return newer;
+    } catch (IOException e) {
+      throw refusal(stub, "its files are damaged (" + e.getMessage() + ")" + REBUILD);
+    }
+  }
+
   private static void requireKnown(KernelStub stub, int format) {
     if (format > KernelStub.FORMAT) {
       throw refusal(

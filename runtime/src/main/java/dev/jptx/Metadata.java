@@ -63,6 +63,13 @@ final class Metadata {
   final boolean wholeWarps;
   final @Nullable Dim3 block;
   final long[] threadLimits;
+  final int staticShared;
+
+  /** Whether a second PTX file is better from sm_80 on. */
+  final boolean hasSm80;
+
+  final List<Variant> variants = new ArrayList<>();
+  final int groupsOffset;
   final int bytes;
   final Parameter[] parameters;
   final List<Static> statics = new ArrayList<>();
@@ -85,6 +92,16 @@ final class Metadata {
     block = values.containsKey("block") ? dimensions(text("block")) : null;
     threadLimits = new long[] {limit("limit.x"), limit("limit.y"), limit("limit.z")};
     bytes = number("bytes");
+    staticShared = number("shared.bytes", 0);
+    hasSm80 = flag("sm80");
+    boolean groups = false;
+    for (int n = 0; values.containsKey(key("variant", n, "entry")); n++) {
+      Precondition test = new Precondition(text(key("variant", n, "test")), bytes);
+      int ids = number(key("variant", n, "ids"), 1);
+      variants.add(new Variant(text(key("variant", n, "entry")), test, ids));
+      groups |= ids > 1;
+    }
+    groupsOffset = groups ? number("groups.offset") : ABSENT;
     List<Parameter> all = new ArrayList<>();
     while (values.containsKey(key("argument", all.size(), "name"))) {
       int n = all.size();

@@ -1,5 +1,6 @@
 package dev.jptx;
 
+import dev.jptx.driver.SimulatorDriver.Run;
 import dev.jptx.simulator.Profile.Counts;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -12,10 +13,11 @@ import java.util.stream.LongStream;
  * What launches on the simulator executed, by Java line. These are counts of PTX instructions, not
  * times. It prints as a table.
  *
+ * @param entries the PTX entry that each launch ran
  * @param lines the lines that ran, by file and then by number
  * @param total their sum, whose file is empty and whose line is 0
  */
-public record Profile(List<Line> lines, Line total) {
+public record Profile(List<String> entries, List<Line> lines, Line total) {
   private static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0, 0);
   private static final List<String> HEADINGS =
       List.of(
@@ -28,8 +30,9 @@ public record Profile(List<Line> lines, Line total) {
           "Bank conflicts",
           "Divergent");
 
-  /** Keeps a copy of the lines. */
+  /** Keeps a copy of the lists. */
   public Profile {
+    entries = List.copyOf(entries);
     lines = List.copyOf(lines);
   }
 
@@ -86,13 +89,17 @@ public record Profile(List<Line> lines, Line total) {
     }
   }
 
-  static Profile sumOf(List<dev.jptx.simulator.Profile.Line> counted) {
+  static Profile sumOf(List<Run> runs) {
     Map<Place, Counts> sums =
         new TreeMap<>(Comparator.comparing(Place::file).thenComparingInt(Place::line));
-    counted.forEach(
-        one ->
-            sums.merge(new Place(one.sourceFile(), one.sourceLine()), one.counts(), Counts::plus));
+    runs.stream()
+        .flatMap(run -> run.counts().lines().stream())
+        .forEach(
+            one ->
+                sums.merge(
+                    new Place(one.sourceFile(), one.sourceLine()), one.counts(), Counts::plus));
     return new Profile(
+        runs.stream().map(Run::entry).toList(),
         sums.entrySet().stream().map(sum -> sum.getKey().with(sum.getValue())).toList(),
         new Place("", 0).with(sums.values().stream().reduce(NONE, Counts::plus)));
   }
@@ -111,7 +118,8 @@ public record Profile(List<Line> lines, Line total) {
       int width = rows.stream().mapToInt(row -> row.get(column).length()).max().orElseThrow();
       format.append(i == 0 ? "%-" : "  %").append(width).append('s');
     }
-    StringBuilder table = new StringBuilder("Counts from the simulator, not time");
+    StringBuilder table = new StringBuilder("Counts from the simulator, not time, for ");
+    table.append(String.join(", ", entries.stream().distinct().toList()));
     rows.forEach(row -> table.append('\n').append(format.toString().formatted(row.toArray())));
     return table.toString();
   }

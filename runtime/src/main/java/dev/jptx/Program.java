@@ -14,11 +14,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parameters the names of its {@link Arguments}
  * @param stub null for PTX from elsewhere
+ * @param ids as in {@link Variant}
  */
 record Program(
-    Driver.Entry entry, String name, List<String> parameters, @Nullable KernelStub stub) {
+    Driver.Entry entry, String name, List<String> parameters, @Nullable KernelStub stub, int ids) {
 
-  KernelException explain(Crash crash, Arguments arguments) {
+  KernelException explain(Crash crash, int blockX, Arguments arguments) {
     if (!(crash.getCause() instanceof SimulationException report)) {
       return new KernelException(
           name, null, null, new StackTraceElement[0], String.valueOf(crash.getMessage()), null);
@@ -34,21 +35,13 @@ record Program(
     KernelException.Party other = null;
     if (report.other().isPresent()) {
       Side second = report.other().get();
-      other = party(second);
-      problem.append(
-          second.action() == SimulationException.Action.NONE
-                  || side.action() == SimulationException.Action.NONE
-              ? "; the other side is " + other
-              : "; this thread %s it, and %s %s it".formatted(verb(side), other, verb(second)));
+      other = party(second, blockX);
+      problem.append("; the other thread is in ").append(other);
     }
-    return new KernelException(name, party(side), other, problem.toString());
+    return new KernelException(name, party(side, blockX), other, problem.toString());
   }
 
-  private static String verb(Side side) {
-    return side.action() == SimulationException.Action.READ ? "reads" : "writes";
-  }
-
-  private KernelException.Party party(Side side) {
+  private KernelException.Party party(Side side, int blockX) {
     List<StackTraceElement> lines = List.of();
     if (side.sourceLine() != 0) {
       lines =
@@ -57,11 +50,13 @@ record Program(
                   ? Metadata.frame("ptx", name, side.sourceFile(), side.sourceLine())
                   : LineTables.frame(stub, side.sourceFile(), side.sourceLine()));
     }
-    return new KernelException.Party(position(side.block()), position(side.thread()), lines);
-  }
-
-  private static Dim3 position(dev.jptx.simulator.Dim3 position) {
-    return new Dim3(position.x(), position.y(), position.z());
+    dev.jptx.simulator.Dim3 block = side.block();
+    dev.jptx.simulator.Dim3 thread = side.thread();
+    long firstOfGroup = ((long) block.x() * blockX + thread.x()) * ids;
+    return new KernelException.Party(
+        new Dim3((int) (firstOfGroup / blockX), block.y(), block.z()),
+        new Dim3((int) (firstOfGroup % blockX), thread.y(), thread.z()),
+        lines);
   }
 
   /** A global address is named by every argument that holds it: {@code x[3] = y[1]}. */

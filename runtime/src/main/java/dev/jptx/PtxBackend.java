@@ -14,6 +14,11 @@ import java.util.concurrent.atomic.AtomicLong;
 final class PtxBackend extends Backend {
   private static final long MOST_HEAP_GROWTH = Runtime.getRuntime().maxMemory() / 4;
 
+  /** Few, so that small tests run the entries that a GPU runs on large grids. */
+  private static final int SIMULATED_RESIDENT_THREADS = 128;
+
+  final boolean runsVariants = !"false".equals(System.getProperty("jptx.variants"));
+  final long residentThreads;
   final Driver driver;
   final Recycler<PtxQueue.Lane> lanes;
 
@@ -31,6 +36,10 @@ final class PtxBackend extends Backend {
   PtxBackend(Driver driver) {
     super(driver.name());
     this.driver = driver;
+    this.residentThreads =
+        driver.gpu().isPresent()
+            ? driver.gpu().get().residentThreads()
+            : SIMULATED_RESIDENT_THREADS;
     this.lanes = new Recycler<>(() -> new PtxQueue.Lane(driver.newStream()));
   }
 
@@ -108,7 +117,7 @@ final class PtxBackend extends Backend {
   @Override
   LoadedKernel load(KernelStub stub, KernelFiles files) {
     Metadata metadata = files.metadata();
-    int capability = driver.gpu().isPresent() ? driver.gpu().get().capability() : metadata.target;
+    int capability = driver.gpu().isPresent() ? driver.gpu().get().capability() : Integer.MAX_VALUE;
     if (metadata.target > capability) {
       String feature = metadata.targetFeature.isEmpty() ? "it" : metadata.targetFeature;
       throw new DeviceException(
@@ -116,7 +125,7 @@ final class PtxBackend extends Backend {
               .formatted(metadata.name, feature, metadata.target, name));
     }
     try {
-      return new CompiledKernel(this, stub, metadata, driver.load(files.ptx()));
+      return new CompiledKernel(this, stub, metadata, driver.load(files.ptxFor(stub, capability)));
     } catch (IllegalArgumentException e) {
       throw new DeviceException("cannot load " + metadata.name + ": " + e.getMessage(), e);
     }

@@ -56,7 +56,7 @@ public final class PtxKernel {
     Require.present(grid, "grid").resolve(program.name(), signature.block(), shape);
     Object event = Trace.beginLaunch();
     queue.backend.run(() -> queue.submit(() -> submit(shape, arguments)));
-    Trace.endLaunch(event, queue.backend.name, program.name(), shape, true);
+    Trace.endLaunch(event, queue.backend.name, program.name(), program.name(), shape, true);
     Reference.reachabilityFence(stream);
   }
 

@@ -31,6 +31,6 @@ public final class PtxModule {
     Driver.Entry entry = stream.queue.backend.call(() -> code.entry(name));
     List<String> parameters =
         IntStream.range(0, signature.slots().size()).mapToObj(i -> "argument " + i).toList();
-    return new PtxKernel(stream, signature, new Program(entry, name, parameters, null));
+    return new PtxKernel(stream, signature, new Program(entry, name, parameters, null, 1));
   }
 }

@@ -15,6 +15,7 @@ final class PtxQueue extends WorkQueue {
   private final Lane lane;
   private final boolean lags;
   private final ParameterBuffer parameters = new ParameterBuffer();
+  private long[] scratch = {};
   private @Nullable OutputBuffer output;
   private volatile boolean hasOutput;
 
@@ -48,6 +49,14 @@ final class PtxQueue extends WorkQueue {
     return parameters.resize(bytes);
   }
 
+  /** Room for a {@link Precondition}'s values, under the lock. */
+  long[] scratch(int length) {
+    if (scratch.length < length) {
+      scratch = new long[length];
+    }
+    return scratch;
+  }
+
   /** Packs the hidden parameters through which kernel {@code number} reports. */
   void packReporting(Metadata metadata, int number) {
     if (++tagged == TAG_HALF) {
@@ -76,7 +85,7 @@ final class PtxQueue extends WorkQueue {
       program.entry().launch(lane.stream, shape, parameters.bytes);
     } catch (Crash crash) {
       drain(); // A Java fault comes first: after it, other threads may have run on garbage.
-      defer(program.explain(crash, arguments));
+      defer(program.explain(crash, shape.blockX, arguments));
     }
   }
 
@@ -112,7 +121,7 @@ final class PtxQueue extends WorkQueue {
       lane.stream.await(0);
     } catch (Crash crash) {
       if (latest != null) {
-        defer(latest.explain(crash, new Arguments(0)));
+        defer(latest.explain(crash, 1, new Arguments(0)));
       } else if (hasCopies) { // Their targets hold nothing of use.
         defer(
             new KernelException(

@@ -84,6 +84,11 @@ final class CudaModule implements Driver.Code {
     }
 
     @Override
+    public int mostThreads() {
+      return mostThreads;
+    }
+
+    @Override
     public void launch(Driver.Stream stream, Geometry geometry, ByteBuffer parameters) {
       if (geometry.threadsPerBlock() > mostThreads) {
         throw new IllegalArgumentException(

@@ -77,6 +77,9 @@ public interface Driver {
 
   /** A kernel of loaded PTX. */
   interface Entry {
+    /** The largest block that its registers allow. */
+    int mostThreads();
+
     /**
      * Queues the kernel. A driver that runs it at once may throw its crash here. A stream takes one
      * launch at a time.

@@ -55,13 +55,16 @@ public final class Gpus {
     check("cuDeviceGetName", LibCuda.cuDeviceGetName(model, model.length, device));
     long[] memory = {0};
     check("cuDeviceTotalMem", LibCuda.cuDeviceTotalMem_v2(memory, device));
+    int multiprocessors = attribute(LibCuda.DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device);
     return new GpuInfo(
         ordinal,
         Native.toString(model),
         10 * attribute(LibCuda.DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, device)
             + attribute(LibCuda.DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, device),
         memory[0],
-        attribute(LibCuda.DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, device),
+        multiprocessors,
+        multiprocessors
+            * attribute(LibCuda.DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, device),
         attribute(LibCuda.DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, device));
   }
 

@@ -29,6 +29,7 @@ final class LibCuda {
   static final int DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76;
   static final int DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT = 16;
   static final int DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97;
+  static final int DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR = 39;
   static final int STREAM_NON_BLOCKING = 1;
   static final int EVENT_DEFAULT = 0;
   static final int EVENT_DISABLE_TIMING = 2;

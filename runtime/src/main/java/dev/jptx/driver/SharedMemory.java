@@ -1,8 +1,5 @@
 package dev.jptx.driver;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-
 /** The limits on a block's shared memory, worded alike on every device. */
 public final class SharedMemory {
   /** The most that any GPU gives a block. */
@@ -11,22 +8,7 @@ public final class SharedMemory {
   /** The most, static and dynamic together, that a kernel gets without asking. */
   static final int DEFAULT_BYTES = 48 << 10;
 
-  private static final int ALIGNMENT = 16;
-  private static final String DECLARATION = "  .shared .align 16 .b8 ";
-
   private SharedMemory() {}
-
-  /** What the shared arrays of fixed size take in the PTX that jptx writes. */
-  public static int staticBytes(String ptx) {
-    int bytes = 0;
-    if (ptx.contains(DECLARATION)) { // A first pattern takes milliseconds.
-      Matcher array = Pattern.compile(Pattern.quote(DECLARATION) + "\\w+\\[(\\d+)]").matcher(ptx);
-      while (array.find()) {
-        bytes += (Integer.parseInt(array.group(1)) + ALIGNMENT - 1) & -ALIGNMENT;
-      }
-    }
-    return bytes;
-  }
 
   public static void requireRoom(String kernel, int fixed, int dynamic, int limit, String where) {
     if (fixed + dynamic > limit) {

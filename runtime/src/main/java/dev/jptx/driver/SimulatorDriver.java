@@ -22,25 +22,28 @@ public final class SimulatorDriver implements Driver {
   private final boolean sanitize;
 
   @SuppressWarnings("ThreadLocalUsage") // Set only for the length of a call.
-  private final ThreadLocal<List<Profile.Line>> counted = new ThreadLocal<>();
+  private final ThreadLocal<List<Run>> counted = new ThreadLocal<>();
+
+  /** One launch, by its entry. */
+  public record Run(String entry, Profile counts) {}
 
   public SimulatorDriver(boolean sanitize) {
     this.sanitize = sanitize;
   }
 
   /** The counts of each launch that {@code launches} makes from the calling thread. */
-  public List<Profile.Line> profile(Runnable launches) {
-    List<Profile.Line> outer = counted.get();
-    List<Profile.Line> lines = new ArrayList<>();
-    counted.set(lines);
+  public List<Run> profile(Runnable launches) {
+    List<Run> outer = counted.get();
+    List<Run> runs = new ArrayList<>();
+    counted.set(runs);
     try {
       launches.run();
-      return lines;
+      return runs;
     } finally {
       if (outer == null) {
         counted.remove();
       } else {
-        outer.addAll(lines);
+        outer.addAll(runs);
         counted.set(outer);
       }
     }
@@ -182,8 +185,13 @@ public final class SimulatorDriver implements Driver {
     }
 
     @Override
+    public int mostThreads() {
+      return Integer.MAX_VALUE;
+    }
+
+    @Override
     public void launch(Stream stream, Geometry geometry, ByteBuffer parameters) throws Crash {
-      List<Profile.Line> lines = counted.get();
+      List<Run> runs = counted.get();
       // As on a GPU, an interrupt from before the launch does not stop it.
       boolean interrupted = Thread.interrupted();
       try {
@@ -194,9 +202,9 @@ public final class SimulatorDriver implements Driver {
                 new Dim3(geometry.blockX, geometry.blockY, geometry.blockZ),
                 geometry.sharedBytes,
                 parameters,
-                new LaunchOptions(sanitize, lines != null));
-        if (lines != null) {
-          lines.addAll(profile.lines());
+                new LaunchOptions(sanitize, runs != null));
+        if (runs != null) {
+          runs.add(new Run(entry.name(), profile));
         }
       } catch (SimulationException e) {
         throw new Crash(e);

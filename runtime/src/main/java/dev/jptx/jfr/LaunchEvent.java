@@ -24,6 +24,9 @@ final class LaunchEvent extends Event {
   @Label("Kernel")
   String kernel = "";
 
+  @Label("PTX Entry")
+  String entry = "";
+
   @Label("Blocks")
   long blocks;
 
@@ -46,9 +49,10 @@ final class LaunchEvent extends Event {
     return event;
   }
 
-  void finish(String device, String kernel, Geometry geometry, boolean queued) {
+  void finish(String device, String kernel, String entry, Geometry geometry, boolean queued) {
     this.device = device;
     this.kernel = kernel;
+    this.entry = entry;
     this.blocks = (long) geometry.gridX * geometry.gridY * geometry.gridZ;
     this.blockThreads = geometry.threadsPerBlock();
     this.sharedBytes = geometry.sharedBytes;

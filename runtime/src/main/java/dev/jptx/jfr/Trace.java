@@ -27,9 +27,14 @@ public final class Trace {
   }
 
   public static void endLaunch(
-      @Nullable Object begun, String device, String kernel, Geometry geometry, boolean queued) {
+      @Nullable Object begun,
+      String device,
+      String kernel,
+      String entry,
+      Geometry geometry,
+      boolean queued) {
     if (begun != null) {
-      ((LaunchEvent) begun).finish(device, kernel, geometry, queued);
+      ((LaunchEvent) begun).finish(device, kernel, entry, geometry, queued);
     }
   }
 

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.sun.jna.Memory;
 import com.sun.jna.Pointer;
-import dev.jptx.driver.SharedMemory;
 import dev.jptx.fake.FakeGpu.Words;
 import dev.jptx.simulator.Dim3;
 import dev.jptx.simulator.Entry;
@@ -18,10 +17,12 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 
 /** One GPU's primary context. A broken rule of the driver's is an exception. */
 final class FakeContext {
   private static final int DIRTY_BYTES = 1 << 16;
+  private static final Pattern SHARED_ARRAY = Pattern.compile("\\.shared [^;\\[]*\\[(\\d+)]");
 
   private final FakeGpu gpu;
   private final Simulator simulator;
@@ -39,7 +40,18 @@ final class FakeContext {
   /** One millisecond for each kernel that has run. */
   private int clock;
 
-  private record Code(PtxModule module, int staticShared) {}
+  private record Code(PtxModule module, String text) {
+    int staticShared(String entry) {
+      int start = text.indexOf(".entry " + entry + "(");
+      int end = text.indexOf(".entry ", start + 1);
+      return SHARED_ARRAY
+          .matcher(text)
+          .region(Math.max(0, start), end < 0 ? text.length() : end)
+          .results()
+          .mapToInt(array -> (Integer.parseInt(array.group(1)) + 15) & -16)
+          .sum();
+    }
+  }
 
   private static final class Event {
     boolean timed;
@@ -51,6 +63,7 @@ final class FakeContext {
   private static final class Function {
     Code code;
     Entry entry;
+    int staticShared;
     int mostDynamicShared;
   }
 
@@ -209,7 +222,7 @@ final class FakeContext {
       case "cuModuleLoadDataEx" -> {
         String text = in.pointer(1).getString(0);
         try {
-          Code code = new Code(PtxModule.parse(text), SharedMemory.staticBytes(text));
+          Code code = new Code(PtxModule.parse(text), text);
           modules.put(gpu.newHandle(in.pointer(0)), code);
         } catch (PtxException e) {
           require(in.at(3) > e.getMessage().length(), "a short log");
@@ -225,7 +238,8 @@ final class FakeContext {
           return FakeGpu.NOT_FOUND;
         }
         function.entry = function.code.module().entry(name);
-        function.mostDynamicShared = (48 << 10) - function.code.staticShared();
+        function.staticShared = function.code.staticShared(name);
+        function.mostDynamicShared = (48 << 10) - function.staticShared;
         functions.put(gpu.newHandle(in.pointer(0)), function);
       }
       case "cuModuleUnload" -> {
@@ -234,12 +248,12 @@ final class FakeContext {
         simulator.unload(code.module());
       }
       case "cuFuncGetAttribute" -> {
-        int staticShared = functions.get(in.at(2)).code.staticShared();
+        int staticShared = functions.get(in.at(2)).staticShared;
         in.pointer(0).setInt(0, in.at(1) != 0 ? staticShared : gpu.mostThreads);
       }
       case "cuFuncSetAttribute" -> {
         Function function = functions.get(in.at(0));
-        require(function.code.staticShared() + in.at(1) <= mostShared, "too much shared memory");
+        require(function.staticShared + in.at(1) <= mostShared, "too much shared memory");
         function.mostDynamicShared = (int) in.at(1);
       }
       case "cuLaunchKernel" -> launch(functions.get(in.at(0)), in);

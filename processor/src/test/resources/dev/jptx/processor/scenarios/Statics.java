@@ -3,6 +3,7 @@ package scenarios;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static scenarios.Records.ONE;
 
 import dev.jptx.Device;
@@ -72,18 +73,13 @@ public final class Statics {
     out[0] = ABSENT.x();
   }
 
-  public static void aNullIsNamed(Device device) {
+  public static void aNullIsLegalUntilUsedExceptInATableOfRecords(Device device) {
     StaticsLauncher kernels = new StaticsLauncher(device);
     long[] out = new long[5];
     ROWS[1][0] = null;
+    assertThatThrownBy(() -> kernels.absent(ONE, new float[1]))
+        .hasCauseInstanceOf(NullPointerException.class);
     if (!device.name().equals("jvm")) {
-      assertThatIllegalStateException()
-          .isThrownBy(() -> kernels.absent(ONE, new float[1]))
-          .withMessageContaining("but scenarios.Statics.ABSENT is null");
-      assertThatIllegalStateException()
-          .isThrownBy(() -> kernels.tables(ONE, out))
-          .withMessageContaining("Statics.ROWS[1][0] is null");
-      ROWS[1][0] = new short[0];
       POINTS[0] = null;
       assertThatIllegalStateException()
           .isThrownBy(() -> kernels.tables(ONE, out))
