@@ -94,7 +94,7 @@ final class Arguments {
 
   private Bound array(List<String> path, String type, String elementType, Type indexType) {
     Element element = Element.flat(machine.classes(), elementType).orElseThrow();
-    Input input = input(path, new Parameter.Array(indexType), element.signature());
+    Input input = input(path, new Parameter.Array(element.size(), indexType), element.signature());
     Kind kind = new Kind.MemoryArray(type, element, Kind.Space.GLOBAL);
     return new Bound(input.leaf(), machine.copy(kind, Inputs.read(machine, input)));
   }

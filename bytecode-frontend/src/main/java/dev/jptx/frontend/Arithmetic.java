@@ -47,8 +47,7 @@ final class Arithmetic {
       String descriptor = opcode == FREM ? "(FF)F" : "(DD)D";
       return Library.call(machine, "Operators", "remainder", descriptor, operands);
     }
-    // The library's error bounds rest on each operation being rounded as written.
-    boolean fast = machine.spec().fastMath() && !machine.position().inLibrary();
+    boolean fast = machine.allowsFastMath();
     return new Scalar(
         switch (opcode) {
           case IADD, LADD -> out.emit(Op.ADD, x, y);
@@ -65,7 +64,7 @@ final class Arithmetic {
           case FADD, DADD -> out.emit(fast ? Op.FADD_FUSABLE : Op.FADD, x, y);
           case FSUB, DSUB -> out.emit(fast ? Op.FSUB_FUSABLE : Op.FSUB, x, y);
           case FMUL, DMUL -> out.emit(fast ? Op.FMUL_FUSABLE : Op.FMUL, x, y);
-          case FDIV, DDIV -> out.emit(Op.FDIV, x, y);
+          case FDIV, DDIV -> out.emit(fast ? Op.FDIV_FAST : Op.FDIV, x, y);
           case FCMPG, DCMPG -> Comparisons.highOnNaN(out, x, y);
           default -> Comparisons.lowOnNaN(out, x, y);
         });

@@ -5,6 +5,7 @@ import dev.jptx.frontend.classfile.Descriptors;
 import dev.jptx.ir.Aux;
 import dev.jptx.ir.Builder;
 import dev.jptx.ir.Op;
+import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import java.util.List;
 
@@ -79,7 +80,9 @@ final class ArrayAccess {
   static Value span(Machine machine, Entity array, Value index, int bytes) {
     Builder out = machine.out();
     Value length = lengthOf(machine, array);
-    if (index.type() != length.type()) {
+    if (index.is(Op.SEXT) && length.type() == Type.I32) {
+      index = index.operand(0);
+    } else if (index.type() != length.type()) {
       index = Arithmetic.convert(out, index, Primitive.LONG);
       length = Arithmetic.convert(out, length, Primitive.LONG);
     }

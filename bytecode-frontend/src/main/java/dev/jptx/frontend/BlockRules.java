@@ -1,6 +1,5 @@
 package dev.jptx.frontend;
 
-import dev.jptx.ir.Aux;
 import dev.jptx.ir.Block;
 import dev.jptx.ir.Exit;
 import dev.jptx.ir.Op;
@@ -9,10 +8,12 @@ import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Divergence;
 import dev.jptx.ir.analysis.Loops;
+import dev.jptx.ir.analysis.Usage;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What the threads of a block must do alike: reach barriers, and make shared arrays. */
 public final class BlockRules {
@@ -20,8 +21,7 @@ public final class BlockRules {
   private final Divergence divergence;
   private final Loops loops;
   private final Map<Position, Finding> findings = new LinkedHashMap<>();
-  private long sharedBytes;
-  private boolean hasScratch;
+  private @Nullable Value lastArray;
 
   private BlockRules(Translation translation, ControlFlow flow) {
     this.translation = translation;
@@ -38,6 +38,10 @@ public final class BlockRules {
     BlockRules rules = new BlockRules(translation, flow);
     for (Block block : flow.blocks()) {
       block.body().forEach(value -> rules.check(value, block));
+    }
+    int bytes = Usage.of(translation.kernel()).sharedBytes();
+    if (rules.lastArray != null && bytes > SharedArrays.MOST_STATIC_BYTES) {
+      rules.report(rules.lastArray, Problem.SHARED_TOO_LARGE, String.valueOf(bytes));
     }
     return List.copyOf(rules.findings.values());
   }
@@ -61,18 +65,8 @@ public final class BlockRules {
       }
       default -> {}
     }
-    if (value.is(Op.SHARED) || (value.is(Op.SCRATCH) && !hasScratch)) {
-      hasScratch |= value.is(Op.SCRATCH);
-      count(value);
-    }
-  }
-
-  /** Each array starts at a multiple of 16. */
-  private void count(Value array) {
-    boolean fitted = sharedBytes <= SharedArrays.MOST_STATIC_BYTES;
-    sharedBytes += (((Aux.Bytes) array.aux()).count() + 15) & -16;
-    if (fitted && sharedBytes > SharedArrays.MOST_STATIC_BYTES) {
-      report(array, Problem.SHARED_TOO_LARGE, String.valueOf(sharedBytes));
+    if (value.is(Op.SHARED) || value.is(Op.SCRATCH)) {
+      lastArray = value;
     }
   }
 

@@ -176,6 +176,12 @@ final class InlinePtx {
           && (operand < 0 || !operands.get(operand).type().isAddress())) {
         throw bad(placeholder.group() + " does not name an array");
       }
+      String space = placeholder.group(1);
+      if (space != null
+          && !space.equals("space")
+          && !space.equals(operands.get(operand).type().toString())) {
+        throw bad("it needs an array in " + space + " memory");
+      }
     }
   }
 

@@ -135,7 +135,12 @@ final class Intrinsics {
     if (op == Op.UDIV || op == Op.UREM) {
       return Arithmetic.divide(machine, op, operands.get(0), operands.get(1));
     }
-    Value result = machine.out().emit(op, operands.toArray(new Value[0]));
+    Value result =
+        machine
+            .out()
+            .emit(
+                op == Op.SQRT && machine.allowsFastMath() ? Op.SQRT_FAST : op,
+                operands.toArray(new Value[0]));
     return op == Op.TO_HALF ? machine.out().emit(Op.SEXT16, result) : result;
   }
 
@@ -157,11 +162,12 @@ final class Intrinsics {
         return SharedArrays.scratch(machine);
       }
       case "globalIdLong" -> {
-        Value start = timesBlockDim(out, Special.Kind.BLOCK_IDX);
-        return new Scalar(out.emit(Op.ADD, start, widened(out, Special.Kind.THREAD_IDX)));
+        return new Scalar(out.special(Special.Kind.GLOBAL_ID_LONG, Axis.X));
       }
       case "globalSizeLong" -> {
-        return new Scalar(timesBlockDim(out, Special.Kind.GRID_DIM));
+        return new Scalar(
+            out.emit(
+                Op.MUL, widened(out, Special.Kind.GRID_DIM), widened(out, Special.Kind.BLOCK_DIM)));
       }
       default -> {}
     }
@@ -189,10 +195,6 @@ final class Intrinsics {
     }
     Value none = out.emit(Op.EQ, count, 0);
     return Comparisons.asInt(out, all ? none : out.not(none));
-  }
-
-  private static Value timesBlockDim(Builder out, Special.Kind blocks) {
-    return out.emit(Op.MUL, widened(out, blocks), widened(out, Special.Kind.BLOCK_DIM));
   }
 
   private static Value widened(Builder out, Special.Kind kind) {

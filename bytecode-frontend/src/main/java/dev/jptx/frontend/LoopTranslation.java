@@ -82,12 +82,13 @@ final class LoopTranslation {
 
       machine.moveTo(position);
       List<Path> latches = edges.take(loop.header());
-      for (Path latch : latches) {
-        machine.resume(latch);
-        Compaction.run(machine);
+      if (latches.isEmpty()) {
+        return edges; // the body never comes round
       }
-      witnesses = prepend(header.state(), latches.stream().map(Path::state).toList());
-      if (close(header, latches, new Merge(machine, witnesses))) {
+      machine.join(latches); // later passes like a loop to have one latch
+      Compaction.run(machine);
+      witnesses = List.of(header.state(), machine.state());
+      if (close(header, new Merge(machine, witnesses))) {
         return edges;
       }
       notes.changesObjects = true;
@@ -98,8 +99,8 @@ final class LoopTranslation {
     }
   }
 
-  /** Jumps back from the latches, if merging them into the header's state changes nothing. */
-  private boolean close(Merge header, List<Path> latches, Merge fit) {
+  /** Jumps back from the latch, if merging its state into the header's changes nothing. */
+  private boolean close(Merge header, Merge fit) {
     List<Value> parameters = header.block().parameters();
     Map<Value, Integer> changing = new HashMap<>();
     fit.arguments(0).forEach(value -> changing.put(value, changing.size()));
@@ -107,14 +108,12 @@ final class LoopTranslation {
         || parameters.stream().filter(changing::containsKey).count() < fit.arguments(0).size()) {
       return false;
     }
-    for (int i = 0; i < latches.size(); i++) {
-      List<Value> arguments = new ArrayList<>();
-      for (Value parameter : parameters) {
-        Integer index = changing.get(parameter);
-        arguments.add(index == null ? parameter : fit.arguments(i + 1).get(index));
-      }
-      latches.get(i).block().exitBy(new Exit.Jump(header.block(), arguments));
+    List<Value> arguments = new ArrayList<>();
+    for (Value parameter : parameters) {
+      Integer index = changing.get(parameter);
+      arguments.add(index == null ? parameter : fit.arguments(1).get(index));
     }
+    machine.out().jump(header.block(), arguments);
     if (notes.pilesUp) {
       machine.journal().add(new Journal.WantsUnrolling());
     }

@@ -83,6 +83,11 @@ final class Machine {
     out.at(position.site());
   }
 
+  /** Never in the library, whose error bounds rest on each operation being rounded as written. */
+  boolean allowsFastMath() {
+    return spec.fastMath() && !position.inLibrary();
+  }
+
   // Findings
 
   Finding finding(Problem problem, String... details) {

@@ -67,7 +67,7 @@ public enum Problem {
       "the length of a static shared array must be known at compile time",
       "use a constant, or a dynamicShared array with Grid.sharedBytes"),
   SHARED_TOO_LARGE(
-      "static shared arrays take %s bytes here, and a kernel may declare 49152",
+      "static shared arrays take %s bytes, and a kernel may declare 49152",
       "make them smaller, or use dynamicShared arrays with Grid.sharedBytes, which can be larger"),
   SHARED_ELEMENT(
       "a shared array cannot hold %s",

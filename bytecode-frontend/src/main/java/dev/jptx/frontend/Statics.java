@@ -177,7 +177,7 @@ final class Statics {
     Input input =
         input(
             path,
-            new Parameter.Array(Type.I32),
+            new Parameter.Array(element.size(), Type.I32),
             Optional.of(element.signature()),
             frozen ? Input.Reading.FROZEN_TABLE : Input.Reading.VALUE);
     Kind kind =

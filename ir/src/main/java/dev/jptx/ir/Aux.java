@@ -10,7 +10,8 @@ public sealed interface Aux
         Inline.Result,
         Parameter.Part,
         Recipe,
-        Special {
+        Special,
+        Vector {
   Aux NONE = new None();
 
   record None() implements Aux {}

@@ -35,6 +35,16 @@ public final class Block {
     this.exit = exit;
   }
 
+  /** Whether a thread that gets here does nothing more. */
+  public boolean onlyReturns() {
+    return body.isEmpty()
+        && (exit instanceof Exit.Jump jump ? jump.target().isBareReturn() : isBareReturn());
+  }
+
+  private boolean isBareReturn() {
+    return body.isEmpty() && exit instanceof Exit.Return;
+  }
+
   /** Whether it ends with a check that always fails. */
   public boolean endsInFault() {
     Value last = body.isEmpty() ? null : body.get(body.size() - 1);

@@ -59,6 +59,10 @@ public final class Builder {
     return emit(op, left, constant(shifts ? Type.I32 : left.type(), right));
   }
 
+  public void jump(Block target, List<Value> arguments) {
+    block.exitBy(new Exit.Jump(target, arguments));
+  }
+
   public Value not(Value condition) {
     return emit(Op.NOT, condition);
   }

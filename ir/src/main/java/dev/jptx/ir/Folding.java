@@ -88,7 +88,7 @@ public final class Folding {
       return x.operand(0);
     }
     return switch (x.op()) {
-      case SQRT, FLOOR, CEIL, RINT ->
+      case SQRT, SQRT_FAST, FLOOR, CEIL, RINT ->
           isWidenedFloat(x.operand(0)) ? out.emit(x.op(), x.operand(0).operand(0)) : null;
       case SEXT -> out.emit(Op.TO_F32, x.operand(0));
       default -> null;
@@ -121,9 +121,11 @@ public final class Folding {
       case EQ, LT, ULT -> compare(x, y);
       case FMUL -> y.isConstant(y.type().encode(1)) ? x : null;
       case FADD -> y.isConstant(y.type().encode(-0.0)) ? x : null;
-      case FDIV -> divideFloat(x, y);
+      case FDIV, FDIV_FAST -> divideFloat(x, y);
+      case PACK8 -> pack(x, y, 8);
+      case PACK16 -> pack(x, y, 16);
       case ELEMENT -> element(x, y);
-      case OFFSET -> y.isConstant(0) ? x : null;
+      case OFFSET -> offset(x, y);
       case STORE -> store(x, y);
       default -> null;
     };
@@ -174,6 +176,9 @@ public final class Folding {
     }
     if (x.isConstant(0)) {
       return out.emit(NEG, y);
+    }
+    if (y.is(MUL) && y.operands().stream().anyMatch(divisor -> isRoundedDown(y, x, divisor))) {
+      return out.emit(REM, x, y.operand(isRoundedDown(y, x, y.operand(1)) ? 1 : 0));
     }
     if (x.is(ADD) && x.operands().contains(y)) {
       return x.operand(1 - x.operands().indexOf(y));
@@ -289,6 +294,30 @@ public final class Folding {
     return Math.abs(exponent) < largest && Math.abs(divisor) == Math.scalb(1.0, exponent)
         ? out.emit(Op.FMUL, x, type.encode(1 / divisor))
         : null;
+  }
+
+  private @Nullable Value pack(Value low, Value high, int bits) {
+    if (keepsLowBits(low, bits) || keepsLowBits(high, bits)) {
+      return out.emit(
+          value.op(),
+          keepsLowBits(low, bits) ? low.operand(0) : low,
+          keepsLowBits(high, bits) ? high.operand(0) : high);
+    }
+    // Neighbouring pieces of one word are packed already.
+    Value word = low.isWithConstant(Op.USHR) ? low.operand(0) : low;
+    long start = word == low ? 0 : low.operand(1).bits();
+    return high.isWithConstant(Op.USHR)
+            && high.operand(0) == word
+            && high.operand(1).bits() == start + bits
+        ? low
+        : null;
+  }
+
+  private @Nullable Value offset(Value address, Value bytes) {
+    if (bytes.isConstant() && address.isWithConstant(Op.OFFSET)) {
+      return out.emit(Op.OFFSET, address.operand(0), out.emit(ADD, address.operand(1), bytes));
+    }
+    return bytes.isConstant(0) ? address : null;
   }
 
   private @Nullable Value element(Value array, Value index) {

@@ -5,7 +5,8 @@ import java.util.regex.Pattern;
 
 /**
  * PTX that a user or the runtime wrote. In its text {@code %0} and up are the results and then the
- * operands, and {@code %space1} is the state space of the address {@code %1}.
+ * operands, and {@code %space1} is the state space of the address {@code %1}; so are {@code
+ * %shared1} and {@code %global1}, which insist on theirs.
  *
  * @param target the lowest compute capability that runs it
  * @param version the lowest PTX version that has it, times ten; 0 if the target tells
@@ -20,8 +21,8 @@ public record Inline(
     int version,
     String feature)
     implements Aux {
-  /** Its groups are the word {@code space}, if it is there, and the number. */
-  public static final Pattern PLACEHOLDER = Pattern.compile("%(space)?(\\d{1,4})");
+  /** Its groups are the word, if there is one, and the number. */
+  public static final Pattern PLACEHOLDER = Pattern.compile("%(space|shared|global)?(\\d{1,4})");
 
   /** What it does to memory. */
   public enum Access {

@@ -49,6 +49,20 @@ public final class Kernel {
     return new Block(blockCount++);
   }
 
+  /** A block with parameters of the same types as another's. */
+  public Block newBlockLike(Block model) {
+    Block copy = newBlock();
+    model.parameters().forEach(parameter -> addParameter(copy, parameter.type()));
+    return copy;
+  }
+
+  /** A kernel with the same signature, and no code. */
+  public Kernel emptyTwin() {
+    Kernel twin = new Kernel(name, block);
+    twin.parameters.addAll(parameters);
+    return twin;
+  }
+
   public Value addParameter(Block owner, Type type) {
     Value parameter =
         new Value(valueCount++, Op.BLOCK_PARAMETER, type, Aux.NONE, List.of(), Site.UNKNOWN);

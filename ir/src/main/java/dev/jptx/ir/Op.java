@@ -83,6 +83,9 @@ public enum Op {
   FADD_FUSABLE(takes(2, FLOAT), binary((a, b) -> a + b)),
   FSUB_FUSABLE(takes(2, FLOAT), binary((a, b) -> a - b)),
   FMUL_FUSABLE(takes(2, FLOAT), binary((a, b) -> a * b)),
+  // Under fastMath too: on floats, these may be a few ulps off.
+  FDIV_FAST(takes(2, FLOAT), binary((a, b) -> a / b)),
+  SQRT_FAST(takes(1, FLOAT), unary(Math::sqrt)),
   /** Rounds toward negative infinity. */
   FADD_DOWN(takes(2, FLOAT), Effect.PURE),
 
@@ -113,6 +116,9 @@ public enum Op {
   TO_F32(takes(1, NUMBER).gives(F32), Meaning::toFloat),
   TO_F64(takes(1, NUMBER).gives(F64), Meaning::toDouble),
   BITCAST(Signature::bitcast, (t, x) -> x[0]),
+  /** The low bytes of two values, side by side. What lies above them is not to be used. */
+  PACK8(takes(2, only(I32)), signed((a, b) -> (a & 0xff) | (b << 8))),
+  PACK16(takes(2, only(I32)), signed((a, b) -> (a & 0xffff) | (b << 16))),
   /** Reads a float16 from the low 16 bits. */
   FROM_HALF(takes(1, only(I32)).gives(F32), Effect.PURE),
   /** Gives a float16's bits, zero-extended. */
@@ -133,6 +139,8 @@ public enum Op {
   OFFSET(Signature::offset, Effect.PURE),
   LOAD(Signature::load, Effect.READS),
   STORE(Signature::store, Effect.WRITES),
+  LOAD_VECTOR(Signature::loadVector, Effect.READS),
+  STORE_VECTOR(Signature::storeVector, Effect.WRITES),
   /** Ends the thread with a fault unless its first operand holds. The others fill the recipe. */
   CHECK(Signature::check, Effect.TRAPS),
   PRINT(Signature::report, Effect.WRITES),
@@ -207,9 +215,14 @@ public enum Op {
   /** Whether it takes about one machine instruction, so that running it in vain costs little. */
   public boolean isCheap() {
     return switch (this) {
-      case DIV, REM, UDIV, UREM, FDIV, SQRT, PURE_PTX -> false;
+      case DIV, REM, UDIV, UREM, FDIV, SQRT, FDIV_FAST, SQRT_FAST, PURE_PTX -> false;
       default -> isPure();
     };
+  }
+
+  /** Roughly how many machine instructions it takes. */
+  public int cost() {
+    return isPure() && !isCheap() ? 16 : 1;
   }
 
   /** The result's type. Throws if the operation does not take these operands. */

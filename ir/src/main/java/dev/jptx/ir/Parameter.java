@@ -16,7 +16,7 @@ public record Parameter(String name, Shape shape) {
   public record Unsigned(int bits) implements Shape {}
 
   /** Two parts: an address, then a length of the index's type. */
-  public record Array(Type index) implements Shape {}
+  public record Array(int elementBytes, Type index) implements Shape {}
 
   /** A record, passed by value. It is read through its leaves, whose names must be unique too. */
   public record Struct(List<Parameter> fields) implements Shape {}

@@ -65,7 +65,7 @@ interface Signature {
   }
 
   static @Nullable Type special(List<Type> operands, Aux aux) {
-    return operands.isEmpty() && aux instanceof Special ? Type.I32 : null;
+    return operands.isEmpty() && aux instanceof Special special ? special.type() : null;
   }
 
   static Signature allocates(Type space) {
@@ -104,6 +104,18 @@ interface Signature {
 
   static @Nullable Type store(List<Type> operands, Aux aux) {
     return aux instanceof Cell cell && addresses(operands, 2) && operands.get(1) == cell.type()
+        ? Type.VOID
+        : null;
+  }
+
+  static @Nullable Type loadVector(List<Type> operands, Aux aux) {
+    return aux instanceof Vector && addresses(operands, 1) ? Type.TUPLE : null;
+  }
+
+  static @Nullable Type storeVector(List<Type> operands, Aux aux) {
+    return aux instanceof Vector vector
+            && addresses(operands, 1 + vector.count())
+            && Collections.frequency(operands, vector.word()) == vector.count()
         ? Type.VOID
         : null;
   }

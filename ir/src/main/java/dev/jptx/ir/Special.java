@@ -42,6 +42,8 @@ public record Special(Kind kind, Axis axis) implements Aux {
     GRID_DIM("gridDim"),
     /** Never wraps: a launch with too many threads is refused. */
     GLOBAL_ID("globalId"),
+    /** The one special of 64 bits. */
+    GLOBAL_ID_LONG("globalIdLong"),
     /** Never wraps either. */
     GLOBAL_SIZE("globalSize");
 
@@ -57,6 +59,10 @@ public record Special(Kind kind, Axis axis) implements Aux {
     }
   }
 
+  public Type type() {
+    return kind == Kind.GLOBAL_ID_LONG ? Type.I64 : Type.I32;
+  }
+
   /** The values that it can take in a kernel with this fixed block, or with none. */
   public Range range(List<Integer> block) {
     Range threads =
@@ -68,6 +74,7 @@ public record Special(Kind kind, Axis axis) implements Aux {
       case BLOCK_DIM -> threads;
       case GRID_DIM -> new Range(1, axis.mostBlocks);
       case GLOBAL_ID -> new Range(0, Math.min(allThreads - 1, Integer.MAX_VALUE));
+      case GLOBAL_ID_LONG -> new Range(0, allThreads - 1);
       case GLOBAL_SIZE -> new Range(threads.min(), Math.min(allThreads, Integer.MAX_VALUE));
     };
   }

@@ -16,7 +16,7 @@ public enum Type {
   LOCAL(64),
   /** An address in the block's shared memory, which is small. */
   SHARED(32),
-  /** The results of inline PTX. */
+  /** The results of inline PTX, or the words of a vector. */
   TUPLE(0);
 
   private final int width;

@@ -12,15 +12,24 @@ import dev.jptx.ir.Kernel;
 import dev.jptx.ir.Parameter;
 import dev.jptx.ir.Trace;
 import dev.jptx.ir.analysis.Usage;
+import dev.jptx.ir.passes.Coarsening;
 import dev.jptx.ir.passes.Pipeline;
+import dev.jptx.ir.passes.Variant;
+import dev.jptx.ir.passes.Variants;
+import dev.jptx.ir.passes.Variants.Specialization;
 import dev.jptx.ptx.Layout;
 import dev.jptx.ptx.PtxBackend;
 import dev.jptx.ptx.PtxModule;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.zip.CRC32;
 
 /**
@@ -60,45 +69,75 @@ public final class KernelCompiler {
       return new Compilation.Refused(findings);
     }
     Usage asWritten = Usage.of(kernel);
-    Pipeline.optimize(kernel, trace);
+    List<Variant> variants = Variants.of(kernel, specializations(spec, kernel), trace);
 
-    Usage usage = Usage.of(kernel);
-    Set<Parameter> used = usage.used();
-    List<Input> unread =
-        translation.inputs().stream()
-            .filter(input -> input.origin() instanceof Input.Static && !used.contains(input.leaf()))
-            .toList();
-    kernel.parameters().removeAll(unread.stream().map(Input::leaf).toList());
-
+    List<Input> inputs = new ArrayList<>(translation.inputs());
+    List<Parameter> parameters = new ArrayList<>(kernel.parameters());
+    dropUnreadStatics(inputs, parameters, variants);
+    if (variants.stream().anyMatch(variant -> variant.idsPerThread() > 1)) {
+      parameters.add(Coarsening.GROUPS);
+    }
     PtxModule module =
-        PtxBackend.emit(kernel, spec.owner() + "." + spec.name() + spec.descriptor());
+        PtxBackend.emit(variants, parameters, spec.owner() + "." + spec.name() + spec.descriptor());
     if (module.layout().size() > Layout.MOST_BYTES) {
       String limit = Layout.MOST_BYTES + " bytes of parameters, static values included";
       return new Compilation.Refused(List.of(Frontend.aboutWhole(spec, Problem.TOO_LARGE, limit)));
     }
-    Metadata metadata = new Metadata(module.layout(), usage, asWritten);
+
+    Metadata metadata = new Metadata(module.layout(), asWritten);
     metadata.describeKernel(spec, translation.specialsRead(), module);
-    translation.inputs().stream()
-        .filter(input -> !unread.contains(input))
-        .forEach(input -> metadata.describe(spec, input));
+    inputs.forEach(input -> metadata.describe(spec, input));
+    metadata.describeVariants(variants, module);
     metadata.describeReports(module);
-    return stamp(
-        module.text(),
-        metadata.text(),
-        translation.classesRead(),
-        List.of(new Compilation.Entry(module.entry(), List.of(), List.of())));
+    return assemble(module, metadata.text(), translation, variants);
   }
 
-  /** Marks both resources with the format, and with an id that shows them to be a pair. */
-  private static Compilation stamp(
-      String ptx, String metadata, List<String> classesRead, List<Compilation.Entry> entries) {
+  private static List<Specialization> specializations(KernelSpec spec, Kernel kernel) {
+    return IntStream.range(0, spec.parameters().size())
+        .mapToObj(
+            i ->
+                new Specialization(
+                    kernel.parameters().get(i), spec.parameters().get(i).specialized()))
+        .filter(specialization -> !specialization.values().isEmpty())
+        .toList();
+  }
+
+  /** The frontend offers every field of a static object, and a launch need fetch only some. */
+  private static void dropUnreadStatics(
+      List<Input> inputs, List<Parameter> parameters, List<Variant> variants) {
+    Set<Parameter> used = new HashSet<>();
+    for (Variant variant : variants) {
+      used.addAll(Usage.of(variant.kernel()).used());
+      used.addAll(variant.preconditions().parameters());
+    }
+    inputs.removeIf(
+        input ->
+            input.origin() instanceof Input.Static
+                && !used.contains(input.leaf())
+                && parameters.remove(input.leaf()));
+  }
+
+  /** Marks each resource with the format, and with an id that shows them to belong together. */
+  private static Compilation assemble(
+      PtxModule module, String metadata, Translation translation, List<Variant> variants) {
     CRC32 checksum = new CRC32();
-    checksum.update((ptx + metadata).getBytes(StandardCharsets.US_ASCII));
-    String build = Long.toHexString(checksum.getValue() | 1L << 32).substring(1);
+    checksum.update((module.text() + metadata).getBytes(StandardCharsets.US_ASCII));
+    String build = HexFormat.of().toHexDigits((int) checksum.getValue());
+    String stamp = "// jptx format " + FORMAT + ", build " + build + "\n";
+    Map<String, String> modules = new LinkedHashMap<>(Map.of(".ptx", stamp + module.text()));
+    module.ampereText().ifPresent(text -> modules.put(".sm80.ptx", stamp + text));
+    List<Compilation.Entry> entries = new ArrayList<>();
+    for (Variant variant : variants) {
+      entries.add(
+          new Compilation.Entry(
+              module.entries().get(entries.size()),
+              variant.preconditions().reasons(),
+              variant.remarks()));
+    }
     return new Compilation.Compiled(
-        Map.of(".ptx", "// jptx format " + FORMAT + ", build " + build + "\n" + ptx),
+        modules,
         "format=" + FORMAT + "\nbuild=" + build + "\n" + metadata,
-        classesRead,
+        translation.classesRead(),
         entries);
   }
 }

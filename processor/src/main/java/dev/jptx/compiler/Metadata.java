@@ -9,6 +9,8 @@ import dev.jptx.ir.Site;
 import dev.jptx.ir.Special;
 import dev.jptx.ir.Special.Axis;
 import dev.jptx.ir.analysis.Usage;
+import dev.jptx.ir.passes.Coarsening;
+import dev.jptx.ir.passes.Variant;
 import dev.jptx.ptx.Layout;
 import dev.jptx.ptx.PtxModule;
 import dev.jptx.ptx.Reports;
@@ -21,24 +23,38 @@ import java.util.stream.Collectors;
 /** Writes what the runtime must know of a kernel, as {@code docs/formats.md} specifies. */
 final class Metadata {
   private final Layout layout;
-  private final Usage usage;
   private final Usage written;
   private final StringBuilder text = new StringBuilder();
   private int arguments;
   private int statics;
 
-  /** The usage before optimization is what the JVM will see. */
-  Metadata(Layout layout, Usage usage, Usage written) {
+  /** The usage is that of the code as written, which is what the JVM will see. */
+  Metadata(Layout layout, Usage written) {
     this.layout = layout;
-    this.usage = usage;
     this.written = written;
+  }
+
+  /** All variants but the last, which has no preconditions. */
+  void describeVariants(List<Variant> variants, PtxModule module) {
+    for (int n = 0; n < variants.size() - 1; n++) {
+      Variant variant = variants.get(n);
+      put("variant." + n + ".entry", module.entries().get(n));
+      put(
+          "variant." + n + ".test",
+          LaunchSteps.write(variant.preconditions().requirements(), layout));
+      if (variant.idsPerThread() > 1) {
+        put("variant." + n + ".ids", variant.idsPerThread());
+      }
+    }
+    hidden("groups", Coarsening.GROUPS);
+    flag("sm80", module.ampereText().isPresent());
   }
 
   void describeKernel(KernelSpec spec, Set<Special> read, PtxModule module) {
     put("class", spec.owner().replace('/', '.'));
     put("method", spec.name());
     put("descriptor", spec.descriptor());
-    put("entry", module.entry());
+    put("entry", module.entries().get(module.entries().size() - 1));
     put("target", module.target().capability());
     if (!module.target().feature().isEmpty()) {
       put("target.feature", module.target().feature());
@@ -64,6 +80,9 @@ final class Metadata {
       } else if (read.contains(new Special(Special.Kind.GLOBAL_ID, axis))) {
         put("limit." + axis, Integer.MAX_VALUE + 1L);
       }
+    }
+    if (written.sharedBytes() > 0) {
+      put("shared.bytes", written.sharedBytes());
     }
     put("bytes", layout.size());
   }
@@ -99,9 +118,9 @@ final class Metadata {
   }
 
   void describeReports(PtxModule module) {
-    hidden("status", Reports.STATUS, usage.faults());
-    hidden("output", Reports.OUTPUT, usage.prints());
-    hidden("tag", Reports.TAG, usage.faults() || usage.prints());
+    hidden("status", Reports.STATUS);
+    hidden("output", Reports.OUTPUT);
+    hidden("tag", Reports.TAG);
     for (int n = 0; n < module.faults().size(); n++) {
       Reports.Report fault = module.faults().get(n);
       put("fault." + n + ".recipe", fault.recipe().text());
@@ -118,8 +137,8 @@ final class Metadata {
     }
   }
 
-  private void hidden(String key, Parameter parameter, boolean present) {
-    if (present) {
+  private void hidden(String key, Parameter parameter) {
+    if (layout.has(parameter)) {
       put(key + ".offset", layout.slots(parameter).get(0).offset());
     }
   }

@@ -10,8 +10,15 @@ import java.util.List;
 final class ArithmeticSelection {
   private final Assembly out;
 
-  ArithmeticSelection(Assembly out) {
+  private final int capability;
+
+  ArithmeticSelection(Assembly out, int capability) {
     this.out = out;
+    this.capability = capability;
+  }
+
+  static boolean isBetterOnAmpere(Value value) {
+    return (value.is(Op.FMIN) || value.is(Op.FMAX)) && value.type() == Type.F32;
   }
 
   void select(Value value) {
@@ -47,6 +54,8 @@ final class ArithmeticSelection {
       case FDIV -> plain("div.rn" + signed, value);
       case FMA -> plain("fma.rn" + signed, value);
       case SQRT -> plain("sqrt.rn" + signed, value);
+      case FDIV_FAST -> plain((x.type() == Type.F32 ? "div.full" : "div.rn") + signed, value);
+      case SQRT_FAST -> plain((x.type() == Type.F32 ? "sqrt.approx" : "sqrt.rn") + signed, value);
       case FADD_DOWN -> plain("add.rm" + signed, value);
       case FMIN -> keepingNaN("min", value);
       case FMAX -> keepingNaN("max", value);
@@ -75,6 +84,8 @@ final class ArithmeticSelection {
       case TO_F32 -> plain("cvt.rn.f32" + signed, value);
       case TO_F64 -> plain((x.type() == Type.F32 ? "cvt.f64" : "cvt.rn.f64") + signed, value);
       case BITCAST -> plain("mov.b" + x.type().width(), value);
+      case PACK8 -> out.emit("prmt.b32", value, x, value.operand(1), "0x6540");
+      case PACK16 -> out.emit("prmt.b32", value, x, value.operand(1), "0x5410");
       case FROM_HALF -> {
         String half = out.registers().freshHalf();
         out.emit("cvt.u16.u32", half, x);
@@ -190,6 +201,10 @@ final class ArithmeticSelection {
   /** PTX's {@code min} and {@code max} drop a lone NaN. */
   private void keepingNaN(String mnemonic, Value value) {
     Type type = value.type();
+    if (capability >= Target.AMPERE && isBetterOnAmpere(value)) {
+      plain(mnemonic + ".NaN.f32", value);
+      return;
+    }
     String usual = out.compute(type, mnemonic + "." + type, value.operand(0), value.operand(1));
     String nan = type == Type.F32 ? "0f7FC00000" : "0d7FF8000000000000";
     out.emit("selp." + type, value, nan, usual, isNaN(value.operand(0), value.operand(1)));

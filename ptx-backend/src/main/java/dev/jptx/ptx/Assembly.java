@@ -12,10 +12,15 @@ final class Assembly {
 
   private final Registers registers = new Registers();
   private final Map<String, String> memory = new LinkedHashMap<>();
-  private final Map<String, Integer> files = new LinkedHashMap<>();
+  private final Map<String, Integer> files;
   private final StringBuilder code = new StringBuilder();
   private Site site = Site.UNKNOWN;
   private Site written = Site.UNKNOWN;
+
+  /** The entries of a module share one numbering of source files. */
+  Assembly(Map<String, Integer> files) {
+    this.files = files;
+  }
 
   Registers registers() {
     return registers;
@@ -98,12 +103,5 @@ final class Assembly {
     registers.declarations().forEach(line -> body.append("  ").append(line).append(";\n"));
     memory.values().forEach(line -> body.append("  ").append(line).append(";\n"));
     return body.append('\n').append(code).toString();
-  }
-
-  String fileDirectives() {
-    StringBuilder text = new StringBuilder();
-    files.forEach(
-        (path, number) -> text.append(".file " + number + " \"" + Syntax.text(path) + "\"\n"));
-    return text.toString();
   }
 }

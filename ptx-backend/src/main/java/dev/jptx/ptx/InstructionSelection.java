@@ -9,15 +9,19 @@ import dev.jptx.ir.Parameter;
 import dev.jptx.ir.Special;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
+import dev.jptx.ir.Vector;
+import dev.jptx.ir.analysis.Aliasing;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Divergence;
 import dev.jptx.ir.analysis.Usage;
+import dev.jptx.ir.passes.Variant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** PTX for one instruction. This class has those that touch parameters, the launch or memory. */
 final class InstructionSelection {
@@ -26,17 +30,21 @@ final class InstructionSelection {
   private final Layout layout;
   private final Reports reports;
   private final ArithmeticSelection arithmetic;
+  private final Set<Parameter> readOnly;
   private final Set<Value> aligned;
   private final Map<Value, List<String>> results = new HashMap<>();
   private int allocations;
 
-  InstructionSelection(Kernel kernel, Usage usage, Assembly out, Layout layout, Reports reports) {
-    this.kernel = kernel;
+  InstructionSelection(
+      Variant variant, Usage usage, Assembly out, Layout layout, Reports reports, int capability) {
+    this.kernel = variant.kernel();
+    this.readOnly = new HashSet<>(variant.aliasing().disjoint() ? usage.loaded() : Set.of());
+    readOnly.removeAll(usage.stored());
     this.out = out;
     this.layout = layout;
     this.reports = reports;
     this.aligned = alignedBarriers(kernel, usage);
-    this.arithmetic = new ArithmeticSelection(out);
+    this.arithmetic = new ArithmeticSelection(out, capability);
   }
 
   void select(Value value) {
@@ -69,14 +77,36 @@ final class InstructionSelection {
       case LOAD -> out.emit("ld" + access(value), value, address(value));
       case STORE ->
           out.emit("st" + access(value), address(value), out.inRegister(value.operand(1)));
+      case LOAD_VECTOR -> {
+        Vector vector = (Vector) value.aux();
+        results.put(
+            value,
+            Stream.generate(() -> out.registers().fresh(vector.word()))
+                .limit(vector.count())
+                .toList());
+        out.emit(
+            "ld" + access(value),
+            "{" + String.join(", ", results.get(value)) + "}",
+            address(value));
+      }
+      case STORE_VECTOR -> {
+        List<String> words = value.operands().stream().skip(1).map(out::inRegister).toList();
+        out.emit("st" + access(value), address(value), "{" + String.join(", ", words) + "}");
+      }
       case CHECK -> reports.check(value);
       case PRINT -> reports.print(value);
       default -> arithmetic.select(value);
     }
   }
 
-  private static String access(Value value) {
-    return "." + Syntax.space(value.operand(0).type()) + "." + Syntax.of((Cell) value.aux());
+  private String access(Value value) {
+    // What nothing writes during the launch may be read early, and through the read-only cache.
+    String cache = readOnly.contains(Aliasing.parameterOf(value.operand(0))) ? ".nc." : ".";
+    String type =
+        value.aux() instanceof Vector vector
+            ? "v" + vector.count() + "." + Syntax.bits(vector.word())
+            : Syntax.of((Cell) value.aux());
+    return "." + Syntax.space(value.operand(0).type()) + cache + type;
   }
 
   private void allocate(Value value, String name) {
@@ -127,18 +157,11 @@ final class InstructionSelection {
   }
 
   private void argument(Value value, Parameter.Part part) {
-    List<Layout.Slot> slots = layout.slots(part.parameter());
-    Layout.Slot first = slots.get(0);
-    if (first.size() > Long.BYTES) {
-      int start = part.index() * Long.BYTES;
-      word(
-          value,
-          first.declaration(),
-          first.within() + start,
-          Math.min(Long.BYTES, first.size() - start));
+    Layout.Slot slot = layout.wordOf(part);
+    if (slot.type().equals("b8")) {
+      word(value, slot.declaration(), slot.within(), slot.size());
       return;
     }
-    Layout.Slot slot = slots.get(part.index());
     String source = at(slot.declaration(), slot.within());
     if (value.type() == Type.GLOBAL) {
       out.emit("cvta.to.global.u64", value, out.compute(Type.I64, "ld.param.u64", source));
@@ -172,6 +195,13 @@ final class InstructionSelection {
               read("%ctaid" + axis),
               blockDim(special.axis()),
               read("%tid" + axis));
+      case GLOBAL_ID_LONG ->
+          out.emit(
+              "mad.wide.u32",
+              value,
+              read("%ctaid" + axis),
+              blockDim(special.axis()),
+              out.compute(Type.I64, "cvt.u64.u32", read("%tid" + axis)));
       case GLOBAL_SIZE ->
           out.emit("mul.lo.s32", value, read("%nctaid" + axis), blockDim(special.axis()));
     }

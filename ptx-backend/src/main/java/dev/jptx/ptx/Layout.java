@@ -134,6 +134,26 @@ public final class Layout {
     return Objects.requireNonNull(slots.get(leaf));
   }
 
+  /** The up to eight bytes that hold one part. */
+  public Slot wordOf(Parameter.Part part) {
+    List<Slot> all = slots(part.parameter());
+    Slot first = all.get(0);
+    if (first.size <= Long.BYTES) {
+      return all.get(part.index());
+    }
+    int start = part.index() * Long.BYTES;
+    return new Slot(
+        first.offset + start,
+        Math.min(Long.BYTES, first.size - start),
+        first.type,
+        first.declaration,
+        first.within + start);
+  }
+
+  public boolean has(Parameter leaf) {
+    return slots.containsKey(leaf);
+  }
+
   public int size() {
     return size;
   }

@@ -96,7 +96,8 @@ final class Patterns {
     }
     List<Value> sources = new ArrayList<>(value.operands());
     switch (value.op()) {
-      case LOAD, STORE -> sources.set(0, Address.of(value.operand(0)).base);
+      case LOAD, STORE, LOAD_VECTOR, STORE_VECTOR ->
+          sources.set(0, Address.of(value.operand(0)).base);
       case CHECK -> sources.set(0, Guard.of(value.operand(0), true).predicate);
       default -> {}
     }

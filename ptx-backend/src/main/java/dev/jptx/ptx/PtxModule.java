@@ -1,11 +1,18 @@
 package dev.jptx.ptx;
 
 import java.util.List;
+import java.util.Optional;
 
-/** A kernel as PTX, and what its launcher must know. */
+/**
+ * A kernel as PTX, and what its launcher must know.
+ *
+ * @param ampereText the same entries for sm_80 and later, if they are better there
+ * @param entries one name for each variant
+ */
 public record PtxModule(
     String text,
-    String entry,
+    Optional<String> ampereText,
+    List<String> entries,
     Target target,
     Layout layout,
     List<Reports.Report> faults,

@@ -10,7 +10,6 @@ import dev.jptx.ir.Special;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -40,26 +39,25 @@ public final class Reports {
   private final Assembly out;
   private final Layout layout;
   private final List<Value> checks = new ArrayList<>();
-  private final Map<Report, Integer> faults = new LinkedHashMap<>();
-  private final List<Report> prints = new ArrayList<>();
-
+  private final Map<Report, Integer> faults;
+  private final Map<Report, Integer> prints;
   private int polls;
 
-  Reports(Assembly out, Layout layout) {
+  /** The entries of a module share the two numberings. */
+  Reports(Assembly out, Layout layout, Map<Report, Integer> faults, Map<Report, Integer> prints) {
     this.out = out;
     this.layout = layout;
+    this.faults = faults;
+    this.prints = prints;
   }
 
   private static Parameter hidden(String name, Cell cell) {
     return new Parameter("jptx/" + name, new Parameter.Scalar(cell));
   }
 
-  List<Report> faults() {
-    return List.copyOf(faults.keySet());
-  }
-
-  List<Report> prints() {
-    return prints;
+  private static int numberOf(Value instruction, Map<Report, Integer> numbers) {
+    return numbers.computeIfAbsent(
+        new Report((Recipe) instruction.aux(), instruction.site()), unused -> numbers.size());
   }
 
   void poll(Value trips) {
@@ -95,11 +93,9 @@ public final class Reports {
     }
     for (int i = 0; i < checks.size(); i++) {
       Value check = checks.get(i);
-      Report report = new Report((Recipe) check.aux(), check.site());
-      faults.putIfAbsent(report, faults.size());
       out.label(CLAIM + i);
       out.at(check.site());
-      out.emit("mov.b32", number, faults.getOrDefault(report, 0));
+      out.emit("mov.b32", number, numberOf(check, faults));
       for (int word = 0; word < words.size(); word++) {
         moveToWord(words.get(word), check.operands().subList(1, check.operands().size()), word);
       }
@@ -131,7 +127,7 @@ public final class Reports {
     }
     String previous = out.compute(Type.I32, "atom.global.cas.b32", at(status, 0), 0, tag());
     out.emit("@" + out.compute(Type.BOOL, "setp.ne.s32", previous, 0) + " exit");
-    if (faults.size() > 1) {
+    if (checks.stream().anyMatch(check -> numberOf(check, faults) > 0)) {
       out.emit("st.global.b32", at(status, FAULT_NUMBER), number);
     }
     for (Special.Axis axis : axes) {
@@ -160,14 +156,13 @@ public final class Reports {
     String capacity = out.compute(Type.I64, "ld.global.u64", at(output, OUTPUT_CAPACITY));
     String store = "@" + out.compute(Type.BOOL, "setp.le.u64", end, capacity) + " st.global.";
     String record = out.compute(Type.I64, "add.s64", output, start);
-    String number = out.compute(Type.I32, "mov.b32", prints.size());
+    String number = out.compute(Type.I32, "mov.b32", numberOf(print, prints));
     out.emit(store + "v2.b32", at(record, OUTPUT_RECORDS), "{" + tag() + ", " + number + "}");
     int offset = OUTPUT_RECORDS;
     for (Value value : print.operands()) {
       offset += Long.BYTES;
       out.emit(store + Syntax.bits(value.type()), at(record, offset), out.inRegister(value));
     }
-    prints.add(new Report((Recipe) print.aux(), print.site()));
   }
 
   private String tag() {

@@ -1,7 +1,7 @@
 package dev.jptx.ptx;
 
 import dev.jptx.ir.Inline;
-import dev.jptx.ir.analysis.Usage;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -16,7 +16,7 @@ import java.util.TreeMap;
  */
 public record Target(int capability, int version, String feature) {
   /** Volta, the first whose threads make progress independently. */
-  private static final Target BASELINE = new Target(70, 63, "");
+  static final int BASELINE = 70;
 
   /** The version that each target needs. For sm_75 it is that of its last new instruction. */
   private static final NavigableMap<Integer, Integer> VERSIONS =
@@ -24,19 +24,23 @@ public record Target(int capability, int version, String feature) {
           Map.of(
               70, 63, 75, 65, 80, 70, 86, 71, 87, 74, 89, 78, 100, 86, 103, 88, 120, 87, 121, 88));
 
-  static Target of(Usage usage) {
-    Target target = BASELINE;
+  static final int AMPERE = 80;
+
+  /** Here {@code floor} is a capability to aim at even if no feature needs it. */
+  static Target of(List<Inline> inlinePtx, int floor) {
+    int capability = Math.max(floor, BASELINE);
     int version = 0;
-    for (Inline inline : usage.inlinePtx()) {
+    String feature = "";
+    for (Inline inline : inlinePtx) {
       version = Math.max(version, inline.version());
-      if (inline.target() > target.capability) {
-        target =
-            new Target(
-                inline.target(),
-                Objects.requireNonNull(VERSIONS.floorEntry(inline.target())).getValue(),
-                inline.feature());
+      if (inline.target() > capability) {
+        capability = inline.target();
+        feature = inline.feature();
       }
     }
-    return new Target(target.capability, Math.max(version, target.version), target.feature);
+    return new Target(
+        capability,
+        Math.max(version, Objects.requireNonNull(VERSIONS.floorEntry(capability)).getValue()),
+        feature);
   }
 }

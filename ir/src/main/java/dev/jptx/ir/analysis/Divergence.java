@@ -76,7 +76,7 @@ public final class Divergence {
 
   private static boolean concernsOthers(Value value) {
     return switch (value.op()) {
-      case STORE -> value.operand(0).type() != Type.LOCAL;
+      case STORE, STORE_VECTOR -> value.operand(0).type() != Type.LOCAL;
       case BARRIER, BARRIER_COUNT, PTX -> true;
       default -> false;
     };
@@ -111,7 +111,10 @@ public final class Divergence {
 
   private static boolean isSource(Value value) {
     if (value.aux() instanceof Special special) {
-      return special.kind() == Special.Kind.THREAD_IDX || special.kind() == Special.Kind.GLOBAL_ID;
+      return switch (special.kind()) {
+        case THREAD_IDX, GLOBAL_ID, GLOBAL_ID_LONG -> true;
+        default -> false;
+      };
     }
     return value.aux() instanceof Inline || value.is(Op.STACK) || value.is(Op.LIVE_LANES);
   }

@@ -74,6 +74,12 @@ public final class Dominators {
     return Arrays.asList(preorder);
   }
 
+  /** The block and all that it dominates, in the order of {@link #preorder}. */
+  public List<Block> subtree(Block root) {
+    int position = flow.position(root);
+    return preorder().subList(ranks[position], ranks[position] + sizes[position]);
+  }
+
   /** The immediate dominator; for the entry, itself. */
   public Block parent(Block block) {
     return flow.blocks().get(parents[flow.position(block)]);

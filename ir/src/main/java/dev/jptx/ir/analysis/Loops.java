@@ -82,6 +82,15 @@ public final class Loops {
     return innermost[flow.position(block)];
   }
 
+  public ControlFlow flow() {
+    return flow;
+  }
+
+  /** Null for a constant. */
+  public @Nullable Block homeOf(Value value) {
+    return homes.get(value);
+  }
+
   /** Notes a value that was added or moved since. */
   public void place(Value value, Block block) {
     homes.put(value, block);

@@ -17,7 +17,9 @@ public final class MemoryAccess {
           ? addresses.subList(Math.min(1, addresses.size()), addresses.size())
           : addresses;
     }
-    return instruction.is(Op.LOAD) ? instruction.operands() : List.of();
+    return instruction.is(Op.LOAD) || instruction.is(Op.LOAD_VECTOR)
+        ? instruction.operands()
+        : List.of();
   }
 
   /** The addresses that it may write through. */
@@ -29,7 +31,9 @@ public final class MemoryAccess {
         case ANY -> addresses(instruction);
       };
     }
-    return instruction.is(Op.STORE) ? List.of(instruction.operand(0)) : List.of();
+    return instruction.is(Op.STORE) || instruction.is(Op.STORE_VECTOR)
+        ? List.of(instruction.operand(0))
+        : List.of();
   }
 
   /** Whether other threads' writes, or its own thread's earlier copies, may show after it. */

@@ -7,8 +7,10 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -20,7 +22,7 @@ final class PostDominators {
   private final Map<Block, Integer> numbers = new HashMap<>();
   private final int[] parents;
 
-  /** The blocks are in reverse postorder. A loop that has no way out ends at its header. */
+  /** The blocks are in reverse postorder. A loop that has no way out ends at its latch. */
   PostDominators(List<Block> blocks, Function<Block, List<Block>> successors) {
     Map<Block, List<Block>> predecessors = new HashMap<>();
     blocks.forEach(block -> predecessors.put(block, new ArrayList<>()));
@@ -30,17 +32,16 @@ final class PostDominators {
                 .apply(block)
                 .forEach(next -> predecessors.getOrDefault(next, new ArrayList<>()).add(block)));
 
-    List<Block> ends =
-        new ArrayList<>(
+    Set<Block> ends =
+        new LinkedHashSet<>(
             blocks.stream().filter(block -> successors.apply(block).isEmpty()).toList());
     List<Block> postorder = new ArrayList<>();
     ends.forEach(end -> walkBack(end, predecessors, postorder));
     for (int i = blocks.size() - 1; i >= 0; i--) {
       // The last block that cannot reach an end is a latch.
       if (predecessors.containsKey(blocks.get(i))) {
-        Block header = successors.apply(blocks.get(i)).get(0);
-        ends.add(header);
-        walkBack(header, predecessors, postorder);
+        ends.add(blocks.get(i));
+        walkBack(blocks.get(i), predecessors, postorder);
       }
     }
     order.add(null);

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -57,12 +58,12 @@ public final class Usage {
     return ops.contains(op);
   }
 
-  public boolean faults() {
-    return has(Op.CHECK);
+  public boolean has(Predicate<Value> instruction) {
+    return instructions.stream().anyMatch(instruction);
   }
 
-  public boolean prints() {
-    return has(Op.PRINT);
+  public boolean faults() {
+    return has(Op.CHECK);
   }
 
   /** Whether its threads can depend on each other without a race. */
@@ -82,6 +83,14 @@ public final class Usage {
         anyhow ? EnumSet.allOf(Special.Axis.class) : EnumSet.of(Special.Axis.X);
     all(Special.class).forEach(special -> axes.add(special.axis()));
     return axes;
+  }
+
+  /** What its static shared arrays take. Each starts at a multiple of 16. */
+  public int sharedBytes() {
+    Stream<Value> scratch = instructions.stream().filter(value -> value.is(Op.SCRATCH)).limit(1);
+    return Stream.concat(scratch, instructions.stream().filter(value -> value.is(Op.SHARED)))
+        .mapToInt(array -> (Math.max(1, ((Aux.Bytes) array.aux()).count()) + 15) & -16)
+        .sum();
   }
 
   public List<Inline> inlinePtx() {

@@ -7,74 +7,131 @@ import dev.jptx.ir.Kernel;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
-import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Facts;
+import dev.jptx.ir.analysis.Polynomial;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns element addresses into 64-bit byte offsets, with the constant part last. Neighbours such as
- * {@code a[i - 1]} and {@code a[i + 1]} then share one address and differ in a displacement.
+ * Turns element addresses into byte offsets, with the constant part last, and steps from an address
+ * that was just used where that is cheaper than starting afresh.
  *
- * <p>An {@code int} index may have wrapped, so its constant cannot simply move past the widening.
- * But the index is not negative, and a sum that wraps upward would be. So {@code i + c} is the true
- * sum if {@code c >= 0}, and any neighbour is a true sum on top of the lowest one.
+ * <p>An {@code int} index may have wrapped, so parts of it cannot simply move past the widening to
+ * 64 bits. But no index that is used is negative. So the difference of two is exact, and {@code i +
+ * c} is the true sum if {@code c >= 0}, since a sum that wraps upward is negative.
  */
 final class Addresses {
-  /** An index as a variable plus a constant. */
-  private record Index(Value variable, long constant) {
-    static Index of(Value index) {
-      return index.isWithConstant(Op.ADD)
-          ? new Index(index.operand(0), index.operand(1).bits())
-          : new Index(index, 0);
+  private static final int MOST_REMEMBERED = 64;
+
+  /** An element whose address is known: its array, its size and its index. */
+  private record Element(Value array, Aux size, Polynomial index, Value address) {
+    Element at(Value other) {
+      return new Element(array, size, index, other);
     }
   }
 
-  private record Row(Value array, Value variable) {}
+  /** By the address that each got when it was computed afresh. */
+  private final Map<Value, Element> lowered = new HashMap<>();
 
-  private final Map<Row, Long> lowestConstants = new HashMap<>();
+  /** The elements that the current block has accessed, latest first. */
+  private final Deque<Element> accessed = new ArrayDeque<>();
+
+  private @Nullable Block current;
 
   private Addresses() {}
 
   static void run(Kernel kernel) {
-    Addresses pass = new Addresses();
-    for (Block block : new ControlFlow(kernel).blocks()) {
-      for (Value value : block.body()) {
-        if (value.is(Op.ELEMENT)) {
-          Index index = Index.of(value.operand(1));
-          pass.lowestConstants.merge(
-              new Row(value.operand(0), index.variable), index.constant, Math::min);
-        }
-      }
-    }
-    Rewriter.withFacts(kernel, pass::lower);
+    Rewriter.withFacts(kernel, new Addresses()::visit);
   }
 
-  private @Nullable Value lower(Builder out, Value value, Facts facts) {
-    if (!value.is(Op.ELEMENT)) {
+  private @Nullable Value visit(Builder out, Value value, Facts facts) {
+    if (out.block() != current) {
+      current = out.block();
+      accessed.clear();
+    }
+    if (value.is(Op.ELEMENT)) {
+      Value address = afresh(out, value, facts);
+      lowered.put(
+          address,
+          new Element(value.operand(0), value.aux(), Polynomial.of(value.operand(1)), address));
+      return address;
+    }
+    Element element =
+        value.is(Op.LOAD) || value.is(Op.STORE) ? lowered.get(value.operand(0)) : null;
+    if (element == null) {
       return null;
     }
-    Value array = value.operand(0);
-    long size = ((Aux.Bytes) value.aux()).count();
-    Index index = Index.of(value.operand(1));
-    Value start = index.variable;
-    long displacement = index.constant;
-    Type width = array.type().asInteger();
-    if (width == Type.I32) {
-      // The address wraps just as the index does.
-      start = start.type() == Type.I64 ? out.emit(Op.TRUNC, start) : start;
-    } else if (start.type() == Type.I32 && facts.isNonNegative(start)) {
-      start = out.emit(Op.ZEXT, start);
-    } else if (start.type() == Type.I32) {
-      long lowest = Math.min(0, lowestConstants.getOrDefault(new Row(array, start), displacement));
-      if (displacement - lowest > Integer.MAX_VALUE) {
-        lowest = displacement;
-      }
-      start = out.emit(Op.SEXT, out.emit(Op.ADD, start, lowest));
-      displacement -= lowest;
+    Value address = step(out, element);
+    accessed.addFirst(element.at(address));
+    if (accessed.size() > MOST_REMEMBERED) {
+      accessed.removeLast();
     }
-    Value shared = out.emit(Op.OFFSET, array, out.emit(Op.MUL, start, size));
-    return out.emit(Op.OFFSET, shared, out.constant(width, displacement * size));
+    List<Value> operands = new ArrayList<>(value.operands());
+    return operands.set(0, address) == address ? null : out.emit(value.op(), value.aux(), operands);
+  }
+
+  /** A constant step costs nothing, and a step by one variable saves computing the index. */
+  private Value step(Builder out, Element element) {
+    List<Element> alike =
+        accessed.stream()
+            .filter(
+                earlier ->
+                    earlier.array == element.array
+                        && earlier.size.equals(element.size)
+                        && earlier.index.type() == element.index.type())
+            .toList();
+    for (Element earlier : alike) {
+      Polynomial distance = element.index.plus(earlier.index, -1);
+      if (distance.isConstant()) {
+        return displace(out, earlier.address, distance.coefficient(), element.size);
+      }
+    }
+    for (Element earlier : alike) {
+      Polynomial distance = element.index.plus(earlier.index, -1);
+      if (isOneValue(distance) && element.array.type() == Type.GLOBAL) {
+        Value stride = distance.terms().keySet().iterator().next().get(0);
+        return out.emit(
+            Op.OFFSET,
+            earlier.address,
+            bytes(
+                out, stride.type() == Type.I32 ? out.emit(Op.SEXT, stride) : stride, element.size));
+      }
+    }
+    return element.address;
+  }
+
+  private static boolean isOneValue(Polynomial distance) {
+    return distance.terms().size() == 1
+        && distance.terms().entrySet().stream()
+            .allMatch(term -> term.getKey().size() == 1 && term.getValue() == 1);
+  }
+
+  private static Value afresh(Builder out, Value element, Facts facts) {
+    Value index = element.operand(1);
+    Type width = element.type().asInteger();
+    boolean widens = index.type() == Type.I32 && width == Type.I64;
+    boolean splits =
+        index.isWithConstant(Op.ADD)
+            && (!widens || index.operand(1).bits() > 0 || facts.isNonNegative(index.operand(0)));
+    Value start = splits ? index.operand(0) : index;
+    if (start.type() != width) {
+      start = out.emit(!widens ? Op.TRUNC : facts.isNonNegative(start) ? Op.ZEXT : Op.SEXT, start);
+    }
+    Value shared = out.emit(Op.OFFSET, element.operand(0), bytes(out, start, element.aux()));
+    return displace(out, shared, splits ? index.operand(1).bits() : 0, element.aux());
+  }
+
+  private static Value displace(Builder out, Value address, long elements, Aux size) {
+    return out.emit(
+        Op.OFFSET, address, bytes(out, out.constant(address.type().asInteger(), elements), size));
+  }
+
+  private static Value bytes(Builder out, Value elements, Aux size) {
+    return out.emit(Op.MUL, elements, ((Aux.Bytes) size).count());
   }
 }

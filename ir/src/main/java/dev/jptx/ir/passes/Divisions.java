@@ -76,7 +76,9 @@ final class Divisions {
     if (quotient == null && quotients.contains(new Division(divide, List.of(x, y)))) {
       quotient = out.emit(divide, x, y);
     }
-    return quotient == null ? null : out.emit(SUB, x, out.emit(Op.MUL, quotient, y));
+    return quotient == null
+        ? null
+        : out.emit(ADD, out.emit(Op.MUL, quotient, out.emit(Op.NEG, y)), x);
   }
 
   private static @Nullable Value quotient(Builder out, Op divide, Value x, Value y, Facts facts) {

@@ -46,12 +46,33 @@ final class IfConversion {
       out.at(branch.site());
       absorbSoleSuccessors(branch.ifTrue());
       absorbSoleSuccessors(branch.ifFalse());
-      if (!select(block, branch)
+      if (!check(block, branch, true)
+          && !check(block, branch, false)
+          && !select(block, branch)
           && !combine(block, branch, true)
           && !combine(block, branch, false)) {
         return;
       }
     }
+  }
+
+  /** One arm only throws. */
+  private boolean check(Block block, Exit.Branch branch, boolean side) {
+    List<Value> throwing = branch.target(!side).body();
+    if (!branch.target(!side).endsInFault()
+        || throwing.size() > MOST_IN_ARM + 1
+        || !throwing.subList(0, throwing.size() - 1).stream()
+            .allMatch(value -> value.op().isCheap())) {
+      return false;
+    }
+    Value fault = throwing.get(throwing.size() - 1);
+    block.body().addAll(throwing.subList(0, throwing.size() - 1));
+    List<Value> operands = new ArrayList<>(fault.operands());
+    operands.set(0, holds(branch, side));
+    out.at(fault.site());
+    out.emit(Op.CHECK, fault.aux(), operands);
+    out.jump(branch.target(side), List.of());
+    return true;
   }
 
   /** Both arms only compute the arguments of one jump. */

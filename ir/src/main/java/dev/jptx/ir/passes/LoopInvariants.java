@@ -2,6 +2,7 @@ package dev.jptx.ir.passes;
 
 import dev.jptx.ir.Block;
 import dev.jptx.ir.Kernel;
+import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Loops;
@@ -18,9 +19,21 @@ final class LoopInvariants {
   static void run(Kernel kernel) {
     ControlFlow flow = new ControlFlow(kernel);
     LoopInvariants pass = new LoopInvariants(flow);
+    boolean checked =
+        flow.blocks().stream()
+            .flatMap(block -> block.body().stream())
+            .anyMatch(value -> value.is(Op.CHECK) && value.operand(0).is(Op.NOT));
     for (Block block : flow.blocks()) {
-      block.body().removeIf(value -> value.op().isPure() && pass.hoist(value, block));
+      block.body().removeIf(value -> isMovable(value, checked) && pass.hoist(value, block));
     }
+  }
+
+  /** A quotient means nothing until its divisor has passed the check for zero, if there is one. */
+  private static boolean isMovable(Value value, boolean divisorsChecked) {
+    return switch (value.op()) {
+      case DIV, REM, UDIV, UREM -> !divisorsChecked;
+      default -> value.op().isPure();
+    };
   }
 
   private boolean hoist(Value value, Block block) {

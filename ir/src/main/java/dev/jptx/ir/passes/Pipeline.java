@@ -9,35 +9,90 @@ import dev.jptx.ir.text.IrPrinter;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The passes, in order. The IR is verified after each. */
+/** The passes, in order. The IR is verified after each. {@link Variants} says which run on what. */
 public final class Pipeline {
-  record Pass(String name, Consumer<Kernel> body) {}
+  record Pass(String name, Consumer<Variant> body) {
+    static Pass of(String name, Consumer<Kernel> body) {
+      return new Pass(name, variant -> body.accept(variant.kernel()));
+    }
+  }
 
-  private static final Pass TIDY = new Pass("tidy", TidyControlFlow::run);
-  private static final Pass FOLD = new Pass("fold", k -> Rewriter.everywhere(k, Folding::fold));
-  private static final Pass NUMBER = new Pass("number", ValueNumbering::run);
-  private static final Pass SWEEP = new Pass("sweep", DeadCode::run);
-  private static final Pass PROVE = new Pass("prove", ProveConditions::run);
+  private static final Pass TIDY = Pass.of("tidy", TidyControlFlow::run);
+  private static final Pass FOLD =
+      Pass.of("fold", kernel -> Rewriter.everywhere(kernel, Folding::fold));
+  private static final Pass NUMBER = Pass.of("number", ValueNumbering::run);
+  private static final Pass SWEEP = Pass.of("sweep", DeadCode::run);
+  private static final Pass PROVE = Pass.of("prove", ProveConditions::run);
+  private static final Pass SELECT = Pass.of("select", IfConversion::run);
+  private static final Pass HOIST = Pass.of("hoist", LoopInvariants::run);
+  private static final Pass RELOAD = new Pass("reload", RedundantLoads::run);
 
-  static final List<Pass> PASSES =
+  /** What is right for every launch. */
+  static final List<Pass> SIMPLIFY =
       List.of(
           SWEEP,
-          new Pass("select", IfConversion::run), // turns Java's booleans back into conditions
+          SELECT, // turns Java's booleans back into conditions
           TIDY,
+          new Pass("flatten", FullUnrolling::run),
           NUMBER,
           FOLD, // after number: identities need equal operands to be one value
+          NUMBER,
+          RELOAD,
+          PROVE,
+          TIDY);
+
+  /** For launches whose indices are in range and whose arrays do not overlap. */
+  static final List<Pass> FAST =
+      List.of(
+          new Pass("ids", Assumptions::idsFit),
+          NUMBER,
+          new Pass("unchecked", Assumptions::checksPass),
+          new Pass("disjoint", Assumptions::arraysAreDisjoint),
+          SWEEP,
+          SELECT, // arms that held only checks and sums are pure now
           TIDY,
+          HOIST,
+          NUMBER,
+          RELOAD,
+          new Pass("promote", Promotion::run),
+          TIDY);
+
+  /** For those that are also aligned, and not huge. */
+  static final List<Pass> WIDE =
+      List.of(
+          new Pass("aligned", Assumptions::accessesAreAligned),
+          new Pass("demote", Demotion::run),
+          FOLD,
+          TIDY,
+          SWEEP,
+          NUMBER,
+          new Pass("coarsen", Coarsening::run),
           NUMBER,
           PROVE,
           TIDY,
-          new Pass("narrow", Narrowing::run), // after prove, which reads signed arithmetic best
-          new Pass("divide", Divisions::run),
-          new Pass("address", Addresses::run),
-          new Pass("hoist", LoopInvariants::run),
+          SELECT,
+          TIDY,
+          HOIST);
+
+  static final List<Pass> UNROLL = List.of(SWEEP, new Pass("unroll", Unrolling::run));
+
+  static final List<Pass> LOWER =
+      List.of(
+          Pass.of("narrow", Narrowing::run), // after prove, which reads signed arithmetic best
+          Pass.of("divide", Divisions::run),
+          Pass.of("address", Addresses::run),
+          HOIST,
           NUMBER, // after hoist: code from different arms may now stand together
+          RELOAD);
+
+  static final List<Pass> VECTORIZE =
+      List.of(SWEEP, new Pass("vectorize", Vectorization::run), FOLD);
+
+  static final List<Pass> FINISH =
+      List.of(
           SWEEP,
           TIDY,
-          new Pass("contain", FaultContainment::run)); // last: it needs to know if any check stays
+          Pass.of("contain", FaultContainment::run)); // last: it must know whether any check stays
 
   private Pipeline() {}
 
@@ -45,24 +100,20 @@ public final class Pipeline {
    * Brings the frontend's IR to a form that analyses can read, and that still mirrors the source.
    */
   public static void prepare(Kernel kernel, Trace trace) {
-    run(kernel, new Pass("frontend", unchanged -> {}), trace);
-    run(kernel, TIDY, trace);
-  }
-
-  public static void optimize(Kernel kernel, Trace trace) {
-    for (Pass pass : PASSES) {
-      run(kernel, pass, trace);
-    }
+    run(new Variant(kernel), List.of(Pass.of("frontend", unchanged -> {}), TIDY), trace);
   }
 
   /** Traces before it verifies, so that broken IR can be read. */
-  static void run(Kernel kernel, Pass pass, Trace trace) {
-    try {
-      pass.body.accept(kernel);
-      trace.after(pass.name, () -> IrPrinter.print(kernel));
-      Verifier.check(kernel);
-    } catch (RuntimeException e) {
-      throw new InvalidIrException("in the stage '" + pass.name + "'", e);
+  static void run(Variant variant, List<Pass> passes, Trace trace) {
+    for (Pass pass : passes) {
+      String stage = variant.name().isEmpty() ? pass.name : variant.name() + "-" + pass.name;
+      try {
+        pass.body.accept(variant);
+        trace.after(stage, () -> IrPrinter.print(variant.kernel()));
+        Verifier.check(variant.kernel());
+      } catch (RuntimeException e) {
+        throw new InvalidIrException("in the stage '" + stage + "'", e);
+      }
     }
   }
 }

@@ -14,6 +14,7 @@ import dev.jptx.ir.Site;
 import dev.jptx.ir.Special;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
+import dev.jptx.ir.Vector;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -95,7 +96,8 @@ public final class IrParser {
       return new Parameter.Struct(declarations(tokens));
     }
     if (take(tokens, "array")) {
-      return new Parameter.Array(named(Type.values(), tokens.pop()));
+      return new Parameter.Array(
+          Integer.parseInt(tokens.pop()), named(Type.values(), tokens.pop()));
     }
     return take(tokens, "bits")
         ? new Parameter.Unsigned(Integer.parseInt(tokens.pop()))
@@ -144,6 +146,10 @@ public final class IrParser {
       case RESULT ->
           new Inline.Result(Integer.parseInt(tokens.pop()), named(Type.values(), tokens.pop()));
       case STACK, SHARED, SCRATCH, ELEMENT -> new Aux.Bytes(Integer.parseInt(tokens.pop()));
+      case LOAD_VECTOR, STORE_VECTOR -> {
+        int count = Integer.parseInt(tokens.pop());
+        yield new Vector(named(Type.values(), tokens.pop()), count);
+      }
       case LOAD, STORE -> named(Cell.values(), tokens.pop());
       case CHECK, PRINT -> new Recipe(Literals.unquote(tokens.pop()));
       default -> Aux.NONE;

@@ -62,7 +62,7 @@ public final class IrPrinter {
       return scalar.cell().toString();
     }
     return shape instanceof Parameter.Array array
-        ? "array " + array.index()
+        ? "array " + array.elementBytes() + " " + array.index()
         : "bits " + ((Parameter.Unsigned) shape).bits();
   }
 

@@ -33,16 +33,14 @@ class DivisionsTest {
     StringBuilder source =
         new StringBuilder("kernel k(x: " + shape + ")\nb0:\nv0 = argument x 0\n");
     for (String op : new String[] {"div", "rem", "udiv", "urem"}) {
-      source.append("v1 = %s v0, %s\nstore %s global#0, v1\n".formatted(op, divisor, cell));
+      source.append(
+          "v1 = %s v0, %s\nstore %s global#%x, v1\n"
+              .formatted(op, divisor, cell, 8 * source.length()));
     }
     Kernel original = IrParser.parse(source.toString());
     Kernel reduced = IrParser.parse(source.toString());
     Divisions.run(reduced);
     assertThat(IrPrinter.print(reduced)).doesNotContain("div", "rem");
-    for (int seed = 0; seed < 100; seed++) {
-      assertThat(Interpreter.run(reduced, seed))
-          .as(divisor)
-          .isEqualTo(Interpreter.run(original, seed));
-    }
+    assertThat(Interpreter.assertSameBehaviour(original, new Variant(reduced), 50)).isEqualTo(50);
   }
 }

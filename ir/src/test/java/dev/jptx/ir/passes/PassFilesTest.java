@@ -3,7 +3,6 @@ package dev.jptx.ir.passes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
-import dev.jptx.ir.Kernel;
 import dev.jptx.ir.Trace;
 import dev.jptx.ir.text.IrParser;
 import dev.jptx.ir.text.IrPrinter;
@@ -48,24 +47,19 @@ class PassFilesTest {
     return tests;
   }
 
+  private static Pipeline.Pass named(String name) {
+    return Stream.of(Pipeline.SIMPLIFY, Pipeline.FAST, Pipeline.UNROLL, Pipeline.LOWER)
+        .flatMap(List::stream)
+        .filter(pass -> pass.name().equals(name))
+        .findFirst()
+        .orElseThrow();
+  }
+
   private static void check(String source, List<String> passes) {
-    Kernel original = IrParser.parse(source);
-    Kernel kernel = IrParser.parse(source);
-    for (String name : passes) {
-      Pipeline.run(
-          kernel,
-          Pipeline.PASSES.stream()
-              .filter(pass -> pass.name().equals(name))
-              .findFirst()
-              .orElseThrow(),
-          Trace.NONE);
-    }
-    String result = IrPrinter.print(kernel);
-    for (int seed = 0; seed < 500; seed++) {
-      assertThat(Interpreter.run(kernel, seed))
-          .as(result)
-          .isEqualTo(Interpreter.run(original, seed));
-    }
+    Variant variant = new Variant(IrParser.parse(source));
+    Pipeline.run(variant, passes.stream().map(PassFilesTest::named).toList(), Trace.NONE);
+    assertThat(Interpreter.assertSameBehaviour(IrParser.parse(source), variant, 500)).isPositive();
+    String result = IrPrinter.print(variant.kernel());
     assertThat(source).containsAnyOf("; has: ", "; first: ");
     for (String line : source.lines().toList()) {
       if (line.startsWith("; has: ")) {

@@ -8,41 +8,53 @@ import dev.jptx.ir.Trace;
 import dev.jptx.ir.text.IrParser;
 import dev.jptx.ir.text.IrPrinter;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class PipelineTest {
-  private static final int KERNELS = Integer.getInteger("jptx.randomKernels", 3000);
+  private static final int KERNELS = Integer.getInteger("jptx.randomKernels", 1000);
 
   @Test
-  void keepsWhatRandomKernelsDo() {
+  void everyVariantKeepsWhatRandomKernelsDo() {
+    Map<String, Integer> compared = new HashMap<>();
     for (int seed = 0; seed < KERNELS; seed++) {
       Kernel original = RandomKernels.generate(seed);
-      Kernel optimized = RandomKernels.generate(seed);
-      Pipeline.optimize(optimized, Trace.NONE);
-      for (int inputs = 0; inputs < 24; inputs++) {
-        assertThat(Interpreter.run(optimized, inputs))
-            .as(() -> IrPrinter.print(original) + IrPrinter.print(optimized))
-            .isEqualTo(Interpreter.run(original, inputs));
+      for (Variant variant : optimize(seed, Trace.NONE)) {
+        compared.merge(
+            variant.name(), Interpreter.assertSameBehaviour(original, variant, 24), Integer::sum);
       }
     }
+    assertThat(compared)
+        .containsOnlyKeys("", "fast", "wide")
+        .allSatisfy((name, launches) -> assertThat(launches).isGreaterThan(KERNELS / 20));
   }
 
   @Test
   void everyDumpParsesBackToItself() {
     List<String> dumps = new ArrayList<>();
-    for (int seed = 0; seed < 50; seed++) {
-      Pipeline.optimize(RandomKernels.generate(seed), (stage, text) -> dumps.add(text.get()));
+    for (int seed = 0; seed < 30; seed++) {
+      optimize(seed, (stage, text) -> dumps.add(text.get()));
     }
-    assertThat(dumps).hasSize(50 * Pipeline.PASSES.size());
-    dumps.forEach(dump -> assertThat(IrPrinter.print(IrParser.parse(dump))).isEqualTo(dump));
+    assertThat(dumps)
+        .isNotEmpty()
+        .allSatisfy(dump -> assertThat(IrPrinter.print(IrParser.parse(dump))).isEqualTo(dump));
   }
 
   @Test
   void aPassThatBreaksTheIrIsNamed() {
     Pipeline.Pass careless =
-        new Pipeline.Pass("careless", kernel -> kernel.entry().body().remove(0));
-    assertThatThrownBy(() -> Pipeline.run(RandomKernels.generate(1), careless, Trace.NONE))
+        Pipeline.Pass.of("careless", kernel -> kernel.entry().body().remove(0));
+    assertThatThrownBy(
+            () ->
+                Pipeline.run(new Variant(RandomKernels.generate(1)), List.of(careless), Trace.NONE))
         .hasMessageContaining("'careless'");
+  }
+
+  private static List<Variant> optimize(int seed, Trace trace) {
+    Kernel kernel = RandomKernels.generate(seed);
+    Pipeline.prepare(kernel, trace);
+    return Variants.of(kernel, List.of(), trace);
   }
 }

@@ -28,18 +28,24 @@ final class RandomKernels {
   private final Random random;
   private final Kernel kernel = new Kernel("random", List.of());
   private final List<Value> visible = new ArrayList<>();
-  private final Value array;
-  private final Value length;
+  private final List<Value> arrays = new ArrayList<>();
+  private final List<Value> lengths = new ArrayList<>();
+  private final Value results;
+  private int observed;
   private Block block = kernel.entry();
 
   private RandomKernels(long seed) {
     random = new Random(seed * 0x9E3779B97F4A7C15L);
-    array = parameter("a", new Parameter.Array(random.nextInt(4) == 0 ? Type.I64 : Type.I32));
-    length = emit(Op.ARGUMENT, kernel.parameters().get(0).parts().get(1));
+    for (String name : List.of("a", "b")) {
+      arrays.add(
+          parameter(name, new Parameter.Array(4, random.nextInt(4) == 0 ? Type.I64 : Type.I32)));
+      lengths.add(emit(Op.ARGUMENT, kernel.parameters().get(lengths.size()).parts().get(1)));
+    }
+    results = kernel.constant(Type.LOCAL, 0);
     visible.add(parameter("n", new Parameter.Scalar(Cell.S32)));
     visible.add(parameter("m", new Parameter.Scalar(Cell.S64)));
     visible.add(emit(Op.SPECIAL, new Special(Special.Kind.GLOBAL_ID, Special.Axis.X)));
-    visible.add(length);
+    visible.addAll(lengths);
   }
 
   static Kernel generate(long seed) {
@@ -57,29 +63,50 @@ final class RandomKernels {
   private void statements(int depth) {
     for (int count = 1 + random.nextInt(5); count > 0; count--) {
       switch (random.nextInt(depth > 0 ? 9 : 6)) {
-        case 0 -> access();
+        case 0, 2 -> access();
         case 1 -> observe(emit(Op.SELECT, condition(), constant(Type.I32), any(Type.I32)));
         case 6, 7 -> branch(depth - 1);
         case 8 -> loop(depth - 1);
         default -> visible.add(expression(anyType()));
       }
     }
-    observe(any(anyType()));
+    if (depth == 3 || random.nextBoolean()) {
+      observe(any(anyType()));
+    }
   }
 
+  /** A few neighbours, each read, written or both. */
   private void access() {
-    Value index =
-        random.nextBoolean()
+    int which = random.nextInt(arrays.size());
+    Value length = lengths.get(which);
+    Value first =
+        random.nextInt(3) > 0
             ? any(length.type())
-            : emit(Op.ADD, any(length.type()), constant(length.type()));
-    emit(Op.CHECK, new Recipe("index"), emit(Op.ULT, index, length), index);
-    Value address = emit(Op.ELEMENT, new Aux.Bytes(4), array, index);
-    visible.add(emit(Op.LOAD, pick(List.of(Cell.S8, Cell.U16, Cell.S32)), address));
-    emit(Op.STORE, pick(List.of(Cell.S8, Cell.S32)), address, any(Type.I32));
+            : emit(Op.MUL, any(length.type()), kernel.constant(length.type(), 4));
+    int use = random.nextInt(3);
+    for (int i = 0, count = 1 << random.nextInt(3); i < count; i++) {
+      Value index =
+          emit(
+              Op.ADD,
+              first,
+              count == 1 && random.nextBoolean()
+                  ? constant(length.type())
+                  : kernel.constant(length.type(), i));
+      emit(Op.CHECK, new Recipe("index"), emit(Op.ULT, index, length), index);
+      Value address = emit(Op.ELEMENT, new Aux.Bytes(4), arrays.get(which), index);
+      if (use != 0) {
+        visible.add(
+            emit(Op.LOAD, pick(List.of(Cell.S8, Cell.U16, Cell.S32, Cell.S32, Cell.S32)), address));
+      }
+      if (use != 1) {
+        emit(Op.STORE, random.nextInt(6) == 0 ? Cell.S8 : Cell.S32, address, any(Type.I32));
+      }
+    }
   }
 
   private void observe(Value value) {
-    emit(Op.STORE, value.type() == Type.I32 ? Cell.S32 : Cell.S64, array, value);
+    Value place = emit(Op.OFFSET, results, kernel.constant(Type.I64, 8L * observed++));
+    emit(Op.STORE, value.type() == Type.I32 ? Cell.S32 : Cell.S64, place, value);
   }
 
   private void branch(int depth) {
@@ -111,7 +138,7 @@ final class RandomKernels {
     int known = visible.size();
     List<Block> arms = split(compare(counter, operand(type)));
     block = arms.get(0);
-    statements(depth);
+    statements(random.nextBoolean() ? depth : 0);
     block.exitBy(
         new Exit.Jump(
             header,

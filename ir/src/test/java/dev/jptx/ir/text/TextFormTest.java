@@ -10,7 +10,7 @@ class TextFormTest {
   void everyFormParsesBack() {
     String text =
         """
-        kernel all(a: array i64, w: bits 96, m: { m.rows: s16, m.inner: { m.inner.x: f32 } }, z: f64) block 16 4
+        kernel all(a: array 4 i64, w: bits 96, m: { m.rows: s16, m.inner: { m.inner.x: f32 } }, z: f64) block 16 4
         b0:
           v0 = argument w 1
           v1 = argument m.inner.x 0

@@ -1,0 +1,92 @@
+package dev.jptx.ir.analysis;
+
+import dev.jptx.ir.Cell;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Parameter;
+import dev.jptx.ir.Type;
+import dev.jptx.ir.Value;
+import dev.jptx.ir.Vector;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whether instructions can touch the same memory.
+ *
+ * @param disjoint whether the launch promises that no written array overlaps another
+ */
+public record Aliasing(boolean disjoint) {
+  /** An address as a base plus a constant. */
+  public record Place(Value base, long displacement) {
+    public static Place of(Value address) {
+      return address.isWithConstant(Op.OFFSET)
+          ? new Place(address.operand(0), address.operand(1).bits())
+          : new Place(address, 0);
+    }
+  }
+
+  /** The argument or allocation that an address points into, if it is always the same. */
+  public static @Nullable Value arrayOf(Value address) {
+    Value base = address;
+    while (base.is(Op.OFFSET) || base.is(Op.ELEMENT)) {
+      base = base.operand(0);
+    }
+    return switch (base.op()) {
+      case ARGUMENT, STACK, SHARED, SCRATCH, DYNAMIC_SHARED -> base;
+      default -> null;
+    };
+  }
+
+  public static @Nullable Parameter parameterOf(Value address) {
+    Value array = arrayOf(address);
+    return array != null && array.aux() instanceof Parameter.Part part ? part.parameter() : null;
+  }
+
+  /** Whether {@code instruction} may change what the load or store {@code access} touches. */
+  public boolean mayOverwrite(Value instruction, Value access) {
+    return (MemoryAccess.synchronizes(instruction) && access.operand(0).type() != Type.LOCAL)
+        || anyOverlaps(instruction, MemoryAccess.written(instruction), access);
+  }
+
+  /** Whether it may read or change that. */
+  public boolean mayTouch(Value instruction, Value access) {
+    return mayOverwrite(instruction, access)
+        || anyOverlaps(instruction, MemoryAccess.read(instruction), access);
+  }
+
+  private boolean anyOverlaps(Value instruction, List<Value> addresses, Value access) {
+    for (Value address : addresses) {
+      if (mayOverlap(address, size(instruction), access.operand(0), size(access))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static long size(Value access) {
+    return access.aux() instanceof Cell cell
+        ? cell.bytes()
+        : access.aux() instanceof Vector vector ? vector.bytes() : Integer.MAX_VALUE;
+  }
+
+  private boolean mayOverlap(Value a, long sizeOfA, Value b, long sizeOfB) {
+    if (a.type() != b.type()) {
+      return false;
+    }
+    Place x = Place.of(a);
+    Place y = Place.of(b);
+    if (x.base == y.base) {
+      long distance = y.displacement - x.displacement;
+      return -sizeOfB < distance && distance < sizeOfA;
+    }
+    Value first = arrayOf(a);
+    Value second = arrayOf(b);
+    if (first == null || second == null || first == second) {
+      return true;
+    }
+    if (a.type() == Type.GLOBAL) {
+      return !disjoint || first.aux().equals(second.aux());
+    }
+    // These are one piece of memory, however many instructions name it.
+    return first.op() == second.op() && (first.is(Op.SCRATCH) || first.is(Op.DYNAMIC_SHARED));
+  }
+}

@@ -1,0 +1,150 @@
+package dev.jptx.ir.analysis;
+
+import dev.jptx.ir.Aux;
+import dev.jptx.ir.Block;
+import dev.jptx.ir.Parameter;
+import dev.jptx.ir.Value;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What integers and addresses leave when divided by a power of two, which wrap-around keeps. */
+public final class Congruences {
+  private static final int LARGEST_MODULUS = 1024;
+  private static final int MOST_STEPS = 200;
+
+  /** The compiler aligns the arrays that it declares to this. */
+  private static final int DECLARED_ALIGNMENT = 16;
+
+  /** A remainder, and the arguments that must be multiples of something for it to be right. */
+  public record Residue(long remainder, Map<Parameter.Part, Integer> multiples) {
+    private Residue and(Residue other, long combined) {
+      Map<Parameter.Part, Integer> all = new LinkedHashMap<>(multiples);
+      other.multiples.forEach((part, modulus) -> all.merge(part, modulus, Math::max));
+      return new Residue(combined, all);
+    }
+  }
+
+  private static final Residue ZERO = new Residue(0, Map.of());
+
+  private final Loops loops;
+  private final Map<Value, Residue> assumed = new HashMap<>();
+  private final Map<Value, Integer> assumedModuli = new HashMap<>();
+  private boolean mayAsk;
+  private int steps;
+
+  public Congruences(Loops loops) {
+    this.loops = loops;
+  }
+
+  /** The largest power of two that is known to divide the value, whatever the launch. */
+  public int powerOfTwoIn(Value value) {
+    int power = 1;
+    while (power < LARGEST_MODULUS && isZero(start(value, 2 * power, false))) {
+      power *= 2;
+    }
+    return power;
+  }
+
+  /** What a launch must meet for the value to be a multiple, or null. */
+  public @Nullable Residue asMultiple(Value value, long plus, int modulus) {
+    Residue residue = start(value, modulus, true);
+    return residue != null && ((residue.remainder + plus) & (modulus - 1)) == 0 ? residue : null;
+  }
+
+  private @Nullable Residue start(Value value, int modulus, boolean askLaunch) {
+    mayAsk = askLaunch;
+    steps = 0;
+    return residue(value, modulus);
+  }
+
+  private static boolean isZero(@Nullable Residue residue) {
+    return residue != null && residue.remainder == 0;
+  }
+
+  private @Nullable Residue residue(Value value, int modulus) {
+    if (modulus == 1) {
+      return ZERO;
+    }
+    Residue raw = ++steps > MOST_STEPS ? null : byDefinition(value, modulus);
+    return raw == null ? null : new Residue(raw.remainder & (modulus - 1), raw.multiples);
+  }
+
+  private @Nullable Residue byDefinition(Value value, int modulus) {
+    return switch (value.op()) {
+      case CONSTANT -> new Residue(value.bits(), Map.of());
+      case ARGUMENT ->
+          mayAsk ? new Residue(0, Map.of((Parameter.Part) value.aux(), modulus)) : null;
+      case STACK, SHARED, SCRATCH, DYNAMIC_SHARED -> modulus <= DECLARED_ALIGNMENT ? ZERO : null;
+      case SEXT, ZEXT, TRUNC -> residue(value.operand(0), modulus);
+      case BITCAST ->
+          value.operand(0).type().isAddress() ? residue(value.operand(0), modulus) : null;
+      case ADD, OFFSET -> sum(value, 1, modulus);
+      case SUB -> sum(value, -1, modulus);
+      case ELEMENT -> sum(value, ((Aux.Bytes) value.aux()).count(), modulus);
+      case SHL ->
+          value.operand(1).isConstant()
+              ? scaled(value.operand(0), 1L << value.operand(1).bits(), modulus)
+              : null;
+      case MUL ->
+          value.operand(1).isConstant()
+              ? scaled(value.operand(0), value.operand(1).bits(), modulus)
+              : eitherIsZero(value, modulus);
+      case AND ->
+          value.operand(1).isConstant() && (value.operand(1).bits() & (modulus - 1)) == 0
+              ? ZERO
+              : null;
+      case BLOCK_PARAMETER -> parameter(value, modulus);
+      default -> null;
+    };
+  }
+
+  private @Nullable Residue sum(Value value, long scale, int modulus) {
+    Residue x = residue(value.operand(0), modulus);
+    Residue y = x == null ? null : scaled(value.operand(1), scale, modulus);
+    return x == null || y == null ? null : x.and(y, x.remainder + y.remainder);
+  }
+
+  private @Nullable Residue scaled(Value value, long factor, int modulus) {
+    Residue x = residue(value, modulus >> Long.numberOfTrailingZeros(factor | modulus));
+    return x == null ? null : new Residue(x.remainder * factor, x.multiples);
+  }
+
+  /** Of two factors, the one that asks less of the launch. */
+  private @Nullable Residue eitherIsZero(Value product, int modulus) {
+    Residue best = null;
+    for (Value factor : product.operands()) {
+      Residue residue = residue(factor, modulus);
+      if (residue != null
+          && isZero(residue)
+          && (best == null || residue.multiples.size() < best.multiples.size())) {
+        best = residue;
+      }
+    }
+    return best;
+  }
+
+  /** All that is passed must agree; round a loop, by induction. */
+  private @Nullable Residue parameter(Value parameter, int modulus) {
+    Block block = loops.homeOf(parameter);
+    if (block == null || assumed.containsKey(parameter)) {
+      return assumedModuli.getOrDefault(parameter, 0) >= modulus ? assumed.get(parameter) : null;
+    }
+    int index = block.parameters().indexOf(parameter);
+    Residue all = null;
+    for (Block predecessor : loops.flow().predecessors(block)) {
+      Residue passed = residue(predecessor.jumpArguments().get(index), modulus);
+      if (passed == null || (all != null && all.remainder != passed.remainder)) {
+        all = null;
+        break;
+      }
+      all = all == null ? passed : all.and(passed, passed.remainder);
+      assumed.put(parameter, all);
+      assumedModuli.put(parameter, modulus);
+    }
+    assumed.remove(parameter);
+    assumedModuli.remove(parameter);
+    return all;
+  }
+}

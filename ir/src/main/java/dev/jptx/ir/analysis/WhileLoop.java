@@ -1,0 +1,68 @@
+package dev.jptx.ir.analysis;
+
+import dev.jptx.ir.Block;
+import dev.jptx.ir.Exit;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.Loops.Loop;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A loop as {@code while} and {@code for} make it: one latch, and a test in the header that is the
+ * only way out, except to return.
+ *
+ * @param body its blocks after the header, in reverse postorder, with those that only return
+ */
+public record WhileLoop(
+    Loop loop, Exit.Branch test, boolean staysIf, List<Block> body, Block latch) {
+  /** The innermost loops of that shape. */
+  public static List<WhileLoop> findAll(Loops loops, Dominators dominators) {
+    List<WhileLoop> found = new ArrayList<>();
+    ControlFlow flow = dominators.flow();
+    for (Block header : flow.blocks()) {
+      Loop loop = loops.around(header);
+      if (loop == null
+          || loop.header() != header
+          || flow.predecessors(header).size() != 2
+          || !(header.exit() instanceof Exit.Branch test)) {
+        continue;
+      }
+      boolean staysIf = loops.contains(loop, test.ifTrue());
+      List<Block> body = dominators.subtree(test.target(staysIf));
+      if (!loops.contains(loop, test.target(!staysIf))
+          && body.stream().noneMatch(flow::isLoopHeader)
+          && body.stream().noneMatch(WhileLoop::allocates)
+          && body.stream()
+              .flatMap(block -> block.exit().successors().stream())
+              .allMatch(
+                  next ->
+                      next == header
+                          || dominators.dominates(body.get(0), next)
+                          || next.onlyReturns())) {
+        found.add(new WhileLoop(loop, test, staysIf, body, flow.predecessors(header).get(1)));
+      }
+    }
+    return found;
+  }
+
+  /** A copy of such a block would take memory of its own. */
+  private static boolean allocates(Block block) {
+    return block.body().stream().anyMatch(value -> value.is(Op.STACK));
+  }
+
+  public Block header() {
+    return loop.header();
+  }
+
+  public Block exit() {
+    return test.target(!staysIf);
+  }
+
+  /** The header's instructions and the body's. */
+  public List<Value> instructions() {
+    List<Value> all = new ArrayList<>(header().body());
+    body.forEach(block -> all.addAll(block.body()));
+    return all;
+  }
+}

@@ -1,0 +1,53 @@
+package dev.jptx.ir.launch;
+
+import dev.jptx.ir.Block;
+import dev.jptx.ir.Exit;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.Dominators;
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The comparisons whose outcome is known at some place: a list that dominated places share. */
+final class Guards {
+  static final Guards NONE = new Guards(null, false, null);
+
+  /** An {@link Op#LT} or {@link Op#EQ}; null at the end of the list. */
+  final @Nullable Value comparison;
+
+  final boolean holds;
+  final @Nullable Guards earlier;
+
+  private Guards(@Nullable Value comparison, boolean holds, @Nullable Guards earlier) {
+    this.comparison = comparison;
+    this.holds = holds;
+    this.earlier = earlier;
+  }
+
+  /** The guards at the top of each block. */
+  static Map<Block, Guards> of(Dominators dominators) {
+    Map<Block, Guards> all = new HashMap<>();
+    for (Block block : dominators.preorder()) {
+      Block parent = dominators.parent(block);
+      Guards guards = all.getOrDefault(parent, NONE);
+      if (parent.exit() instanceof Exit.Branch branch && branch.successors().contains(block)) {
+        guards = guards.assuming(branch.condition(), block == branch.ifTrue());
+      }
+      all.put(block, guards);
+    }
+    return all;
+  }
+
+  Guards assuming(Value condition, boolean outcome) {
+    return switch (condition.op()) {
+      case NOT -> assuming(condition.operand(0), !outcome);
+      case AND, OR ->
+          outcome == condition.is(Op.AND)
+              ? assuming(condition.operand(0), outcome).assuming(condition.operand(1), outcome)
+              : this;
+      case LT, EQ -> new Guards(condition, outcome, this);
+      default -> this;
+    };
+  }
+}

@@ -1,0 +1,44 @@
+package dev.jptx.ir.launch;
+
+import dev.jptx.ir.Value;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/**
+ * Bounds on an integer over all threads of a launch.
+ *
+ * @param needs what the launch must meet for the bounds to hold
+ * @param varies the ids, counters and data that make it differ within the launch
+ */
+record Interval(Formula low, Formula high, Set<Requirement> needs, Set<Value> varies) {
+  static Interval exactly(Formula formula) {
+    return new Interval(formula, formula, Set.of(), Set.of());
+  }
+
+  boolean isExact() {
+    return low == high;
+  }
+
+  /** New bounds that rest on this interval and another. */
+  Interval with(Interval other, Formula newLow, Formula newHigh) {
+    return new Interval(newLow, newHigh, union(needs, other.needs), union(varies, other.varies));
+  }
+
+  Interval needing(Collection<Requirement> more) {
+    return new Interval(low, high, union(needs, more), varies);
+  }
+
+  Interval varyingWith(Value source) {
+    return new Interval(low, high, needs, isExact() ? Set.of() : Set.of(source));
+  }
+
+  private static <T> Set<T> union(Set<T> some, Collection<T> more) {
+    if (some.containsAll(more)) {
+      return some;
+    }
+    Set<T> all = new LinkedHashSet<>(some);
+    all.addAll(more);
+    return all;
+  }
+}

@@ -1,0 +1,177 @@
+package dev.jptx.ir.passes;
+
+import dev.jptx.ir.Block;
+import dev.jptx.ir.Builder;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Parameter;
+import dev.jptx.ir.Special;
+import dev.jptx.ir.Type;
+import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.Congruences;
+import dev.jptx.ir.analysis.ControlFlow;
+import dev.jptx.ir.analysis.Loops;
+import dev.jptx.ir.analysis.Usage;
+import dev.jptx.ir.launch.Formulas;
+import dev.jptx.ir.launch.LaunchProver;
+import dev.jptx.ir.launch.Preconditions;
+import dev.jptx.ir.launch.Requirement;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Passes that move a test from every thread to the launcher, which makes it once. */
+final class Assumptions {
+  /** Each pair of arrays costs the launcher a test. */
+  private static final int MOST_PAIRS = 64;
+
+  private Assumptions() {}
+
+  /** An argument that has one value. */
+  static void specialize(Variant variant, Parameter parameter, int value) {
+    Formulas formulas = variant.preconditions().formulas();
+    Parameter.Part part = parameter.parts().get(0);
+    variant
+        .preconditions()
+        .require(
+            parameter.name() + " is " + value,
+            List.of(
+                new Requirement(formulas.of(part), formulas.of(value)),
+                new Requirement(formulas.of(value), formulas.of(part))));
+    Rewriter.everywhere(
+        variant.kernel(),
+        (out, instruction) -> instruction.aux().equals(part) ? out.i32(value) : null);
+  }
+
+  /** CUDA's {@code blockIdx * blockDim + threadIdx} is the global id, unless it wraps. */
+  static void idsFit(Variant variant) {
+    Rewriter.everywhere(
+        variant.kernel(),
+        (out, value) -> {
+          Special.Axis axis = value.is(Op.ADD) ? axisOfGlobalId(out, value) : null;
+          if (axis == null) {
+            return null;
+          }
+          requireIntIds(variant, axis);
+          return out.special(Special.Kind.GLOBAL_ID, axis);
+        });
+  }
+
+  static void requireIntIds(Variant variant, Special.Axis axis) {
+    Formulas formulas = variant.preconditions().formulas();
+    variant
+        .preconditions()
+        .requireAtMost(
+            "thread ids fit an int", formulas.threads(axis), formulas.of(Integer.MAX_VALUE));
+  }
+
+  private static Special.@Nullable Axis axisOfGlobalId(Builder out, Value sum) {
+    for (int side = 0; side < 2; side++) {
+      Value product = sum.operand(1 - side);
+      if (sum.operand(side).aux() instanceof Special thread
+          && thread.kind() == Special.Kind.THREAD_IDX
+          && product.is(Op.MUL)) {
+        Special size = new Special(Special.Kind.BLOCK_DIM, thread.axis());
+        List<Integer> block = out.kernel().block();
+        if (product.operands().stream()
+                .anyMatch(
+                    factor ->
+                        factor.aux().equals(new Special(Special.Kind.BLOCK_IDX, thread.axis())))
+            && product.operands().stream()
+                .anyMatch(
+                    factor ->
+                        factor.aux().equals(size)
+                            || (!block.isEmpty()
+                                && factor.isConstant(thread.axis().extentIn(block))))) {
+          return thread.axis();
+        }
+      }
+    }
+    return null;
+  }
+
+  /** Drops each check that the launch's arguments and grid can settle. */
+  static void checksPass(Variant variant) {
+    Preconditions preconditions = variant.preconditions();
+    LaunchProver prover = new LaunchProver(variant.kernel(), preconditions.formulas());
+    for (Block block : new ControlFlow(variant.kernel()).blocks()) {
+      block
+          .body()
+          .removeIf(
+              value -> {
+                Optional<Collection<Requirement>> needs =
+                    value.is(Op.CHECK) ? prover.toHold(value.operand(0), block) : Optional.empty();
+                needs.ifPresent(
+                    all ->
+                        preconditions.require(
+                            "no thread can fail the checks that were removed", all));
+                return needs.isPresent();
+              });
+    }
+  }
+
+  static void arraysAreDisjoint(Variant variant) {
+    Usage usage = Usage.of(variant.kernel());
+    List<Parameter> arrays =
+        variant.kernel().parameters().stream()
+            .flatMap(parameter -> parameter.leaves().stream())
+            .filter(leaf -> usage.loaded().contains(leaf) || usage.stored().contains(leaf))
+            .toList();
+    if (arrays.size() * usage.stored().size() > MOST_PAIRS) {
+      return;
+    }
+    for (int i = 0; i < arrays.size(); i++) {
+      for (Parameter other : arrays.subList(0, i)) {
+        if (usage.stored().contains(arrays.get(i)) || usage.stored().contains(other)) {
+          variant.preconditions().requireDisjoint(other, arrays.get(i));
+        }
+      }
+    }
+    variant.assumeDisjoint();
+  }
+
+  /** Settles the checks that explicit wide accesses make of their addresses. */
+  static void accessesAreAligned(Variant variant) {
+    Congruences congruences = new Congruences(new Loops(new ControlFlow(variant.kernel())));
+    Rewriter.everywhere(
+        variant.kernel(),
+        (out, value) ->
+            value.isWithConstant(Op.AND)
+                    && value.operand(0).is(Op.BITCAST)
+                    && value.operand(0).operand(0).type().isAddress()
+                    && isAligned(
+                        variant,
+                        congruences,
+                        value.operand(0),
+                        0,
+                        (int) value.operand(1).bits() + 1)
+                ? out.constant(value.type(), 0)
+                : null);
+  }
+
+  /** Whether {@code address + displacement} is aligned, once the launch is asked to see to it. */
+  static boolean isAligned(
+      Variant variant, Congruences congruences, Value address, long displacement, int alignment) {
+    Congruences.Residue residue = congruences.asMultiple(address, displacement, alignment);
+    if (residue == null) {
+      return false;
+    }
+    Preconditions preconditions = variant.preconditions();
+    residue
+        .multiples()
+        .forEach(
+            (part, modulus) -> {
+              String name = part.parameter().name();
+              String reason =
+                  part.type() == Type.GLOBAL
+                      ? name + " is aligned to " + modulus + " bytes"
+                      : (part.index() > 0 ? "the length of " : "")
+                          + name
+                          + " is a multiple of "
+                          + modulus;
+              preconditions.requireMultiple(reason, preconditions.formulas().of(part), modulus);
+              variant.improve();
+            });
+    return true;
+  }
+}

@@ -1,0 +1,125 @@
+package dev.jptx.ir.passes;
+
+import dev.jptx.ir.Block;
+import dev.jptx.ir.Builder;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Parameter;
+import dev.jptx.ir.Range;
+import dev.jptx.ir.Special;
+import dev.jptx.ir.Type;
+import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.Aliasing;
+import dev.jptx.ir.analysis.ControlFlow;
+import dev.jptx.ir.analysis.Loops;
+import dev.jptx.ir.launch.Formulas;
+import dev.jptx.ir.launch.LaunchProver;
+import dev.jptx.ir.launch.Requirement;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Computes {@code long} indices and comparisons in 32 bits, for launches in which they fit. The low
+ * half of a sum or product depends only on low halves, so only the end result has to.
+ */
+final class Demotion {
+  private static final String REASON = "long indices and counters fit an int";
+  private static final Range INTS = Range.of(Type.I32);
+  private static final int DEEPEST = 8;
+
+  private final Variant variant;
+  private final Builder out;
+  private final Loops loops;
+  private final LaunchProver prover;
+  private final Map<Value, Value> twins = new HashMap<>();
+  private final List<Value> unfed = new ArrayList<>();
+
+  private Demotion(Variant variant, ControlFlow flow) {
+    this.variant = variant;
+    this.out = new Builder(variant.kernel());
+    this.loops = new Loops(flow);
+    this.prover = new LaunchProver(variant.kernel(), variant.preconditions().formulas());
+  }
+
+  static void run(Variant variant) {
+    ControlFlow flow = new ControlFlow(variant.kernel());
+    Demotion pass = new Demotion(variant, flow);
+    for (Block block : flow.blocks()) {
+      Rewriter.rewrite(pass.out, block, (out, value) -> pass.demote(value, block), kept -> {});
+    }
+    for (int i = 0; i < pass.unfed.size(); i++) {
+      pass.feed(pass.unfed.get(i), flow);
+    }
+  }
+
+  private @Nullable Value demote(Value value, Block block) {
+    if (value.operands().size() != 2 || value.operand(1).type() != Type.I64) {
+      return null;
+    }
+    Parameter array = value.is(Op.ELEMENT) ? Aliasing.parameterOf(value) : null;
+    if (array != null) {
+      Formulas formulas = variant.preconditions().formulas();
+      variant
+          .preconditions()
+          .requireAtMost(REASON, formulas.of(array.parts().get(1)), formulas.of(INTS.max()));
+      return out.emit(Op.ELEMENT, value.aux(), value.operand(0), low(value.operand(1), DEEPEST));
+    }
+    if (!value.is(Op.LT) && !value.is(Op.ULT)) {
+      return null;
+    }
+    Optional<Collection<Requirement>> left = prover.toStayWithin(value.operand(0), INTS, block);
+    Optional<Collection<Requirement>> right = prover.toStayWithin(value.operand(1), INTS, block);
+    if (left.isEmpty() || right.isEmpty()) {
+      return null;
+    }
+    variant.preconditions().require(REASON, left.get());
+    variant.preconditions().require(REASON, right.get());
+    if (loops.around(block) != null) {
+      variant.remark(value.site(), "counted in 32 bits");
+      variant.improve();
+    }
+    return out.emit(value.op(), low(value.operand(0), DEEPEST), low(value.operand(1), DEEPEST));
+  }
+
+  private Value low(Value value, int depth) {
+    return switch (depth == 0 ? Op.CONSTANT : value.op()) {
+      case ADD, SUB, MUL ->
+          out.emit(value.op(), low(value.operand(0), depth - 1), low(value.operand(1), depth - 1));
+      case SPECIAL -> {
+        Assumptions.requireIntIds(variant, Special.Axis.X);
+        yield out.special(Special.Kind.GLOBAL_ID, Special.Axis.X);
+      }
+      case BLOCK_PARAMETER -> twinOf(value);
+      default -> out.emit(Op.TRUNC, value);
+    };
+  }
+
+  /** A parameter beside the long one, which goes away if nothing else needs it. */
+  private Value twinOf(Value parameter) {
+    return twins.computeIfAbsent(
+        parameter,
+        wide -> {
+          unfed.add(wide);
+          return variant.kernel().addParameter(homeOf(wide), Type.I32);
+        });
+  }
+
+  private void feed(Value wide, ControlFlow flow) {
+    Block block = homeOf(wide);
+    for (Block predecessor : flow.predecessors(block)) {
+      out.enter(predecessor);
+      Value argument =
+          low(predecessor.jumpArguments().get(block.parameters().indexOf(wide)), DEEPEST);
+      predecessor.jumpArguments().add(argument);
+    }
+  }
+
+  private Block homeOf(Value parameter) {
+    return Objects.requireNonNull(loops.homeOf(parameter));
+  }
+}

@@ -1,0 +1,85 @@
+package dev.jptx.ir.passes;
+
+import dev.jptx.ir.Block;
+import dev.jptx.ir.Builder;
+import dev.jptx.ir.Copier;
+import dev.jptx.ir.Exit;
+import dev.jptx.ir.Kernel;
+import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.ControlFlow;
+import dev.jptx.ir.analysis.Dominators;
+import dev.jptx.ir.analysis.Loops;
+import dev.jptx.ir.analysis.WhileLoop;
+import java.util.List;
+
+/** Replaces a small loop with a constant number of trips by that many copies of its body. */
+final class FullUnrolling {
+  private static final int MOST_TRIPS = 32;
+  private static final int LARGEST_RESULT = 640;
+  private static final int BLOCK_WEIGHT = 4;
+  private static final int DEEPEST_NEST = 3;
+
+  private FullUnrolling() {}
+
+  static void run(Variant variant) {
+    Kernel kernel = variant.kernel();
+    boolean changed = true;
+    for (int depth = 0; changed && depth < DEEPEST_NEST; depth++) {
+      changed = false;
+      ControlFlow flow = new ControlFlow(kernel);
+      for (WhileLoop loop : WhileLoop.findAll(new Loops(flow), new Dominators(flow))) {
+        int size = loop.instructions().size() + BLOCK_WEIGHT * loop.body().size();
+        int trips = countTrips(kernel, loop, Math.min(MOST_TRIPS, LARGEST_RESULT / size));
+        if (trips >= 0) {
+          unroll(kernel, loop, trips);
+          variant.remark(loop.test().site(), "unrolled all " + trips + " trips");
+          changed = true;
+        }
+      }
+      if (changed) {
+        TidyControlFlow.run(kernel);
+        DeadCode.run(kernel);
+      }
+    }
+  }
+
+  /** Folds trip after trip into a block that is thrown away. Negative if there are too many. */
+  private static int countTrips(Kernel kernel, WhileLoop loop, int most) {
+    Builder scratch = new Builder(kernel);
+    scratch.enter(kernel.newBlock());
+    List<Value> arguments = loop.loop().preheader().jumpArguments();
+    for (int trips = 0; trips <= most; trips++) {
+      Copier copier = new Copier(scratch);
+      copier.bind(loop.header().parameters(), arguments);
+      copier.copy(loop.header().body());
+      Value condition = copier.get(loop.test().condition());
+      if (!condition.isConstant() || condition.isConstant(1) != loop.staysIf()) {
+        return condition.isConstant() ? trips : -1;
+      }
+      loop.body().forEach(block -> copier.copy(block.body()));
+      arguments = copier.get(loop.latch().jumpArguments());
+    }
+    return -1;
+  }
+
+  /**
+   * The header stays, for the last test, so that what follows the loop can still use its values.
+   */
+  private static void unroll(Kernel kernel, WhileLoop loop, int trips) {
+    Builder out = new Builder(kernel);
+    out.enter(loop.loop().preheader());
+    List<Value> arguments = List.copyOf(out.block().jumpArguments());
+    for (int trip = 0; trip < trips; trip++) {
+      Block next = kernel.newBlockLike(loop.header());
+      Copier copier = new Copier(out);
+      copier.bind(loop.header().parameters(), arguments);
+      copier.redirect(loop.header(), next);
+      copier.copy(loop.header().body());
+      copier.copyRegion(loop.body());
+      arguments = copier.get(loop.latch().jumpArguments());
+      out.enter(next);
+    }
+    out.jump(loop.header(), arguments);
+    loop.header().exitBy(new Exit.Jump(loop.exit(), List.of()));
+  }
+}

@@ -1,0 +1,180 @@
+package dev.jptx.ir.passes;
+
+import dev.jptx.ir.Block;
+import dev.jptx.ir.Builder;
+import dev.jptx.ir.Copier;
+import dev.jptx.ir.Exit;
+import dev.jptx.ir.Inline;
+import dev.jptx.ir.Kernel;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Range;
+import dev.jptx.ir.Type;
+import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.ControlFlow;
+import dev.jptx.ir.analysis.Dominators;
+import dev.jptx.ir.analysis.Loops;
+import dev.jptx.ir.analysis.WhileLoop;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Puts loops that make several trips at once in front of a counting loop, which stays for the trips
+ * that are left over. Their loads can then be in flight together.
+ *
+ * <p>They have no checks. Before any effect, they test whether one of the trips would fail, and if
+ * so leave it to the plain loop, which then fails exactly as Java would.
+ */
+final class Unrolling {
+  /** For the tiniest bodies, a long run first and then a short one. */
+  private static final int LONG_RUN = 16;
+
+  private static final int SHORT_RUN = 4;
+  private static final int LARGEST_FOR_LONG_RUN = 14;
+  private static final int LARGEST_FOR_SHORT_RUN = 64;
+
+  /** A step of up to so many bits below its type's width can be multiplied by a run's length. */
+  private static final int STEP_HEADROOM = 6;
+
+  private final Variant variant;
+  private final Kernel kernel;
+  private final Builder out;
+  private final Loops loops;
+  private final WhileLoop loop;
+  private final Value counter;
+  private final Value step;
+  private final Value bound;
+
+  private Unrolling(
+      Variant variant, Loops loops, WhileLoop loop, Value counter, Value step, Value bound) {
+    this.variant = variant;
+    this.kernel = variant.kernel();
+    this.out = new Builder(kernel);
+    this.loops = loops;
+    this.loop = loop;
+    this.counter = counter;
+    this.step = step;
+    this.bound = bound;
+  }
+
+  static void run(Variant variant) {
+    ControlFlow flow = new ControlFlow(variant.kernel());
+    Loops loops = new Loops(flow);
+    for (WhileLoop loop : WhileLoop.findAll(loops, new Dominators(flow))) {
+      Value test = loop.test().condition();
+      if (!test.is(Op.LT) || !isStraight(loop)) {
+        continue;
+      }
+      // The loop goes on while counter < bound, or while !(bound < counter).
+      Value counter = test.operand(loop.staysIf() ? 0 : 1);
+      Value bound = test.operand(loop.staysIf() ? 1 : 0);
+      int index = loop.header().parameters().indexOf(counter);
+      Value next = index < 0 ? counter : loop.latch().jumpArguments().get(index);
+      if (next.is(Op.ADD) && next.operands().contains(counter)) {
+        Value step = next.operand(1 - next.operands().indexOf(counter));
+        if (!loops.defines(loop.loop(), step) && !loops.defines(loop.loop(), bound)) {
+          new Unrolling(variant, loops, loop, counter, step, bound).unroll();
+        }
+      }
+    }
+  }
+
+  private static boolean isStraight(WhileLoop loop) {
+    return loop.body().size() == 1
+        && loop.header().body().stream().allMatch(value -> value.op().isPure())
+        && loop.instructions().stream().noneMatch(Unrolling::meetsOtherThreads);
+  }
+
+  /** Threads with different numbers of trips would meet at different copies. */
+  private static boolean meetsOtherThreads(Value value) {
+    return value.aux() instanceof Inline inline
+        ? inline.lanes() != Inline.Lanes.ONE
+        : value.op().isConvergent();
+  }
+
+  private static int weight(Value value) {
+    return value.is(Op.CHECK) || value.type() == Type.BOOL ? 0 : value.op().cost();
+  }
+
+  private void unroll() {
+    int size = loop.instructions().stream().mapToInt(Unrolling::weight).sum();
+    Block preheader = loop.loop().preheader();
+    for (int trips :
+        size <= LARGEST_FOR_LONG_RUN
+            ? List.of(LONG_RUN, SHORT_RUN)
+            : size <= LARGEST_FOR_SHORT_RUN ? List.of(SHORT_RUN) : List.<Integer>of()) {
+      preheader = addRun(preheader, trips);
+    }
+  }
+
+  /** Returns the block that now leads to the plain loop. */
+  private Block addRun(Block preheader, int trips) {
+    Block header = kernel.newBlockLike(loop.header());
+    Block body = kernel.newBlock();
+    Block tooFewLeft = kernel.newBlock();
+    Block rest = kernel.newBlock();
+    int index = loop.header().parameters().indexOf(counter);
+    Value first = header.parameters().get(index);
+
+    List<List<Value>> copies = new ArrayList<>();
+    List<Value> arguments = header.parameters();
+    for (int trip = 1; trip <= trips; trip++) {
+      out.enter(kernel.newBlock());
+      Copier copier = new Copier(out, value -> isCounterCheck(value) ? out.truth(true) : null);
+      copier.bind(loop.header().parameters(), arguments);
+      copier.copy(loop.instructions());
+      arguments = copier.get(loop.latch().jumpArguments());
+      arguments.set(index, out.emit(Op.ADD, first, out.emit(Op.MUL, step, trip)));
+      copies.add(out.block().body());
+    }
+    out.enter(body);
+    if (!Staging.emit(out, copies, variant.aliasing(), rest)) {
+      return preheader;
+    }
+    out.jump(header, arguments);
+
+    out.enter(preheader);
+    out.at(loop.test().site());
+    Value limit = limit(trips);
+    out.jump(header, preheader.jumpArguments());
+    out.enter(header);
+    Value fits = out.emit(hasCounterChecks() ? Op.ULT : Op.LT, first, limit);
+    header.exitBy(new Exit.Branch(fits, body, tooFewLeft, loop.test().site()));
+    tooFewLeft.exitBy(new Exit.Jump(rest, List.of()));
+    rest.exitBy(new Exit.Jump(loop.header(), header.parameters()));
+    variant.remark(loop.test().site(), "unrolled " + trips + " times");
+    return rest;
+  }
+
+  /** A check of the counter itself against a length costs nothing: it only lowers the limit. */
+  private boolean isCounterCheck(Value value) {
+    return value.is(Op.CHECK)
+        && value.operand(0).is(Op.ULT)
+        && value.operand(0).operand(0) == counter
+        && !loops.defines(loop.loop(), value.operand(0).operand(1));
+  }
+
+  private boolean hasCounterChecks() {
+    return loop.instructions().stream().anyMatch(this::isCounterCheck);
+  }
+
+  /** While the counter is below this, so many more trips are sure to come, with no wrap-around. */
+  private Value limit(int trips) {
+    Type type = counter.type();
+    Value span = out.emit(Op.MUL, step, trips - 1L);
+    Value least = out.constant(type, Range.of(type).min());
+    Value limit = lessSpan(bound, out.emit(Op.ADD, span, loop.staysIf() ? 0 : -1), least);
+    for (Value check : loop.instructions()) {
+      if (isCounterCheck(check)) {
+        limit = out.emit(Op.MIN, limit, lessSpan(check.operand(0).operand(1), span, least));
+      }
+    }
+    Value usable =
+        out.emit(Op.ULT, out.emit(Op.ADD, step, -1), 1L << (type.width() - STEP_HEADROOM));
+    limit = out.emit(Op.SELECT, usable, limit, least);
+    return hasCounterChecks() ? out.emit(Op.MAX, limit, 0) : limit;
+  }
+
+  private Value lessSpan(Value end, Value span, Value least) {
+    return out.emit(Op.SUB, out.emit(Op.MAX, end, out.emit(Op.ADD, least, span)), span);
+  }
+}

@@ -1,0 +1,92 @@
+package dev.jptx.ir.passes;
+
+import dev.jptx.ir.Builder;
+import dev.jptx.ir.Copier;
+import dev.jptx.ir.Kernel;
+import dev.jptx.ir.Remark;
+import dev.jptx.ir.Site;
+import dev.jptx.ir.analysis.Aliasing;
+import dev.jptx.ir.analysis.ControlFlow;
+import dev.jptx.ir.launch.Preconditions;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** One version of a kernel, and the launches for which it is right. Each becomes a PTX entry. */
+public final class Variant {
+  private final String name;
+  private final Preconditions preconditions;
+  private final Set<Remark> remarks = new LinkedHashSet<>();
+  private Kernel kernel;
+  private Aliasing aliasing = new Aliasing(false);
+  private int idsPerThread = 1;
+  private boolean improved;
+
+  /** The one that is right for all launches. */
+  public Variant(Kernel kernel) {
+    this("", kernel, new Preconditions(kernel.block()));
+  }
+
+  private Variant(String name, Kernel kernel, Preconditions preconditions) {
+    this.name = name;
+    this.kernel = kernel;
+    this.preconditions = preconditions;
+  }
+
+  Variant copy(String newName) {
+    Kernel copy = kernel.emptyTwin();
+    new Copier(new Builder(copy)).copyRegion(new ControlFlow(kernel).blocks());
+    Variant variant = new Variant(newName, copy, preconditions.copy());
+    variant.remarks.addAll(remarks);
+    variant.aliasing = aliasing;
+    return variant;
+  }
+
+  /** Empty for the general one. */
+  public String name() {
+    return name;
+  }
+
+  public Kernel kernel() {
+    return kernel;
+  }
+
+  public Preconditions preconditions() {
+    return preconditions;
+  }
+
+  public Aliasing aliasing() {
+    return aliasing;
+  }
+
+  /** Each thread does the work of so many neighbours along x. */
+  public int idsPerThread() {
+    return idsPerThread;
+  }
+
+  public List<Remark> remarks() {
+    return List.copyOf(remarks);
+  }
+
+  void remark(Site site, String text) {
+    remarks.add(new Remark(site, text));
+  }
+
+  void assumeDisjoint() {
+    aliasing = new Aliasing(true);
+  }
+
+  void coarsenTo(Kernel coarse, int ids) {
+    kernel = coarse;
+    idsPerThread = ids;
+  }
+
+  /** Notes a gain that the variant it was copied from cannot have. */
+  void improve() {
+    improved = true;
+  }
+
+  boolean isImproved() {
+    return improved;
+  }
+}

@@ -1,0 +1,122 @@
+package dev.jptx.ir.passes;
+
+import static dev.jptx.ir.passes.Pipeline.FAST;
+import static dev.jptx.ir.passes.Pipeline.FINISH;
+import static dev.jptx.ir.passes.Pipeline.LOWER;
+import static dev.jptx.ir.passes.Pipeline.SIMPLIFY;
+import static dev.jptx.ir.passes.Pipeline.UNROLL;
+import static dev.jptx.ir.passes.Pipeline.VECTORIZE;
+import static dev.jptx.ir.passes.Pipeline.WIDE;
+
+import dev.jptx.ir.Block;
+import dev.jptx.ir.Kernel;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Parameter;
+import dev.jptx.ir.Trace;
+import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.ControlFlow;
+import dev.jptx.ir.passes.Pipeline.Pass;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Optimizes a kernel into its variants. A launch takes the first whose preconditions it meets. */
+public final class Variants {
+  /**
+   * A larger kernel gets only its general variant: more would cost its user more than they save.
+   */
+  private static final int LARGEST_WITH_VARIANTS = 20_000;
+
+  /** The values of one parameter that get variants of their own. */
+  public record Specialization(Parameter parameter, List<Integer> values) {}
+
+  private final Trace trace;
+  private final List<Variant> all = new ArrayList<>();
+
+  private Variants(Trace trace) {
+    this.trace = trace;
+  }
+
+  /** The last has no preconditions. */
+  public static List<Variant> of(Kernel kernel, List<Specialization> specializations, Trace trace) {
+    Variants variants = new Variants(trace);
+    Variant general = new Variant(kernel);
+    variants.run(general, SIMPLIFY);
+    if (new ControlFlow(kernel).blocks().stream().mapToInt(block -> block.body().size()).sum()
+        <= LARGEST_WITH_VARIANTS) {
+      if (!specializations.isEmpty()) {
+        variants.addSpecialized(general, specializations);
+      }
+      variants.addFast(general);
+    }
+    // A fast variant that asks nothing of the launch leaves none for the general one.
+    if (variants.all.stream()
+        .noneMatch(variant -> variant.preconditions().requirements().isEmpty())) {
+      variants.finish(general, LOWER);
+    }
+    return variants.all;
+  }
+
+  private void addSpecialized(Variant base, List<Specialization> remaining) {
+    if (remaining.isEmpty()) {
+      run(base, SIMPLIFY);
+      addFast(base);
+      return;
+    }
+    for (int value : remaining.get(0).values()) {
+      Variant special = base.copy(extend(base, "is" + String.valueOf(value).replace('-', 'm')));
+      Assumptions.specialize(special, remaining.get(0).parameter(), value);
+      addSpecialized(special, remaining.subList(1, remaining.size()));
+    }
+  }
+
+  private void addFast(Variant base) {
+    Variant fast = base.copy(extend(base, "fast"));
+    run(fast, FAST);
+    Variant wide = fast.copy(extend(base, "wide"));
+    run(wide, WIDE, UNROLL, LOWER, VECTORIZE);
+    if (wide.isImproved()) {
+      finish(wide, List.of());
+    }
+    run(fast, UNROLL);
+    finish(fast, LOWER);
+  }
+
+  private static String extend(Variant base, String word) {
+    return base.name().isEmpty() ? word : base.name() + "_" + word;
+  }
+
+  private void finish(Variant variant, List<Pass> last) {
+    run(variant, last, FINISH);
+    for (Block block : new ControlFlow(variant.kernel()).blocks()) {
+      block.body().stream()
+          .filter(value -> value.is(Op.CHECK))
+          .forEach(check -> variant.remark(check.site(), "a check stays: " + why(check, variant)));
+    }
+    all.add(variant);
+  }
+
+  private static String why(Value check, Variant variant) {
+    if (check.operand(0).isConstant()) {
+      return "this line throws";
+    }
+    if (dependsOnData(check.operand(0), 12)) {
+      return "it depends on data";
+    }
+    return variant.name().isEmpty()
+        ? "this entry takes any launch"
+        : "the launch's arguments give no bounds for it";
+  }
+
+  private static boolean dependsOnData(Value value, int depth) {
+    return !value.op().isPure()
+        || (depth > 0
+            && value.operands().stream().anyMatch(operand -> dependsOnData(operand, depth - 1)));
+  }
+
+  @SafeVarargs
+  private void run(Variant variant, List<Pass>... stages) {
+    for (List<Pass> passes : stages) {
+      Pipeline.run(variant, passes, trace);
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package dev.jptx.compiler;
+
+import dev.jptx.ir.Parameter;
+import dev.jptx.ir.Special;
+import dev.jptx.ir.launch.Formula;
+import dev.jptx.ir.launch.Requirement;
+import dev.jptx.ptx.Layout;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Writes requirements as the steps that a launcher follows; see {@code docs/formats.md}. */
+final class LaunchSteps {
+  private final Layout layout;
+  private final List<String> steps = new ArrayList<>();
+  private final Map<Formula, Integer> numbers = new HashMap<>();
+
+  private LaunchSteps(Layout layout) {
+    this.layout = layout;
+  }
+
+  static String write(List<Requirement> requirements, Layout layout) {
+    LaunchSteps test = new LaunchSteps(layout);
+    // The last to be added are the likeliest to fail, and a launch stops at the first that does.
+    for (int i = requirements.size() - 1; i >= 0; i--) {
+      Requirement requirement = requirements.get(i);
+      String step =
+          "le " + test.number(requirement.smaller()) + " " + test.number(requirement.larger());
+      test.steps.add(step);
+    }
+    return String.join(",", test.steps);
+  }
+
+  private int number(Formula formula) {
+    Integer known = numbers.get(formula);
+    if (known != null) {
+      return known;
+    }
+    String step = step(formula.source());
+    numbers.put(formula, steps.size());
+    steps.add(step);
+    return steps.size() - 1;
+  }
+
+  private String step(Formula.Source source) {
+    if (source instanceof Formula.Operation operation) {
+      return operation.operator()
+          + " "
+          + number(operation.left())
+          + " "
+          + number(operation.right());
+    }
+    if (source instanceof Formula.Constant constant) {
+      return "const " + constant.value();
+    }
+    if (source instanceof Formula.Extent extent) {
+      Special special = extent.special();
+      return (special.kind() == Special.Kind.BLOCK_DIM ? "block " : "grid ")
+          + special.axis().index();
+    }
+    if (source instanceof Formula.Argument argument) {
+      return read(argument.part());
+    }
+    return source == Formula.Resource.RESIDENT_THREADS ? "resident" : "shared";
+  }
+
+  /** Signed unless the part is narrower than its type and cannot be negative. */
+  private String read(Parameter.Part part) {
+    Layout.Slot word = layout.wordOf(part);
+    return (part.range().isNonNegative() ? "unsigned " : "signed ")
+        + word.offset()
+        + " "
+        + word.size();
+  }
+}
