@@ -179,6 +179,7 @@ class ExactSubstitutesTest {
       case "long" -> integer;
       case "float" -> (float) real;
       case "double" -> real;
+      case "java.lang.String" -> "given";
       case "java.util.function.Supplier" -> (Supplier<String>) () -> "supplied";
       default -> (int) Math.abs(integer);
     };
