@@ -26,6 +26,9 @@ final class LoopTranslation {
   /** After so many guesses, objects that still pile up are given up on. */
   private static final int GENEROUS_GUESSES = 8;
 
+  /** A loop that needs more than these is simpler unrolled. */
+  private static final int USUAL_GUESSES = 4;
+
   private static final int MOST_UNROLLED_TRIPS = 256;
   private static final int MOST_UNROLLED_STEPS = 30_000;
 
@@ -92,9 +95,7 @@ final class LoopTranslation {
         return edges;
       }
       notes.changesObjects = true;
-      if (guesses == GENEROUS_GUESSES) {
-        notes.pilesUp = true;
-      }
+      notes.pilesUp |= guesses == USUAL_GUESSES;
       restart();
     }
   }

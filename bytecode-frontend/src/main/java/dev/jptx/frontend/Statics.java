@@ -14,6 +14,7 @@ import dev.jptx.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 
@@ -118,7 +119,11 @@ final class Statics {
   private static Operand object(Machine machine, List<Field> path, String declared) {
     Classes classes = machine.classes();
     Field field = path.get(path.size() - 1);
-    if (Initializers.producer(classes, field).orElse(null) instanceof InvokeDynamicInsnNode site
+    Optional<AbstractInsnNode> producer =
+        path.size() == 2
+            ? Initializers.producer(classes, path.get(0), field)
+            : Initializers.producer(classes, field);
+    if (producer.orElse(null) instanceof InvokeDynamicInsnNode site
         && site.bsm.getOwner().equals(Bootstraps.LAMBDAS)
         && site.desc.startsWith("()")) {
       return Lambdas.create(machine, site, List.of());

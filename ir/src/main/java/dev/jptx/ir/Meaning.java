@@ -65,6 +65,16 @@ interface Meaning {
         type == Type.F32 ? Math.fma((float) a, (float) b, (float) c) : Math.fma(a, b, c));
   }
 
+  /** The error of a rounded sum is exact, and its sign tells which way the sum was rounded. */
+  static long addRoundingDown(Type type, long[] x) {
+    double a = type.decode(x[0]);
+    double b = type.decode(x[1]);
+    double sum = type.decode(type.encode(-(-a - b))); // in this mode, what cancels is -0.0
+    double error = Math.abs(a) >= Math.abs(b) ? b - (sum - a) : a - (sum - b);
+    return type.encode(
+        error < 0 ? (type == Type.F32 ? Math.nextDown((float) sum) : Math.nextDown(sum)) : sum);
+  }
+
   static long toFloat(Type type, long[] x) {
     return Type.F32.encode(type.isFloat() ? type.decode(x[0]) : (float) x[0]);
   }

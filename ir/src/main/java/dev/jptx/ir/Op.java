@@ -87,7 +87,7 @@ public enum Op {
   FDIV_FAST(takes(2, FLOAT), binary((a, b) -> a / b)),
   SQRT_FAST(takes(1, FLOAT), unary(Math::sqrt)),
   /** Rounds toward negative infinity. */
-  FADD_DOWN(takes(2, FLOAT), Effect.PURE),
+  FADD_DOWN(takes(2, FLOAT), Meaning::addRoundingDown),
 
   // The hardware's approximations, which flush subnormals. Only it knows their values.
   EXP2_APPROX(takes(1, only(F32)), Effect.PURE),

@@ -3,12 +3,16 @@ package dev.jptx.frontend.classfile;
 import static org.objectweb.asm.Opcodes.*;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
@@ -17,6 +21,11 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
+import org.objectweb.asm.tree.analysis.Analyzer;
+import org.objectweb.asm.tree.analysis.AnalyzerException;
+import org.objectweb.asm.tree.analysis.Frame;
+import org.objectweb.asm.tree.analysis.SourceInterpreter;
+import org.objectweb.asm.tree.analysis.SourceValue;
 
 /** What initializers and constructors show without being run. */
 public final class Initializers {
@@ -42,6 +51,58 @@ public final class Initializers {
       }
     }
     return Optional.ofNullable(previous);
+  }
+
+  /**
+   * The instruction that makes the value of a field in a static field's object, if the constructor
+   * just stores an argument there. That is how an enum's constants come by their lambdas.
+   */
+  public static Optional<AbstractInsnNode> producer(Classes classes, Field holder, Field field) {
+    Method initializer = classes.declared(holder.owner(), "<clinit>", "()V");
+    if (initializer == null
+        || !(producer(classes, holder).orElse(null) instanceof MethodInsnNode call)
+        || !call.owner.equals(field.owner())) {
+      return Optional.empty();
+    }
+    Method constructor = classes.declared(call.owner, "<init>", call.desc);
+    int argument = constructor == null ? -1 : storedArgument(constructor, field);
+    if (argument < 0) {
+      return Optional.empty();
+    }
+    try {
+      Frame<SourceValue> before =
+          new Analyzer<>(new SourceInterpreter())
+              .analyze(holder.owner(), initializer.node())[
+              initializer.node().instructions.indexOf(call)];
+      Set<AbstractInsnNode> sources =
+          before.getStack(
+                  before.getStackSize() - Descriptors.parameters(call.desc).size() + argument)
+              .insns;
+      return sources.size() == 1 ? sources.stream().findAny() : Optional.empty();
+    } catch (AnalyzerException damaged) {
+      return Optional.empty();
+    }
+  }
+
+  /** Which of its arguments a constructor stores in the field, unchanged; otherwise -1. */
+  private static int storedArgument(Method constructor, Field field) {
+    List<Integer> locals = new ArrayList<>();
+    int next = 1;
+    for (String type : Descriptors.parameters(constructor.descriptor())) {
+      locals.add(next);
+      next += Descriptors.slots(type);
+    }
+    Set<Integer> stored = new HashSet<>();
+    Set<Integer> changed = new HashSet<>();
+    for (AbstractInsnNode node : constructor.node().instructions) {
+      Bytecodes.localWritten(node).ifPresent(changed::add);
+      if (node.getOpcode() == PUTFIELD && ((FieldInsnNode) node).name.equals(field.name())) {
+        stored.add(node.getPrevious() instanceof VarInsnNode load ? load.var : -1);
+      }
+    }
+    return stored.size() == 1 && Collections.disjoint(stored, changed)
+        ? locals.indexOf(stored.iterator().next())
+        : -1;
   }
 
   /** Whether a static field's initializer makes an array on the spot. */
@@ -76,22 +137,10 @@ public final class Initializers {
     String descriptor =
         components.stream().map(Field::descriptor).collect(Collectors.joining("", "(", ")V"));
     Method constructor = Objects.requireNonNull(classes.declared(className, "<init>", descriptor));
-    Map<String, Integer> locals = new HashMap<>();
-    int end = 1;
-    for (Field component : components) {
-      locals.put(component.name(), end);
-      end += Descriptors.slots(component.descriptor());
-    }
-    for (AbstractInsnNode node : constructor.node().instructions) {
-      boolean storesOther =
-          node.getOpcode() == PUTFIELD
-              && !(node.getPrevious() instanceof VarInsnNode load
-                  && load.var == locals.getOrDefault(((FieldInsnNode) node).name, -1));
-      if (storesOther || Bytecodes.localWritten(node).orElse(end) < end) {
-        return null;
-      }
-    }
-    return constructor;
+    return IntStream.range(0, components.size())
+            .allMatch(i -> storedArgument(constructor, components.get(i)) == i)
+        ? constructor
+        : null;
   }
 
   /** Reads the statements {@code map[E.CONSTANT.ordinal()] = n} that javac generates. */

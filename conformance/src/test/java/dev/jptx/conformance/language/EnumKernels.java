@@ -3,6 +3,7 @@ package dev.jptx.conformance.language;
 import dev.jptx.Kernel;
 import java.math.RoundingMode;
 import java.util.function.IntBinaryOperator;
+import java.util.function.IntUnaryOperator;
 
 /** Enums, and every form of switch that JDK 17 has. */
 @SuppressWarnings({
@@ -323,6 +324,25 @@ final class EnumKernels {
       out[i]++;
     }
     out[8] = 1;
+  }
+
+  enum Activation {
+    RELU(1, v -> Math.max(v, 0)),
+    NEGATE(2, v -> -v),
+    ABS(3, Math::abs);
+    final long weight;
+    final IntUnaryOperator function;
+
+    Activation(long weight, IntUnaryOperator function) {
+      this.weight = weight;
+      this.function = function;
+    }
+  }
+
+  @Kernel
+  static void lambdasInFields(int x, int y, long[] out) {
+    Activation activation = Activation.values()[Math.floorMod(y, 3)];
+    out[0] = activation.weight * activation.function.applyAsInt(x);
   }
 
   @Kernel

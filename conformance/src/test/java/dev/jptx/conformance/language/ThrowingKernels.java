@@ -194,6 +194,17 @@ final class ThrowingKernels {
   }
 
   @Kernel
+  static void messageBuiltInLoop(int x, int y, long[] out) {
+    StringBuilder message = new StringBuilder();
+    for (int i = 0; i < 3; i++) {
+      message.append(y + i);
+    }
+    if (x > 3) {
+      throw new IllegalStateException(message.toString());
+    }
+  }
+
+  @Kernel
   static void chosenMessage(int x, int y, long[] out) {
     String side = x < y ? "below" : "above " + y;
     if (x != y) {
