@@ -11,6 +11,11 @@
   <artifactId>jptx-benchmarks</artifactId>
   <description>Java twins of CUDA C kernels, their SASS figures, and the check for a GPU host.</description>
 
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.jptx</groupId>

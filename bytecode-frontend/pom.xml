@@ -20,7 +20,6 @@
     <dependency>
       <groupId>org.ow2.asm</groupId>
       <artifactId>asm-analysis</artifactId>
-      <version>${asm.version}</version>
     </dependency>
     <dependency>
       <groupId>org.apache.commons</groupId>

@@ -11,6 +11,11 @@
   <artifactId>jptx-conformance</artifactId>
   <description>Kernels compiled by the real processor, run on every device and compared with the JVM.</description>
 
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.jptx</groupId>

@@ -11,6 +11,11 @@
   <artifactId>jptx-examples</artifactId>
   <description>Small programs with kernels. Run them with: mvn -q compile -Pexamples</description>
 
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.jptx</groupId>

@@ -37,10 +37,15 @@
       <version>${auto-service.version}</version>
       <scope>provided</scope>
     </dependency>
+    <!-- For its fingerprints and its javac plugin; the jar takes nothing else from it. -->
     <dependency>
       <groupId>dev.jptx</groupId>
       <artifactId>jptx-runtime</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-commons</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -48,13 +53,6 @@
       <artifactId>compile-testing</artifactId>
       <version>0.24.0</version>
       <scope>test</scope>
-      <exclusions>
-        <!-- Its older ASM would win over the compiler's. -->
-        <exclusion>
-          <groupId>org.ow2.asm</groupId>
-          <artifactId>asm</artifactId>
-        </exclusion>
-      </exclusions>
     </dependency>
   </dependencies>
 
@@ -71,6 +69,60 @@
             </path>
           </annotationProcessorPaths>
         </configuration>
+      </plugin>
+      <!-- One jar with no dependencies, whose libraries cannot clash with another processor's. -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <artifactSet>
+                <excludes>
+                  <exclude>net.java.dev.jna</exclude>
+                  <exclude>dev.jptx:jptx-simulator</exclude>
+                </excludes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>dev.jptx:jptx-runtime</artifact>
+                  <includes>
+                    <include>dev/jptx/fingerprint/**</include>
+                    <include>jptx/javac/**</include>
+                    <include>META-INF/services/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/maven/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>org.objectweb.asm</pattern>
+                  <shadedPattern>dev.jptx.shaded.asm</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.palantir.javapoet</pattern>
+                  <shadedPattern>dev.jptx.shaded.javapoet</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <manifestEntries>
+                    <Automatic-Module-Name>dev.jptx.processor</Automatic-Module-Name>
+                  </manifestEntries>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -20,7 +20,10 @@ record KernelFiles(Metadata metadata, String ptx) {
       String format = values.getProperty("format", "");
       requireKnown(stub, Integer.parseInt(format));
       String descriptor = values.getProperty("descriptor");
-      if (!stub.descriptor().equals(descriptor)) {
+      StaleGuard.check(stub, values);
+      // Some shading tools relocate the launcher's copy of the descriptor, and some do not.
+      if (!stub.descriptor().equals(descriptor)
+          && !stub.descriptor().equals(values.getProperty("descriptor"))) {
         throw refusal(
             stub,
             "its launcher was generated for %s, but its PTX for %s%s"
@@ -74,9 +77,9 @@ record KernelFiles(Metadata metadata, String ptx) {
         throw refusal(
             stub,
             name
-                + " is not beside its class. Only javac writes it, so build with javac rather than"
-                + " another compiler, such as Eclipse's, and keep the .ptx and .properties"
-                + " resources when packaging the jar");
+                + " is not beside its class. Only javac writes it, so build with javac, or run"
+                + " 'jptx compile' after another compiler, such as Eclipse's, and keep the .ptx"
+                + " and .properties resources when packaging the jar");
       }
       return new String(in.readAllBytes(), UTF_8);
     }

@@ -65,6 +65,7 @@ final class UserCode {
   /** Finds all members of {@code type}, or the public ones if its module hides the others. */
   Lookup lookupIn(Class<?> type) {
     Lookup launcher = stub == null ? MethodHandles.lookup() : stub.lookup();
+    UserCode.class.getModule().addReads(type.getModule());
     for (Lookup caller : List.of(launcher, MethodHandles.lookup())) {
       try {
         return MethodHandles.privateLookupIn(type, caller);

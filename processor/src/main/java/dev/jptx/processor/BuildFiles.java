@@ -1,6 +1,7 @@
 package dev.jptx.processor;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static javax.tools.StandardLocation.CLASS_OUTPUT;
 
 import java.io.FileNotFoundException;
@@ -85,16 +86,20 @@ final class BuildFiles {
     }
   }
 
-  /** Deletes files from the folder that holds an output class. */
-  void deleteBeside(String className, List<String> names) {
+  /** Deletes an output class's PTX and metadata, and these other files from its folder. */
+  void deleteResources(String className, List<String> others) {
     String path = className + ".class";
     try {
       // Filer's own file objects refuse to delete. Outputs in memory end with the build anyway.
       URI uri = filer.getResource(CLASS_OUTPUT, packageOf(path), nameOf(path)).toUri();
       // Without -d, Filer answers with the working directory, whatever the package.
       if ("file".equals(uri.getScheme()) && Path.of(uri).endsWith(path)) {
-        for (String name : names) {
-          Files.deleteIfExists(Path.of(uri).resolveSibling(name));
+        Path folder = requireNonNull(Path.of(uri).getParent());
+        if (Files.isDirectory(folder)) {
+          new ResourceNames(className).deleteAllIn(folder);
+        }
+        for (String name : others) {
+          Files.deleteIfExists(folder.resolve(name));
         }
       }
     } catch (IOException e) {

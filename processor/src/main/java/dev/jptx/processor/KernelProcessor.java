@@ -27,11 +27,12 @@ import org.jspecify.annotations.Nullable;
  * Checks the signatures of {@code @Kernel} methods, writes their launchers, and compiles them to
  * PTX once javac has written their classes.
  *
- * <p>{@code -Ajptx.dump=saxpy} writes a kernel's form after each stage of the compiler.
+ * <p>{@code -Ajptx.dump=saxpy} writes a kernel's form after each stage of the compiler. {@code
+ * -Ajptx.report} prints the optimization report, for the GPU that {@code -Ajptx.arch} names.
  */
 @AutoService(Processor.class)
 @SupportedAnnotationTypes({RuntimeTypes.KERNEL, RuntimeTypes.BITS, RuntimeTypes.SPECIALIZE})
-@SupportedOptions(StageDump.OPTION)
+@SupportedOptions({Options.DUMP, Options.REPORT, Options.ARCHITECTURE})
 public final class KernelProcessor extends AbstractProcessor {
   /** Elements do not outlive their round, so a class that must wait is kept by name. */
   private record ClassKey(@Nullable String module, String name) {
@@ -91,7 +92,7 @@ public final class KernelProcessor extends AbstractProcessor {
       }
     }
     for (ClassKey key : List.copyOf(waiting)) {
-      KernelClass type = SignatureCheck.run(processingEnv, key.find(elements));
+      KernelClass type = check(key);
       if (!type.errors().isEmpty()) {
         faulty.add(key);
       }
@@ -104,6 +105,11 @@ public final class KernelProcessor extends AbstractProcessor {
       reportErrors(elements);
     }
     return true;
+  }
+
+  private KernelClass check(ClassKey key) {
+    Elements elements = processingEnv.getElementUtils();
+    return SignatureCheck.run(elements, processingEnv.getTypeUtils(), key.find(elements));
   }
 
   private void accept(ClassKey key, KernelClass type) {
@@ -131,7 +137,7 @@ public final class KernelProcessor extends AbstractProcessor {
   private void reportErrors(Elements elements) {
     List<ElementError> errors = new ArrayList<>();
     for (ClassKey key : faulty) {
-      errors.addAll(SignatureCheck.run(processingEnv, key.find(elements)).errors());
+      errors.addAll(check(key).errors());
     }
     for (ClassError error : unwritten) {
       errors.add(new ElementError(error.message(), error.type().find(elements), null, null));

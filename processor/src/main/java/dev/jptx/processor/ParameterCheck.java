@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ElementKind;
 import javax.lang.model.element.ExecutableElement;
@@ -62,9 +61,9 @@ final class ParameterCheck {
   private final Optional<ParameterType> type;
   private boolean unresolved;
 
-  ParameterCheck(ProcessingEnvironment env, VariableElement parameter) {
-    this.elements = env.getElementUtils();
-    this.types = env.getTypeUtils();
+  ParameterCheck(Elements elements, Types types, VariableElement parameter) {
+    this.elements = elements;
+    this.types = types;
     this.parameter = parameter;
     this.type = check(parameter.getSimpleName().toString(), parameter.asType(), Place.PARAMETER);
   }

@@ -104,7 +104,14 @@ enum ProcessorProblem {
           + " out of the sources"),
   NOT_JAVAC(
       "the kernels of %s get a launcher but no PTX, because this compiler is not javac",
-      "build with javac; in an IDE, delegate the build to Maven or Gradle"),
+      "build with javac, or run 'java -jar jptx-cli.jar compile' on the classes after each build"),
+  BAD_OPTION("-A%s is wrong: %s", "correct the option, or leave it out"),
+  CLASS_TOO_NEW(
+      "%s is compiled for Java %d, which is newer than the JDK that runs jptx",
+      "run jptx on that JDK or a later one"),
+  MISSING_TYPE(
+      "a class that the declarations of %s need is missing or damaged",
+      "name the program's other classes and libraries with --class-path"),
   NO_CLASS_OUTPUT(
       "the class file of %s is not in javac's output folder", "name that folder: javac -d classes"),
   FILE_ERROR(

@@ -49,8 +49,6 @@ final class PtxStage implements TaskListener {
   /** Kernels that share a faulty helper meet the same error by different calls. */
   private record Reported(Caret caret, Problem problem, List<String> details) {}
 
-  private static final String PTX = ".ptx";
-  private static final String METADATA = ".properties";
   private static final int CRASH_FRAMES = 8;
 
   private final ProcessingEnvironment env;
@@ -58,6 +56,9 @@ final class PtxStage implements TaskListener {
   private final Trees trees;
   private final BuildFiles files;
   private final SourceFiles sources;
+  private final Options options;
+  private final Fingerprints fingerprints = new Fingerprints(this::readClass);
+  private final Set<String> cleared = new HashSet<>();
   private final List<Job> jobs = new ArrayList<>();
   private final Set<Reported> reported = new HashSet<>();
 
@@ -66,6 +67,7 @@ final class PtxStage implements TaskListener {
     this.compilers = compilers;
     this.trees = Trees.instance(env);
     this.files = new BuildFiles(env);
+    this.options = new Options(env);
     this.sources = new SourceFiles(trees);
   }
 
@@ -147,10 +149,8 @@ final class PtxStage implements TaskListener {
       }
       Compilation result = compiler.compile(job.spec(), trace(job));
       if (result instanceof Compilation.Compiled compiled) {
-        compiled
-            .modules()
-            .forEach((end, ptx) -> files.write(CLASS_OUTPUT, owner, job.resource() + end, ptx));
-        files.write(CLASS_OUTPUT, owner, job.resource() + METADATA, compiled.metadata());
+        String prints = fingerprints.describe(owner, compiled);
+        write(new CompiledKernel(job.spec(), job.resource(), compiled, prints));
         return true;
       }
       ((Compilation.Refused) result).findings().forEach(finding -> report(finding, job));
@@ -160,16 +160,26 @@ final class PtxStage implements TaskListener {
     return false;
   }
 
+  private void write(CompiledKernel kernel) {
+    String owner = kernel.spec().owner();
+    if (cleared.add(owner)) {
+      files.deleteResources(owner, List.of());
+    }
+    kernel.files().forEach((name, text) -> files.write(CLASS_OUTPUT, owner, name, text));
+    if (options.selects(Options.REPORT, kernel.spec())) {
+      note(Report.of(kernel, options.architecture()).stripTrailing());
+    }
+  }
+
+  private void note(String text) {
+    env.getMessager().printMessage(Diagnostic.Kind.NOTE, text);
+  }
+
   private Trace trace(Job job) {
-    String option = env.getOptions().get(StageDump.OPTION);
-    if (option == null || !StageDump.selects(option, job.spec())) {
+    if (!options.selects(Options.DUMP, job.spec())) {
       return Trace.NONE;
     }
-    return new StageDump(
-        files,
-        job.spec().owner(),
-        job.resource(),
-        note -> env.getMessager().printMessage(Diagnostic.Kind.NOTE, note));
+    return new StageDump(files, job.spec().owner(), job.resource(), this::note);
   }
 
   /** Points at the innermost frame that has source here: for a fault in a jar, the user's call. */
@@ -196,9 +206,8 @@ final class PtxStage implements TaskListener {
     for (String name : sources.classesOf(job.declaration().unit())) {
       names.add(BuildFiles.nameOf(name) + ".class");
     }
-    names.addAll(List.of(job.resource() + PTX, job.resource() + METADATA));
     try {
-      files.deleteBeside(job.spec().owner(), names);
+      files.deleteResources(job.spec().owner(), names);
     } catch (UncheckedIOException e) {
       reportFailure(job, e);
     }

@@ -29,7 +29,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
-import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.ExecutableElement;
 import javax.lang.model.element.Modifier;
@@ -38,6 +37,8 @@ import javax.lang.model.element.TypeElement;
 import javax.lang.model.element.VariableElement;
 import javax.lang.model.type.TypeKind;
 import javax.lang.model.util.ElementFilter;
+import javax.lang.model.util.Elements;
+import javax.lang.model.util.Types;
 
 /** Sorts one class's kernels into sound and refused, by their declarations alone. */
 final class SignatureCheck {
@@ -48,7 +49,8 @@ final class SignatureCheck {
   /** The JVM's 255 slots, less the three that the launcher's lambda needs. */
   private static final int MOST_SLOTS = 252;
 
-  private final ProcessingEnvironment env;
+  private final Elements elements;
+  private final Types types;
   private final TypeElement owner;
   private final String ownerName;
   private final ResourceNames resources;
@@ -56,15 +58,16 @@ final class SignatureCheck {
   private final List<ElementError> errors = new ArrayList<>();
   private int unresolved;
 
-  private SignatureCheck(ProcessingEnvironment env, TypeElement owner) {
-    this.env = env;
+  private SignatureCheck(Elements elements, Types types, TypeElement owner) {
+    this.elements = elements;
+    this.types = types;
     this.owner = owner;
-    this.ownerName = env.getElementUtils().getBinaryName(owner).toString().replace('.', '/');
+    this.ownerName = elements.getBinaryName(owner).toString().replace('.', '/');
     this.resources = new ResourceNames(ownerName);
   }
 
-  static KernelClass run(ProcessingEnvironment env, TypeElement owner) {
-    SignatureCheck check = new SignatureCheck(env, owner);
+  static KernelClass run(Elements elements, Types types, TypeElement owner) {
+    SignatureCheck check = new SignatureCheck(elements, types, owner);
     Set<String> refused = new LinkedHashSet<>();
     for (ExecutableElement method : ElementFilter.methodsIn(owner.getEnclosedElements())) {
       Optional<Annotation> kernel = Annotation.on(method, RuntimeTypes.KERNEL);
@@ -219,7 +222,7 @@ final class SignatureCheck {
   }
 
   private Optional<ParameterType> type(VariableElement parameter) {
-    ParameterCheck check = new ParameterCheck(env, parameter);
+    ParameterCheck check = new ParameterCheck(elements, types, parameter);
     errors.addAll(check.errors());
     unresolved += check.isUnresolved() ? 1 : 0;
     return check.type();

@@ -1,6 +1,5 @@
 package dev.jptx.processor;
 
-import dev.jptx.frontend.KernelSpec;
 import dev.jptx.ir.Trace;
 import java.net.URI;
 import java.util.Locale;
@@ -13,8 +12,6 @@ import javax.tools.StandardLocation;
  * generated sources, which no build tool puts in the jar.
  */
 final class StageDump implements Trace {
-  static final String OPTION = "jptx.dump";
-
   private final BuildFiles files;
   private final String owner;
   private final String resource;
@@ -26,12 +23,6 @@ final class StageDump implements Trace {
     this.owner = owner;
     this.resource = resource;
     this.notes = notes;
-  }
-
-  /** Whether the option is {@code *} or the kernel's name, with or without class and package. */
-  static boolean selects(String option, KernelSpec kernel) {
-    String name = "." + kernel.owner().replace('/', '.') + "." + kernel.name();
-    return option.equals("*") || name.replace('$', '.').endsWith("." + option.replace('$', '.'));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.jptx.processor;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jptx.Device;
 import dev.jptx.Grid;
@@ -92,6 +93,12 @@ class BuildTest {
   void aJarWinsOverAStaleClassInTheOutput() throws Exception {
     new Project(folder.resolve("app")).source("lib/Helper.java", helper("1")).buildCleanly();
     project.dependsOn(jarOf(helper("2"))).buildCleanly();
+    try (URLClassLoader loader = project.load()) {
+      assertThatThrownBy(() -> launch(loader))
+          .cause()
+          .hasMessageContaining("lib.Helper has changed");
+    }
+    Files.delete(project.classes().resolve("lib/Helper.class"));
     try (URLClassLoader loader = project.load()) {
       assertThat(launch(loader)).isEqualTo(2);
     }
@@ -189,6 +196,41 @@ class BuildTest {
   void dumpsNoOtherKernel() throws IOException {
     project.source("lib/Helper.java", helper("1")).buildCleanly("-Ajptx.dump=Other.k");
     assertThat(Project.filesUnder(project.generated())).containsExactly("p/KLauncher.java");
+  }
+
+  @Test
+  void reportsOnRequest() throws IOException {
+    project.source("lib/Helper.java", helper("1")).buildCleanly("-Ajptx.report=other");
+    assertThat(project.build(new KernelProcessor(), "-Ajptx.report"))
+        .singleElement()
+        .asString()
+        .contains("kernel p.K.k", "entry ", "registers");
+    assertThat(project.build(new KernelProcessor(), "-Ajptx.report", "-Ajptx.arch=90"))
+        .singleElement()
+        .asString()
+        .contains("[BAD_OPTION]", "sm_90");
+  }
+
+  @Test
+  void aRebuildDeletesLostKernelsAndTargetsButNoFileOfTheUsers() throws IOException {
+    project.source("lib/Helper.java", helper("1")).buildCleanly();
+    Path home = project.classes().resolve("p");
+    Files.copy(home.resolve("K.k.ptx"), home.resolve("K.k.sm80.ptx"));
+    Files.writeString(home.resolve("K.own.ptx"), ".version 7.0");
+    Files.writeString(home.resolve("K.own.properties"), "mine=true");
+    project.source("p/K.java", KERNEL.replace("void k", "void renamed")).buildCleanly();
+    assertThat(project.outputs())
+        .filteredOn(name -> !name.endsWith(".class"))
+        .containsOnly(
+            "p/K.renamed.ptx", "p/K.renamed.properties", "p/K.own.ptx", "p/K.own.properties");
+  }
+
+  @Test
+  void processingThatIsOffIsNamed() throws IOException {
+    project.source("lib/Helper.java", helper("1"));
+    Sources.assertErrors(
+        project.build(new KernelProcessor(), "-proc:none"), "K.java", atKernel("PROCESSING_OFF"));
+    assertThat(project.build(new KernelProcessor(), "-proc:none", "-Xplugin:jptx off")).isEmpty();
   }
 
   @Test

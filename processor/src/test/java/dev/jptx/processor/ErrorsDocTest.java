@@ -14,11 +14,13 @@ class ErrorsDocTest {
   @Test
   void listsEveryCodeAndNoOther() throws IOException {
     String page = Files.readString(Path.of("..", "docs", "errors.md"));
-    Stream<Enum<?>> codes =
+    Stream<Enum<?>> problems =
         Stream.concat(Stream.of(Problem.values()), Stream.of(ProcessorProblem.values()));
+    Stream<String> ofThePlugin = Stream.of("NO_PROCESSOR", "PROCESSING_OFF");
     assertThat(Pattern.compile("(?m)^\\| `([A-Z_]+)` \\|").matcher(page).results())
         .map(row -> row.group(1))
         .doesNotHaveDuplicates()
-        .containsExactlyInAnyOrderElementsOf(codes.map(Enum::name).toList());
+        .containsExactlyInAnyOrderElementsOf(
+            Stream.concat(problems.map(Enum::name), ofThePlugin).toList());
   }
 }

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -44,6 +46,9 @@ class ModulesTest {
         Files.isDirectory(Project.RUNTIME)
             ? Project.jar(jar, Project.RUNTIME)
             : Files.copy(Project.RUNTIME, jar);
+    try (FileSystem content = FileSystems.newFileSystem(runtime)) {
+      Files.deleteIfExists(content.getPath("module-info.class"));
+    }
   }
 
   @Test

@@ -1,0 +1,102 @@
+package dev.jptx.cli;
+
+import dev.jptx.frontend.KernelSpec;
+import dev.jptx.processor.Architecture;
+import dev.jptx.processor.ClassFileCompiler;
+import dev.jptx.processor.CompiledKernel;
+import dev.jptx.processor.Report;
+import dev.jptx.processor.Selection;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "explain",
+    description =
+        "Shows kernels' IR, their PTX beside the Java lines, and the optimization report.")
+final class Explain extends KernelCommand {
+  enum Part {
+    IR,
+    PTX,
+    REPORT
+  }
+
+  @Option(
+      names = {"-k", "--kernel"},
+      paramLabel = "NAME",
+      description = "Only this kernel: saxpy, Blas.saxpy or com.example.Blas.saxpy.")
+  Selection selection = Selection.ALL;
+
+  @Option(
+      names = "--show",
+      split = ",",
+      paramLabel = "PART",
+      description = "Which of ir, ptx and report to show. Default: all.")
+  List<Part> parts = List.of();
+
+  @Option(
+      names = "--source-path",
+      paramLabel = "PATH",
+      description = "Folders of Java sources. Default: src/main/java, src/test/java, src and .")
+  String sourcePath = "";
+
+  @Option(
+      names = "--arch",
+      paramLabel = "GPU",
+      description = "What the report is for: ${COMPLETION-CANDIDATES}. Default: ${DEFAULT-VALUE}.")
+  Architecture architecture = Architecture.DEFAULT;
+
+  @Override
+  void run(List<Program.KernelClass> classes, ClassFileCompiler compiler) throws IOException {
+    Listing listing = new Listing(existing(sourcePath));
+    boolean found = false;
+    for (Program.KernelClass type : classes) {
+      Map<KernelSpec, String> lastStages = new HashMap<>();
+      for (CompiledKernel kernel :
+          compiler.compile(
+              type.file(), selection, spec -> (stage, text) -> lastStages.put(spec, text.get()))) {
+        found = true;
+        show(kernel, lastStages.getOrDefault(kernel.spec(), ""), listing);
+      }
+    }
+    if (!found && !failed()) {
+      List<String> names =
+          classes.stream()
+              .flatMap(
+                  type ->
+                      type.file().kernels().stream()
+                          .map(kernel -> type.file().name().replace('/', '.') + "." + kernel))
+              .toList();
+      error("no kernel is named " + selection.text() + "; there are " + String.join(", ", names));
+    }
+  }
+
+  private void show(CompiledKernel kernel, String ir, Listing listing) throws IOException {
+    if (shows(Part.IR)) {
+      section("IR of " + kernel.name(), ir);
+    }
+    if (shows(Part.PTX)) {
+      for (Map.Entry<String, String> module :
+          new TreeMap<>(kernel.compiled().modules()).entrySet()) {
+        section(kernel.resource() + module.getKey(), listing.of(module.getValue()));
+      }
+    }
+    if (shows(Part.REPORT)) {
+      section("Report", Report.of(kernel, architecture));
+    }
+  }
+
+  private boolean shows(Part part) {
+    return parts.isEmpty() || parts.contains(part);
+  }
+
+  private void section(String title, String text) {
+    out().println("== " + title);
+    text.lines().forEach(out()::println);
+    out().println();
+  }
+}

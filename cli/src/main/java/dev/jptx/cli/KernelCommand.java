@@ -1,0 +1,92 @@
+package dev.jptx.cli;
+
+import dev.jptx.processor.ClassFileCompiler;
+import java.io.File;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import javax.tools.ToolProvider;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+/** A command that compiles the kernels of its inputs. */
+abstract class KernelCommand implements Callable<Integer> {
+  @Parameters(
+      arity = "1..*",
+      paramLabel = "INPUT",
+      description = "Folders of classes, jars or class files.")
+  List<Path> inputs = new ArrayList<>();
+
+  @Option(
+      names = {"-cp", "--class-path"},
+      paramLabel = "PATH",
+      description = "The other classes and libraries that the kernels use.")
+  String classPath = "";
+
+  @Spec CommandSpec command = CommandSpec.create();
+
+  private int errors;
+
+  abstract void run(List<Program.KernelClass> classes, ClassFileCompiler compiler)
+      throws IOException;
+
+  @Override
+  public final Integer call() throws IOException {
+    if (ToolProvider.getSystemJavaCompiler() == null) {
+      throw new IOException("this command needs a JDK, and runs on a JRE");
+    }
+    try (Program program = new Program()) {
+      for (Path input : inputs) {
+        program.add(input);
+      }
+      if (program.classes().isEmpty()) {
+        throw new IOException("no @Kernel method is in " + inputs + "; name compiled classes");
+      }
+      List<Path> path = new ArrayList<>(program.classPath());
+      path.addAll(existing(classPath));
+      // For the runtime's classes, unless the user has named another version.
+      path.addAll(entries(System.getProperty("java.class.path")));
+      try (ClassFileCompiler compiler = new ClassFileCompiler(path, this::error)) {
+        run(program.classes(), compiler);
+      }
+    }
+    return errors == 0 ? 0 : Jptx.FAILURE;
+  }
+
+  static List<Path> existing(String path) throws IOException {
+    List<Path> entries = entries(path);
+    for (Path entry : entries) {
+      if (!Files.exists(entry)) {
+        throw new IOException(entry + " does not exist");
+      }
+    }
+    return entries;
+  }
+
+  private static List<Path> entries(String path) {
+    return Stream.of(path.split(File.pathSeparator, -1))
+        .filter(entry -> !entry.isEmpty())
+        .map(Path::of)
+        .toList();
+  }
+
+  final PrintWriter out() {
+    return command.commandLine().getOut();
+  }
+
+  final void error(String message) {
+    errors++;
+    command.commandLine().getErr().println("error: " + message.replace("\n", "\n  "));
+  }
+
+  final boolean failed() {
+    return errors > 0;
+  }
+}

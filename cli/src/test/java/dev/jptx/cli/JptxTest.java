@@ -1,0 +1,237 @@
+package dev.jptx.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.spi.ToolProvider;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class JptxTest {
+  private static final String SOURCE =
+      """
+      package p;
+      import dev.jptx.*;
+      public class K {
+        record Pair(int a, float b) {}
+        @Kernel(block = 64) static void fill(@Bits(5) int n, int[] out) {
+          out[Gpu.globalIdX()] = Helper.twice(n);
+        }
+        @Kernel(fastMath = true) static void fill(Pair pair, float[] out) { out[pair.a] = pair.b; }
+        static class Inner { @Kernel static void idle(@Specialize({1, 2}) int n) {} }
+      }
+      class Helper { static int twice(int n) { return 2 * n; } }
+      """;
+
+  private record Result(int status, String out, String err) {}
+
+  @TempDir private static Path built;
+  private static Map<String, String> fromJavac;
+
+  @TempDir private Path folder;
+  private Path classes;
+
+  @BeforeAll
+  static void buildWithTheProcessor() throws IOException {
+    javac(built, SOURCE, "-processor", "dev.jptx.processor.KernelProcessor");
+    fromJavac = resources(built.resolve("classes"));
+    assertThat(fromJavac).containsKeys("p/K.fill.ptx", "p/K.fill.2.ptx", "p/K$Inner.idle.ptx");
+  }
+
+  @BeforeEach
+  void copyTheClassesAlone() throws IOException {
+    classes = folder.resolve("classes");
+    Files.createDirectories(classes.resolve("p"));
+    try (Stream<Path> files = Files.list(built.resolve("classes/p"))) {
+      for (Path file : files.filter(path -> path.toString().endsWith(".class")).toList()) {
+        Files.copy(file, classes.resolve("p").resolve(file.getFileName()));
+      }
+    }
+  }
+
+  @Test
+  void compilesAFolderToTheFilesThatJavacWrites() throws IOException {
+    Files.writeString(classes.resolve("p/._K.class"), "attributes");
+    assertThat(jptx("compile", classes).out()).contains("p/K.fill.ptx");
+    assertThat(resources(classes)).isEqualTo(fromJavac);
+  }
+
+  @Test
+  void compilesInsideAJar() throws IOException {
+    Path jar = folder.resolve("my program.jar");
+    tool("jar", "cf", jar, "-C", classes, ".");
+    assertThat(jptx("compile", jar).status()).isZero();
+    try (FileSystem content = FileSystems.newFileSystem(jar)) {
+      assertThat(resources(content.getPath("/"))).isEqualTo(fromJavac);
+    }
+  }
+
+  @Test
+  void compilesOneClassFileIntoAnotherFolder() throws IOException {
+    Path output = folder.resolve("output");
+    assertThat(jptx("compile", "-d", output, classes.resolve("p/K.class")).status()).isZero();
+    assertThat(resources(classes)).isEmpty();
+    assertThat(fromJavac).containsAllEntriesOf(resources(output));
+    assertThat(resources(output)).containsKey("p/K.fill.ptx").hasSize(4);
+  }
+
+  @Test
+  void aRefusedKernelGetsItsErrorAndLosesItsPtx() throws IOException {
+    jptx("compile", classes);
+    javac(
+        folder,
+        SOURCE.replace("2 * n", "n < 1 ? 0 : twice(n - 1)"),
+        "-proc:none",
+        "-Xplugin:jptx off");
+    assertFails(jptx("compile", classes), "[RECURSION]", "Helper.twice (K.java:11)", "fix: ");
+    assertThat(resources(classes)).doesNotContainKey("p/K.fill.ptx").containsKey("p/K.fill.2.ptx");
+  }
+
+  @Test
+  void declarationsAreCheckedAsInJavac() throws IOException {
+    String source =
+        """
+        package p;
+        class K {
+          @dev.jptx.Kernel void k(String s) { class Local { @dev.jptx.Kernel static void l() {} } }
+        }
+        """;
+    javac(folder, source, "-proc:none", "-Xplugin:jptx off");
+    assertFails(
+        jptx("compile", classes.resolve("p/K.class"), classes.resolve("p/K$1Local.class")),
+        "[NOT_STATIC]",
+        "[STRING_PARAMETER] parameter s ",
+        "[LOCAL_CLASS]");
+  }
+
+  @Test
+  void namesMissingClassesAndFindsThemOnTheClassPath() throws IOException {
+    Path library = Files.createDirectories(folder.resolve("library/p"));
+    Files.move(classes.resolve("p/Helper.class"), library.resolve("Helper.class"));
+    assertFails(jptx("compile", classes), "[UNREADABLE_CLASS]", "p.Helper");
+    Files.move(classes.resolve("p/K$Pair.class"), library.resolve("K$Pair.class"));
+    assertFails(jptx("compile", classes), "[MISSING_TYPE]", "--class-path");
+    assertThat(jptx("compile", "-cp", library.getParent(), classes).status()).isZero();
+    assertThat(resources(classes)).isEqualTo(fromJavac);
+  }
+
+  @Test
+  void namesWhatIsWrongWithAClassFile() throws IOException {
+    Path file = classes.resolve("p/K.class");
+    byte[] bytes = Files.readAllBytes(file);
+    Files.write(file, Arrays.copyOf(bytes, bytes.length / 2));
+    assertFails(jptx("compile", classes), "K.class: the class file is damaged");
+    Files.writeString(file, "");
+    assertFails(jptx("compile", classes), "K.class: it is not a class file");
+    bytes[7] = (byte) (44 + Runtime.version().feature() + 1);
+    Files.write(file, bytes);
+    assertFails(jptx("compile", classes), "[CLASS_TOO_NEW]");
+    bytes[7] = (byte) (44 + 99);
+    Files.write(file, bytes);
+    assertFails(jptx("explain", classes), "K.class: it is for Java 99");
+  }
+
+  @Test
+  void namesWhatIsWrongWithAnInput() throws IOException {
+    assertFails(jptx("compile", folder.resolve("absent")), "absent does not exist");
+    assertFails(jptx("compile", built.resolve("src")), "no @Kernel method");
+    assertFails(jptx("compile", built.resolve("src/p/K.java")), "not a folder, a class file or");
+    assertFails(jptx("compile", Files.writeString(folder.resolve("a.jar"), "PK")), "intact jar");
+    assertFails(jptx("compile", classes, built.resolve("classes")), "is in two places");
+    Path moved = Files.copy(classes.resolve("p/K.class"), folder.resolve("K.class"));
+    assertFails(jptx("compile", moved), "must end with p/K.class");
+    assertFails(jptx("explain", "-k", "fil", classes), "no kernel is named fil", "p.K.fill");
+    assertThat(jptx("explain", "--arch", "sm_1", classes).err()).contains("sm_1 is not one of");
+  }
+
+  @Test
+  void explainsAKernelBesideItsJavaLines() throws IOException {
+    Result result = jptx("explain", "-k", "K.fill", "--source-path", built.resolve("src"), classes);
+    assertThat(result.status()).isZero();
+    assertThat(result.out())
+        .containsSubsequence(
+            "== IR of p.K.fill",
+            "== K.fill.ptx",
+            "// K.java:6  out[Gpu.globalIdX()] = Helper.twice(n);",
+            "st.global",
+            "== Report")
+        .doesNotContain("idle");
+    assertThat(resources(classes)).isEmpty();
+  }
+
+  @Test
+  void reportsWhatPtxasSays() {
+    String out = jptx("explain", "--show", "report", "--arch", "sm_86", classes).out();
+    assumeTrue("true".equals(System.getenv("CI")) || !out.contains("is not on the PATH"));
+    // 16 blocks of two warps, of the 48 that fit.
+    assertThat(out)
+        .containsPattern("sm_86: [1-9]\\d* registers, 0 bytes of stack.* occupancy 67% with 64 ")
+        .doesNotContain("== IR");
+  }
+
+  @Test
+  void theDoctorRunsItsKernel() {
+    Result result = jptx("doctor");
+    assertThat(result.status()).isZero();
+    assertThat(result.out())
+        .contains(Runtime.version().toString(), "driver", "cuda")
+        .containsPattern("jvm +the test kernel passed")
+        .containsPattern("simulator +the test kernel passed");
+  }
+
+  private static void assertFails(Result result, String... messages) {
+    assertThat(result.status()).as("%s", result).isEqualTo(1);
+    assertThat(result.err()).startsWith("error: ").contains(messages).doesNotContain("\tat ");
+  }
+
+  private static Result jptx(Object... arguments) {
+    StringWriter out = new StringWriter();
+    StringWriter err = new StringWriter();
+    int status =
+        Jptx.commandLine()
+            .setOut(new PrintWriter(out))
+            .setErr(new PrintWriter(err))
+            .execute(strings(arguments));
+    return new Result(status, out.toString(), err.toString());
+  }
+
+  private static void javac(Path root, String source, String first, String second)
+      throws IOException {
+    Path file = Files.createDirectories(root.resolve("src/p")).resolve("K.java");
+    Files.writeString(file, source);
+    String classPath = System.getProperty("java.class.path");
+    tool("javac", "-g", "-cp", classPath, "-d", root.resolve("classes"), first, second, file);
+  }
+
+  private static void tool(String name, Object... arguments) {
+    ToolProvider tool = ToolProvider.findFirst(name).orElseThrow();
+    assertThat(tool.run(System.out, System.err, strings(arguments))).isZero();
+  }
+
+  private static String[] strings(Object... arguments) {
+    return Stream.of(arguments).map(Object::toString).toArray(String[]::new);
+  }
+
+  private static Map<String, String> resources(Path root) throws IOException {
+    Map<String, String> texts = new TreeMap<>();
+    try (Stream<Path> files = Files.walk(root)) {
+      for (Path file : files.filter(f -> f.toString().matches(".*\\.(ptx|properties)")).toList()) {
+        texts.put(root.relativize(file).toString().replace('\\', '/'), Files.readString(file));
+      }
+    }
+    return texts;
+  }
+}

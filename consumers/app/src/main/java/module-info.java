@@ -1,0 +1,5 @@
+module consumer.app {
+  requires consumer.library;
+  requires dev.jptx;
+  requires static lombok;
+}

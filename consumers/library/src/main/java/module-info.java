@@ -1,0 +1,3 @@
+module consumer.library {
+  exports consumer.library;
+}

@@ -1,0 +1,29 @@
+package dev.jptx.processor;
+
+import dev.jptx.compiler.Compilation;
+import dev.jptx.frontend.KernelSpec;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * A kernel that is ready to be written.
+ *
+ * @param resource the name of its files, without the extension
+ * @param fingerprints the lines that follow the compiler's metadata
+ */
+public record CompiledKernel(
+    KernelSpec spec, String resource, Compilation.Compiled compiled, String fingerprints) {
+
+  /** The text of each file that belongs beside the kernel's class, by name. */
+  public Map<String, String> files() {
+    Map<String, String> files = new TreeMap<>();
+    compiled.modules().forEach((end, ptx) -> files.put(resource + end, ptx));
+    files.put(resource + ResourceNames.METADATA, compiled.metadata() + fingerprints);
+    return files;
+  }
+
+  /** Such as {@code com.example.Blas.saxpy}. */
+  public String name() {
+    return spec.owner().replace('/', '.') + "." + spec.name();
+  }
+}

@@ -1,0 +1,40 @@
+package dev.jptx.processor;
+
+import dev.jptx.frontend.KernelSpec;
+import java.util.Map;
+import java.util.Objects;
+import javax.annotation.processing.ProcessingEnvironment;
+import javax.tools.Diagnostic;
+
+/** The processor's {@code -A} options. */
+final class Options {
+  static final String DUMP = "jptx.dump";
+  static final String REPORT = "jptx.report";
+  static final String ARCHITECTURE = "jptx.arch";
+
+  private final Map<String, String> values;
+  private Architecture architecture = Architecture.DEFAULT;
+
+  Options(ProcessingEnvironment env) {
+    values = env.getOptions();
+    if (values.containsKey(ARCHITECTURE)) {
+      try {
+        architecture = Architecture.named(String.valueOf(values.get(ARCHITECTURE)));
+      } catch (IllegalArgumentException e) {
+        String cause = String.valueOf(e.getMessage());
+        String message = ProcessorProblem.BAD_OPTION.describe(ARCHITECTURE, cause);
+        env.getMessager().printMessage(Diagnostic.Kind.ERROR, message);
+      }
+    }
+  }
+
+  /** An option without a value selects every kernel. */
+  boolean selects(String option, KernelSpec kernel) {
+    return values.containsKey(option)
+        && new Selection(Objects.requireNonNullElse(values.get(option), "*")).test(kernel);
+  }
+
+  Architecture architecture() {
+    return architecture;
+  }
+}

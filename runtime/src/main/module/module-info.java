@@ -1,0 +1,10 @@
+/** All that a program with kernels links against. */
+module dev.jptx {
+  requires com.sun.jna;
+  requires transitive dev.jptx.simulator;
+  requires static jdk.compiler;
+  requires static jdk.jfr;
+
+  exports dev.jptx;
+  exports dev.jptx.spi;
+}
