@@ -30,7 +30,7 @@ final class InstructionSelection {
   private final Layout layout;
   private final Reports reports;
   private final ArithmeticSelection arithmetic;
-  private final Set<Parameter> readOnly;
+  private final Aliasing aliasing;
   private final Set<Value> aligned;
   private final Map<Value, List<String>> results = new HashMap<>();
   private int allocations;
@@ -38,8 +38,7 @@ final class InstructionSelection {
   InstructionSelection(
       Variant variant, Usage usage, Assembly out, Layout layout, Reports reports, int capability) {
     this.kernel = variant.kernel();
-    this.readOnly = new HashSet<>(variant.aliasing().disjoint() ? usage.loaded() : Set.of());
-    readOnly.removeAll(usage.stored());
+    this.aliasing = variant.aliasing();
     this.out = out;
     this.layout = layout;
     this.reports = reports;
@@ -101,7 +100,7 @@ final class InstructionSelection {
 
   private String access(Value value) {
     // What nothing writes during the launch may be read early, and through the read-only cache.
-    String cache = readOnly.contains(Aliasing.parameterOf(value.operand(0))) ? ".nc." : ".";
+    String cache = aliasing.isReadOnly(value.operand(0)) ? ".nc." : ".";
     String type =
         value.aux() instanceof Vector vector
             ? "v" + vector.count() + "." + Syntax.bits(vector.word())

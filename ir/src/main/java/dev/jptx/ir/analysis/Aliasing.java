@@ -7,14 +7,18 @@ import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.Vector;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Whether instructions can touch the same memory.
  *
  * @param disjoint whether the launch promises that no written array overlaps another
+ * @param readOnly the arrays that then stay as they are throughout the launch
  */
-public record Aliasing(boolean disjoint) {
+public record Aliasing(boolean disjoint, Set<Parameter> readOnly) {
+  public static final Aliasing UNKNOWN = new Aliasing(false, Set.of());
+
   /** An address as a base plus a constant. */
   public record Place(Value base, long displacement) {
     public static Place of(Value address) {
@@ -41,8 +45,16 @@ public record Aliasing(boolean disjoint) {
     return array != null && array.aux() instanceof Parameter.Part part ? part.parameter() : null;
   }
 
+  public boolean isReadOnly(Value address) {
+    Parameter array = parameterOf(address);
+    return array != null && readOnly.contains(array);
+  }
+
   /** Whether {@code instruction} may change what the load or store {@code access} touches. */
   public boolean mayOverwrite(Value instruction, Value access) {
+    if (isReadOnly(access.operand(0))) {
+      return false;
+    }
     return (MemoryAccess.synchronizes(instruction) && access.operand(0).type() != Type.LOCAL)
         || anyOverlaps(instruction, MemoryAccess.written(instruction), access);
   }

@@ -56,7 +56,9 @@ public final class Divergence {
 
   /** Whether no thread can be missing anywhere in this block, unless all are. */
   public boolean allThreadsRun(Block block) {
-    return !splitBy.containsKey(block) && !afterDepartures.contains(block);
+    return active.contains(block)
+        && !splitBy.containsKey(block)
+        && !afterDepartures.contains(block);
   }
 
   private void findActive() {

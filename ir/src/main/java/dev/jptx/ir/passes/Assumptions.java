@@ -7,6 +7,7 @@ import dev.jptx.ir.Parameter;
 import dev.jptx.ir.Special;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.Aliasing;
 import dev.jptx.ir.analysis.Congruences;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Loops;
@@ -18,6 +19,7 @@ import dev.jptx.ir.launch.Requirement;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Passes that move a test from every thread to the launcher, which makes it once. */
@@ -127,7 +129,12 @@ final class Assumptions {
         }
       }
     }
-    variant.assumeDisjoint();
+    variant.assume(
+        new Aliasing(
+            true,
+            arrays.stream()
+                .filter(array -> !usage.stored().contains(array))
+                .collect(Collectors.toSet())));
   }
 
   /** Settles the checks that explicit wide accesses make of their addresses. */

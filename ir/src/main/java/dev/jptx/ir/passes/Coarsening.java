@@ -38,19 +38,21 @@ public final class Coarsening {
   private static final int MOST_COST_PER_BYTE = 8;
 
   private final Kernel original;
+  private final Aliasing aliasing;
   private final List<Block> chain = new ArrayList<>();
   private final Set<Value> varying = new HashSet<>();
   private final Kernel coarse;
   private final Builder out;
 
-  private Coarsening(Kernel original) {
-    this.original = original;
+  private Coarsening(Variant variant) {
+    this.original = variant.kernel();
+    this.aliasing = variant.aliasing();
     this.coarse = original.emptyTwin();
     this.out = new Builder(coarse);
   }
 
   static void run(Variant variant) {
-    Coarsening pass = new Coarsening(variant.kernel());
+    Coarsening pass = new Coarsening(variant);
     int ids = variant.aliasing().disjoint() && pass.findChain() ? pass.idsPerThread() : 1;
     if (ids > 1) {
       pass.build(ids);
@@ -129,9 +131,7 @@ public final class Coarsening {
               && strideOf(address.operand(1)) == Stride.ONE
               && accesses.stream()
                   .allMatch(
-                      other ->
-                          other.operand(0) == address
-                              || !new Aliasing(true).mayTouch(other, store)))) {
+                      other -> other.operand(0) == address || !aliasing.mayTouch(other, store)))) {
         return false;
       }
     }

@@ -81,6 +81,7 @@ public final class Pipeline {
           Pass.of("narrow", Narrowing::run), // after prove, which reads signed arithmetic best
           Pass.of("divide", Divisions::run),
           Pass.of("address", Addresses::run),
+          FOLD,
           HOIST,
           NUMBER, // after hoist: code from different arms may now stand together
           RELOAD);

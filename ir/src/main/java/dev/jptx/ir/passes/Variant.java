@@ -18,7 +18,7 @@ public final class Variant {
   private final Preconditions preconditions;
   private final Set<Remark> remarks = new LinkedHashSet<>();
   private Kernel kernel;
-  private Aliasing aliasing = new Aliasing(false);
+  private Aliasing aliasing = Aliasing.UNKNOWN;
   private int idsPerThread = 1;
   private boolean improved;
 
@@ -72,8 +72,8 @@ public final class Variant {
     remarks.add(new Remark(site, text));
   }
 
-  void assumeDisjoint() {
-    aliasing = new Aliasing(true);
+  void assume(Aliasing promised) {
+    aliasing = promised;
   }
 
   void coarsenTo(Kernel coarse, int ids) {
