@@ -4,6 +4,7 @@ import dev.jptx.driver.Event;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
 import java.time.Duration;
+import java.util.function.Consumer;
 import java.util.function.Function;
 
 /**
@@ -29,12 +30,7 @@ public final class GpuEvent implements AutoCloseable {
 
   /** Waits for the work before it. */
   public void synchronize() {
-    boolean unused =
-        call(
-            pending -> {
-              pending.await();
-              return true;
-            });
+    run(Event::await);
   }
 
   /**
@@ -51,6 +47,14 @@ public final class GpuEvent implements AutoCloseable {
     return Duration.ofNanos(start.call(first -> call(last -> last.nanosSince(first))));
   }
 
+  void run(Consumer<Event> operation) {
+    call(
+        pending -> {
+          operation.accept(pending);
+          return pending;
+        });
+  }
+
   private <T> T call(Function<Event, T> operation) {
     try {
       return backend.call(() -> operation.apply(open()));
@@ -59,7 +63,7 @@ public final class GpuEvent implements AutoCloseable {
     }
   }
 
-  Event open() {
+  private Event open() {
     if (closed) {
       throw new IllegalStateException("the event is closed");
     }

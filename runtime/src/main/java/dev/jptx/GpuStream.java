@@ -83,8 +83,7 @@ public final class GpuStream implements LaunchTarget, AutoCloseable {
    */
   public void waitFor(GpuEvent event) {
     if (Require.present(event, "event").backend == backend) {
-      run(() -> queue.submit(() -> queue.waitFor(event.open())));
-      Reference.reachabilityFence(event);
+      run(() -> queue.submit(() -> event.run(queue::waitFor)));
     } else {
       run(event::synchronize);
     }
@@ -110,7 +109,8 @@ public final class GpuStream implements LaunchTarget, AutoCloseable {
     return queue.handle();
   }
 
-  private void run(Runnable operation) {
+  /** Keeps the device from closing, and this stream from being forgotten, meanwhile. */
+  void run(Runnable operation) {
     backend.enter();
     try {
       queue.requireOpen();

@@ -1,7 +1,6 @@
 package dev.jptx;
 
 import java.lang.ref.Cleaner;
-import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +36,6 @@ final class Heap {
     Region owner = new Region(backend, memory);
     Cleaner.Cleanable cleanable = CLEANER.register(owner, () -> clean(memory));
     live.put(memory, new Tenure(new WeakReference<>(owner), cleanable));
-    Reference.reachabilityFence(owner);
     return owner;
   }
 

@@ -6,7 +6,6 @@ import dev.jptx.spi.KernelStub;
 import java.nio.ByteBuffer;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -26,7 +25,7 @@ final class PtxBackend extends Backend {
   final List<Reporter> reporters = new CopyOnWriteArrayList<>();
 
   /** The static arrays that kernels read, which stay until the device closes. */
-  private final Map<Object, Table> tables = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Table> tables = new IdentityHashMap<>();
 
   /** Bytes that arrays hold, and how many they held at their least since the last search. */
   private final AtomicLong held = new AtomicLong();

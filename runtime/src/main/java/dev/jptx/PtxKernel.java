@@ -3,7 +3,6 @@ package dev.jptx;
 import dev.jptx.PtxSignature.Kind;
 import dev.jptx.PtxSignature.Slot;
 import dev.jptx.jfr.Trace;
-import java.lang.ref.Reference;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -55,9 +54,8 @@ public final class PtxKernel {
     Shape shape = new Shape();
     Require.present(grid, "grid").resolve(program.name(), signature.block(), shape);
     Object event = Trace.beginLaunch();
-    queue.backend.run(() -> queue.submit(() -> submit(shape, arguments)));
+    stream.run(() -> queue.submit(() -> submit(shape, arguments)));
     Trace.endLaunch(event, queue.backend.name, program.name(), program.name(), shape, true);
-    Reference.reachabilityFence(stream);
   }
 
   private void submit(Shape shape, Object[] values) {

@@ -59,7 +59,7 @@ final class PtxQueue extends WorkQueue {
 
   /** Packs the hidden parameters through which kernel {@code number} reports. */
   void packReporting(Metadata metadata, int number) {
-    if (++tagged == TAG_HALF) {
+    if (++tagged >= TAG_HALF) {
       drain();
     }
     parameters.put(metadata.tagOffset, Integer.BYTES, tagged * TAG_HALF | number);
@@ -120,6 +120,9 @@ final class PtxQueue extends WorkQueue {
     try {
       lane.stream.await(0);
     } catch (Crash crash) {
+      if (isSettled()) { // The crash is another stream's.
+        return;
+      }
       if (latest != null) {
         defer(latest.explain(crash, 1, new Arguments(0)));
       } else if (hasCopies) { // Their targets hold nothing of use.

@@ -1,5 +1,6 @@
 package dev.jptx;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +11,7 @@ final class StaticData {
   private record Watched(StaticField field, Table table) {}
 
   /** A parameter buffer with all that cannot change, and the rest. */
-  private record Known(byte[] constants, List<Watched> watched) {}
+  private record Known(ByteBuffer constants, List<Watched> watched) {}
 
   private final PtxBackend backend;
   private final Metadata metadata;
@@ -21,7 +22,7 @@ final class StaticData {
     this.backend = backend;
     this.metadata = metadata;
     this.code = code;
-    this.known = metadata.statics.isEmpty() ? new Known(new byte[0], List.of()) : null;
+    this.known = metadata.statics.isEmpty() ? new Known(ByteBuffer.allocate(0), List.of()) : null;
   }
 
   /** Runs before any lock is taken, since an initializer may itself use the device. */
@@ -40,7 +41,7 @@ final class StaticData {
       readAll(buffer, queue);
       return;
     }
-    buffer.bytes.put(0, settled.constants());
+    buffer.bytes.put(0, settled.constants(), 0, settled.constants().limit());
     for (int i = 0; i < settled.watched().size(); i++) { // An iterator would be an allocation.
       Watched watched = settled.watched().get(i);
       watched.table().pack(watched.field(), buffer, queue, false);
@@ -72,8 +73,8 @@ final class StaticData {
       }
     }
     if (lasting) {
-      byte[] constants = new byte[metadata.bytes];
-      buffer.bytes.get(0, constants);
+      ByteBuffer constants =
+          ByteBuffer.allocate(metadata.bytes).put(0, buffer.bytes, 0, metadata.bytes);
       known = new Known(constants, watched);
     }
   }

@@ -141,6 +141,10 @@ class WorkQueue {
     return work <= settled.get();
   }
 
+  final boolean isSettled() {
+    return hasSettled(queued.get());
+  }
+
   final boolean isClosed() {
     return closed;
   }
@@ -217,14 +221,14 @@ class WorkQueue {
 
   /** As {@link #synchronize}, but without a call to the driver if nothing is outstanding. */
   final void settle() {
-    if (!hasSettled(queued.get())) {
+    if (!isSettled()) {
       synchronize();
     }
   }
 
   /** Drops the outcome of a blocking launch whose caller was told that its wait had failed. */
   final void discard() {
-    if (!hasSettled(queued.get())) {
+    if (!isSettled()) {
       long last = collect();
       takeFault();
       report(last);

@@ -4,16 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.management.ThreadMXBean;
 import dev.jptx.fake.FakeGpu;
 import dev.jptx.fake.FakeLibCuda;
 import dev.jptx.fixture.KernelsLauncher;
+import dev.jptx.fixture.TextKernel;
+import dev.jptx.spi.KernelHandle;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.logging.Logger;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -160,6 +167,9 @@ class CudaTest {
     IntArray out = device.ints(1);
     IntArray spare = device.ints(1);
     PtxKernel store = device.loadPtx(LoadPtxTest.PTX).kernel("store");
+    GpuStream idle = device.newStream();
+    store.on(idle).launch(ONE, true, out, 1f, new byte[9], (short) 0);
+    idle.synchronize();
     store.launch(ONE, true, 0L, 1f, new byte[9], (short) 0);
     gpu.catchUp();
     store.launch(ONE, true, out, 1f, new byte[9], (short) 0);
@@ -167,6 +177,7 @@ class CudaTest {
     KernelException fault = catchThrowableOfType(KernelException.class, out::toArray);
     assertThat(fault).hasMessageContainingAll("store", "ILLEGAL_ADDRESS", "new process");
     assertThat(fault.thread()).isEmpty();
+    idle.close();
     assertFails(out::toArray, "ILLEGAL_ADDRESS", "new process");
   }
 
@@ -199,6 +210,92 @@ class CudaTest {
       Thread.sleep(5);
     }
     assertThat(gpu.calls("cuMemFree_v2")).isOne();
+  }
+
+  @Test
+  void closedArraysAreReusedZeroedUntilTrimmed() {
+    device.ints(new int[] {1, 2, 3}).close();
+    assertThat(device.ints(4).toArray()).containsOnly(0);
+    assertThat(gpu.calls("cuMemAlloc_v2")).isOne();
+    device.bytes(1 << 20).close();
+    assertThat(gpu.allocatedBytes()).isGreaterThan(1 << 20);
+    device.trim();
+    assertThat(gpu.allocatedBytes()).isLessThan(1 << 20);
+  }
+
+  @Test
+  void aProgramThatNeverWaitsHoldsLittle() {
+    for (int i = 0; i < 300; i++) {
+      try (ByteArray bytes = device.bytes(4096)) {
+        kernels.move(ONE, bytes, 0, 1);
+      }
+    }
+    assertThat(gpu.allocatedBytes()).isLessThan(100 * 4096);
+  }
+
+  @Test
+  @Timeout(120)
+  void aThreadThatWaitsHoldsUpNoOther() throws InterruptedException {
+    FloatArray slow = device.floats(new float[] {1});
+    FloatArray doomed = device.floats(1);
+    gpu.hold(0, true);
+    kernels.saxpy(ONE, 1, slow, slow);
+    CompletableFuture<Void> waiter = StreamTest.onNewThread(slow::toArray);
+    gpu.awaitWaiter();
+
+    kernels.saxpy(ONE, 1, doomed, doomed);
+    doomed.close();
+    try (GpuStream stream = device.newStream();
+        FloatArray quick = device.floats(new float[] {2})) {
+      new KernelsLauncher(stream).saxpy(ONE, 1, quick, quick);
+      assertThat(quick.get(0)).isEqualTo(4);
+    }
+    assertThat(waiter).isNotDone();
+    gpu.hold(0, false);
+    waiter.join();
+  }
+
+  @Test
+  @Timeout(120)
+  void virtualThreadsThatWaitFreeTheirCarriers() throws Exception {
+    Optional<ExecutorService> virtual = VirtualThreads.executor();
+    assumeTrue(virtual.isPresent(), "virtual threads need Java 21");
+    FloatArray y = device.floats(new float[] {1});
+    gpu.hold(0, true);
+    kernels.saxpy(ONE, 1, y, y);
+    List<Future<Float>> readers = new ArrayList<>();
+    for (int i = 0; i < 2 * Runtime.getRuntime().availableProcessors(); i++) {
+      readers.add(virtual.get().submit(() -> y.get(0)));
+    }
+    virtual.get().submit(() -> gpu.hold(0, false)).get();
+    for (Future<Float> reader : readers) {
+      assertThat(reader.get()).isEqualTo(2);
+    }
+  }
+
+  @Test
+  void queuedLaunchesHaveDifferentTags() {
+    String note = "ld.param.u32 %r1, [extra];\nst.global.u32 [%d0], %r1;";
+    KernelHandle kernel =
+        new TextKernel(
+                "status.offset=16\ntag.offset=12\nbytes=24\n",
+                TextKernel.entry("k", note).replace("extra)", "extra, .param .u64 status)"))
+            .on(device);
+    IntArray tags = device.ints(3);
+    for (int i = 0; i < 3; i++) {
+      kernel.begin(ONE).put(tags.slice(i, 1)).launch();
+    }
+    assertThat(tags.toArray()).doesNotHaveDuplicates().doesNotContain(0);
+  }
+
+  @Test
+  void aFailedWaitLosesNoFault() {
+    kernels.move(ONE, device.bytes(1), 7, 0);
+    for (String call : List.of("cuEventSynchronize", "cuMemcpyDtoHAsync_v2")) {
+      gpu.failNext(call, FakeGpu.INVALID_VALUE);
+      assertFails(device::synchronize, "INVALID_VALUE");
+    }
+    assertThatExceptionOfType(KernelException.class).isThrownBy(device::synchronize);
   }
 
   private static void assertFails(ThrowingCallable action, String... message) {

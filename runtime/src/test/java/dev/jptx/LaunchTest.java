@@ -189,7 +189,7 @@ class LaunchTest extends OnEveryDevice {
     FloatArray y = device.floats(new float[] {1});
     FloatArray closed = device.floats(1);
     closed.close();
-    assertRefused(() -> kernels.saxpy(ONE, 1, null, y), "Kernels.saxpy: x is null");
+    assertRefused(() -> kernels.saxpy(ONE, 1, (FloatArray) null, y), "Kernels.saxpy: x is null");
     assertRefused(() -> kernels.saxpy(ONE, 1, new float[1], null), "y is null");
     assertRefused(() -> kernels.saxpy(ONE, 1, device.floats(1L << 31), y), "x has 2147483648");
     try (Device other = open()) {

@@ -36,9 +36,4 @@ public final class Recycler<T> {
     idle.push(thing);
     loans.release();
   }
-
-  /** Ends a loan whose thing is not fit to be lent again. */
-  public void writeOff() {
-    loans.release();
-  }
 }

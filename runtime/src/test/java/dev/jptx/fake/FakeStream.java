@@ -12,6 +12,7 @@ final class FakeStream {
   boolean held;
 
   /** Work, and the addresses that it may touch. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
   private record Work(Runnable body, Point after, long[] addresses) {}
 
   /** So much of a stream's work. */
