@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -55,12 +56,12 @@ final class Explain extends KernelCommand {
     Listing listing = new Listing(existing(sourcePath));
     boolean found = false;
     for (Program.KernelClass type : classes) {
-      Map<KernelSpec, String> lastStages = new HashMap<>();
+      Map<KernelSpec, FinalIr> traces = new HashMap<>();
       for (CompiledKernel kernel :
           compiler.compile(
-              type.file(), selection, spec -> (stage, text) -> lastStages.put(spec, text.get()))) {
+              type.file(), selection, spec -> traces.computeIfAbsent(spec, key -> new FinalIr()))) {
         found = true;
-        show(kernel, lastStages.getOrDefault(kernel.spec(), ""), listing);
+        show(kernel, Objects.requireNonNull(traces.get(kernel.spec())), listing);
       }
     }
     if (!found && !failed()) {
@@ -75,9 +76,10 @@ final class Explain extends KernelCommand {
     }
   }
 
-  private void show(CompiledKernel kernel, String ir, Listing listing) throws IOException {
+  private void show(CompiledKernel kernel, FinalIr ir, Listing listing) throws IOException {
     if (shows(Part.IR)) {
-      section("IR of " + kernel.name(), ir);
+      ir.of(kernel.compiled().entries())
+          .forEach((variant, text) -> section("IR of " + kernel.name() + ", " + variant, text));
     }
     if (shows(Part.PTX)) {
       for (Map.Entry<String, String> module :

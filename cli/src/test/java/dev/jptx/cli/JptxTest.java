@@ -163,7 +163,8 @@ class JptxTest {
     assertThat(result.status()).isZero();
     assertThat(result.out())
         .containsSubsequence(
-            "== IR of p.K.fill",
+            "== IR of p.K.fill, fast",
+            "== IR of p.K.fill, general",
             "== K.fill.ptx",
             "// K.java:6  out[Gpu.globalIdX()] = Helper.twice(n);",
             "st.global",

@@ -84,6 +84,9 @@ public final class KernelProcessor extends AbstractProcessor {
     Elements elements = processingEnv.getElementUtils();
     for (TypeElement annotation : annotations) {
       if (annotation.getQualifiedName().contentEquals(RuntimeTypes.KERNEL)) {
+        if (ptxStage != null) {
+          ptxStage.prepare();
+        }
         for (Element method : ElementFilter.methodsIn(round.getElementsAnnotatedWith(annotation))) {
           if (method.getEnclosingElement() instanceof TypeElement owner) {
             waiting.add(ClassKey.of(owner, elements));

@@ -28,9 +28,13 @@ final class Options {
     }
   }
 
+  boolean has(String option) {
+    return values.containsKey(option);
+  }
+
   /** An option without a value selects every kernel. */
   boolean selects(String option, KernelSpec kernel) {
-    return values.containsKey(option)
+    return has(option)
         && new Selection(Objects.requireNonNullElse(values.get(option), "*")).test(kernel);
   }
 

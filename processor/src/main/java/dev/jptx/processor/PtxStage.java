@@ -26,6 +26,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.TypeElement;
@@ -51,6 +52,9 @@ final class PtxStage implements TaskListener {
 
   private static final int CRASH_FRAMES = 8;
 
+  /** Each reads the classes anew, and the JIT needs cores too. */
+  private static final int MOST_THREADS = 4;
+
   private final ProcessingEnvironment env;
   private final CompilerFactory compilers;
   private final Trees trees;
@@ -75,6 +79,11 @@ final class PtxStage implements TaskListener {
     PtxStage stage = new PtxStage(javac, compilers);
     JavacTask.instance(javac).addTaskListener(stage);
     return stage;
+  }
+
+  /** Says that kernels are coming. */
+  void prepare() {
+    Rehearsal.start(this::readClass);
   }
 
   void add(KernelMethod kernel) {
@@ -124,30 +133,41 @@ final class PtxStage implements TaskListener {
       generated.forEach(this::discard);
       return;
     }
-    Compiler compiler = compilers.create(this::readClass);
+    // A dump writes through javac as the compiler goes.
+    int threads =
+        options.has(Options.DUMP)
+            ? 1
+            : Math.min(MOST_THREADS, Runtime.getRuntime().availableProcessors());
+    List<CompletableFuture<Compilation>> results =
+        Workers.run(
+            threads,
+            () -> compilers.create(this::readClass),
+            generated,
+            (compiler, job) -> compiler.compile(job.spec(), trace(job)));
     List<Job> failed = new ArrayList<>();
-    for (Job job : generated) {
-      if (!compile(job, compiler)) {
-        failed.add(job);
+    for (int i = 0; i < generated.size(); i++) {
+      if (!deliver(generated.get(i), results.get(i))) {
+        failed.add(generated.get(i));
       }
     }
     // Only now: one kernel's class may hold another's helper.
     failed.forEach(this::discard);
   }
 
-  private Optional<byte[]> readClass(String name) {
+  /** javac is not thread-safe, and its own thread waits while the workers call this. */
+  private synchronized Optional<byte[]> readClass(String name) {
     String path = name + ".class";
     return sources.isGenerated(name) ? files.readOutput(path) : files.readInput(path);
   }
 
-  private boolean compile(Job job, Compiler compiler) {
+  private boolean deliver(Job job, CompletableFuture<Compilation> outcome) {
     String owner = job.spec().owner();
     try {
       if (readClass(owner).isEmpty()) {
         job.declaration().error(trees, NO_CLASS_OUTPUT.describe(owner.replace('/', '.')));
         return false;
       }
-      Compilation result = compiler.compile(job.spec(), trace(job));
+      Compilation result = outcome.join();
       if (result instanceof Compilation.Compiled compiled) {
         String prints = fingerprints.describe(owner, compiled);
         write(new CompiledKernel(job.spec(), job.resource(), compiled, prints));

@@ -1,0 +1,59 @@
+package dev.jptx.processor;
+
+import dev.jptx.compiler.Compilation;
+import dev.jptx.compiler.KernelCompiler;
+import dev.jptx.frontend.ClassSource;
+import dev.jptx.frontend.KernelSpec;
+import dev.jptx.frontend.KernelSpec.ParameterSpec;
+import dev.jptx.ir.Trace;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
+
+/**
+ * Compiles a sample kernel while javac is still busy, and throws the result away. Much of a cold
+ * compilation is spent loading the compiler's classes and linking their lambdas.
+ */
+final class Rehearsal {
+  private static final String SAMPLE = "dev/jptx/processor/SampleKernel";
+  private static final String GPU = "dev/jptx/Gpu";
+
+  private static boolean started;
+
+  private Rehearsal() {}
+
+  /** Only the first call does anything: a build tool may keep the processor loaded. */
+  static synchronized void start(ClassSource classes) {
+    if (!started && Runtime.getRuntime().availableProcessors() > 1) {
+      started = true;
+      // Read here, since javac's files belong to its own thread.
+      Optional<byte[]> gpu = classes.read(GPU);
+      Thread thread = new Thread(() -> run(gpu), "jptx-rehearsal");
+      thread.setDaemon(true);
+      // javac may end first, and close the processor's class loader.
+      thread.setUncaughtExceptionHandler((unused, failure) -> {});
+      thread.start();
+    }
+  }
+
+  static Compilation run(Optional<byte[]> gpu) {
+    List<ParameterSpec> parameters =
+        Stream.of("n", "x", "y")
+            .map(name -> new ParameterSpec(name, OptionalInt.empty(), List.of()))
+            .toList();
+    KernelSpec spec = new KernelSpec(SAMPLE, "run", "(I[F[F)V", parameters, List.of(), false, true);
+    return new KernelCompiler(name -> name.equals(GPU) ? gpu : own(name)).compile(spec, Trace.NONE);
+  }
+
+  static Optional<byte[]> own(String name) {
+    try (InputStream in = Rehearsal.class.getResourceAsStream("/" + name + ".class")) {
+      return in == null ? Optional.empty() : Optional.of(in.readAllBytes());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}
