@@ -9,6 +9,12 @@ import org.jspecify.annotations.Nullable;
 /** A thread of a {@link JvmBlockRun}, and the ways in which it waits for others. */
 final class JvmLane {
   private static final int IDLE_ACCESSES_PER_TURN = 256;
+
+  /**
+   * They take longer than starting a worker, so a loop that only looks like a spin loses little.
+   */
+  private static final int IDLE_ACCESSES_BEFORE_HELP = 16 * IDLE_ACCESSES_PER_TURN;
+
   private static final long PATIENCE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
   final JvmBlock block;
@@ -79,10 +85,11 @@ final class JvmLane {
       return;
     }
     stopIfFailed();
-    handOver();
-    if (idleAccesses == IDLE_ACCESSES_PER_TURN) {
+    if (idleAccesses == IDLE_ACCESSES_BEFORE_HELP) {
+      handOver();
       idleSince = System.nanoTime();
-    } else if (System.nanoTime() - idleSince > PATIENCE_NANOS) {
+    } else if (idleAccesses > IDLE_ACCESSES_BEFORE_HELP
+        && System.nanoTime() - idleSince > PATIENCE_NANOS) {
       block.admitSuccessor();
     }
     Thread.yield();

@@ -109,7 +109,7 @@ final class JvmSpan {
   int getInt(int n) {
     long word = 0;
     for (int at = 0; at < Integer.BYTES; at += size) {
-      word |= (get((Integer.BYTES * n + at) / size) & ((1L << 8 * size) - 1)) << 8 * at;
+      word |= (get((Integer.BYTES * n + at) / size) & ((1L << (8 * size)) - 1)) << (8 * at);
     }
     return (int) word;
   }
@@ -117,7 +117,7 @@ final class JvmSpan {
   /** Fills the span, whose elements are no wider than these. */
   void setInts(int... words) {
     for (int i = 0; i < count; i++) {
-      set(i, words[i * size / Integer.BYTES] >> 8 * (i * size % Integer.BYTES));
+      set(i, words[i * size / Integer.BYTES] >> (8 * (i * size % Integer.BYTES)));
     }
   }
 

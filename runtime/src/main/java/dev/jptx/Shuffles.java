@@ -67,7 +67,7 @@ final class Shuffles {
         value,
         (own, step) -> {
           int distance = 16 >> step;
-          int congruentToZero = (int) (0xFFFFFFFFL / ((1L << 2 * distance) - 1));
+          int congruentToZero = (int) (0xFFFFFFFFL / ((1L << (2 * distance)) - 1));
           int partners = present & congruentToZero << ((lane ^ distance) & (2 * distance - 1));
           int source = partners == 0 ? lane : 31 - Integer.numberOfLeadingZeros(partners);
           T other = type.through(word -> from(mask, word, source), own);

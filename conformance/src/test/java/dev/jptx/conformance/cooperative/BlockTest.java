@@ -1,0 +1,161 @@
+package dev.jptx.conformance.cooperative;
+
+import static dev.jptx.Gpu.blockDimX;
+import static dev.jptx.Gpu.blockIdxX;
+import static dev.jptx.Gpu.threadIdxX;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jptx.Block;
+import dev.jptx.Grid;
+import dev.jptx.Kernel;
+import dev.jptx.KernelException;
+import dev.jptx.conformance.OnEveryDevice;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class BlockTest extends OnEveryDevice<BlockTestLauncher> {
+  BlockTest() {
+    super(BlockTestLauncher::new);
+  }
+
+  /** Composes the maps {@code x -> high * x + low}, which is associative but not commutative. */
+  private static long then(long first, long second) {
+    int factor = (int) (second >> 32);
+    int high = factor * (int) (first >> 32);
+    return (long) high << 32 | ((factor * (int) first + (int) second) & 0xFFFF_FFFFL);
+  }
+
+  @Kernel
+  static void compose(long[] maps, long initial, long[] total, long[] inclusive, long[] exclusive) {
+    int i = blockIdxX() * Block.size() + Block.thread();
+    total[i] = Block.reduce(maps[i], BlockTest::then);
+    inclusive[i] = Block.inclusiveScan(maps[i], BlockTest::then);
+    exclusive[i] = Block.exclusiveScan(maps[i], initial, BlockTest::then);
+  }
+
+  @Test
+  void operatorsKeepThreadOrderInBlocksOfAnySizeAndShape() {
+    assertComposes(2, 1, 1, 1);
+    assertComposes(1, 31, 1, 1);
+    assertComposes(1, 32, 1, 1);
+    assertComposes(3, 33, 1, 1);
+    assertComposes(1, 7, 5, 3);
+  }
+
+  private void assertComposes(int blocks, int x, int y, int z) {
+    int size = x * y * z;
+    long[] maps = new Random(size).longs((long) blocks * size).map(map -> map | 1L << 32).toArray();
+    long initial = 3L << 32 | 5;
+    long[] total = new long[maps.length];
+    long[] inclusive = new long[maps.length];
+    long[] exclusive = new long[maps.length];
+    kernels.compose(
+        Grid.blocks(blocks).blockSize(x, y, z), maps, initial, total, inclusive, exclusive);
+    for (int i = 0; i < maps.length; i++) {
+      int start = i - i % size;
+      assertThat(total[i]).isEqualTo(fold(1L << 32, maps, start, start + size));
+      assertThat(inclusive[i]).isEqualTo(fold(1L << 32, maps, start, i + 1));
+      assertThat(exclusive[i]).isEqualTo(fold(initial, maps, start, i));
+    }
+  }
+
+  private static long fold(long initial, long[] maps, int from, int to) {
+    return Arrays.stream(maps, from, to).reduce(initial, BlockTest::then);
+  }
+
+  @Kernel(block = 1024)
+  static void number(int[] out) {
+    out[threadIdxX()] = Block.exclusiveScan(1, 0, (a, b) -> a + b);
+  }
+
+  @Test
+  void theLargestBlock() {
+    int[] out = new int[1024];
+    kernels.number(Grid.blocks(1), out);
+    assertThat(out).isEqualTo(IntStream.range(0, 1024).toArray());
+  }
+
+  @Kernel(block = 40)
+  static void floatingPoint(float[] f, double[] d) {
+    int t = threadIdxX();
+    f[t] = Block.reduce(f[t], Float::sum);
+    f[t + 40] = Block.inclusiveScan(f[t + 40], Math::max);
+    f[t + 80] = Block.exclusiveScan(f[t + 80], -0f, (a, b) -> a + b);
+    d[t] = Block.reduce(d[t], Math::min);
+    d[t + 40] = Block.inclusiveScan(d[t + 40], Double::sum);
+    d[t + 80] = Block.exclusiveScan(d[t + 80], 1, (a, b) -> a * b);
+  }
+
+  @Test
+  void floatsAreGroupedAlikeOnEveryDevice() {
+    for (double[] values : List.of(Edges.uneven(120), Edges.doubles(120, 2))) {
+      List<Object> results =
+          assertResultsAgree(
+              (on, k) -> {
+                float[] f = Edges.floats(values);
+                double[] d = values.clone();
+                k.floatingPoint(Grid.blocks(1), f, d);
+                return List.of(f, d);
+              });
+      double least = Arrays.stream(values, 0, 40).min().orElseThrow();
+      assertThat((Double) ((double[]) results.get(1))[39]).isEqualTo((Double) least);
+    }
+  }
+
+  /** The result of a reduction is the same across the block, so a loop may depend on it. */
+  @Kernel
+  static void runningTotals(int[] data, int[] total) {
+    int carry = 0;
+    for (int i = threadIdxX();
+        Block.reduce(i < data.length ? 1 : 0, (a, b) -> a | b) != 0;
+        i += blockDimX()) {
+      int own = i < data.length ? data[i] : 0;
+      int upToOwn = Block.inclusiveScan(own, Integer::sum);
+      if (i < data.length) {
+        data[i] = carry + upToOwn;
+      }
+      carry += Block.reduce(own, Integer::sum);
+    }
+    total[0] = carry;
+  }
+
+  @Test
+  void callsFollowEachOtherInALoop() {
+    int[] data = Edges.ints(Edges.longs(101, 1));
+    int[] expected = data.clone();
+    Arrays.parallelPrefix(expected, Integer::sum);
+    int[] total = {0};
+    kernels.runningTotals(Grid.blocks(1).blockSize(36), data, total);
+    assertThat(total).containsExactly(expected[100]);
+    assertThat(data).isEqualTo(expected);
+  }
+
+  @Kernel
+  static void quotients(int[] data) {
+    data[threadIdxX()] = Block.inclusiveScan(data[threadIdxX()], (a, b) -> a / b);
+  }
+
+  @Test
+  void anOperatorThatThrowsIsBlamed() {
+    KernelException failure =
+        assertFailsAlike(k -> k.quotients(Grid.blocks(1).blockSize(2), new int[] {1, 0}));
+    assertThat(failure).hasCauseInstanceOf(ArithmeticException.class);
+  }
+
+  @Kernel
+  static void withoutSome(int active, int[] out) {
+    if (threadIdxX() < active) {
+      out[0] = Block.reduce(1, Integer::sum);
+    }
+  }
+
+  @Test
+  void allThreadsMustTakePart() {
+    KernelException failure =
+        assertFailsAlike(k -> k.withoutSome(Grid.blocks(1).blockSize(40), 1, new int[1]));
+    assertThat(failure).hasMessageContaining("needs all threads of the block");
+  }
+}

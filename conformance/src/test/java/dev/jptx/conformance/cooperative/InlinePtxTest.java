@@ -1,0 +1,130 @@
+package dev.jptx.conformance.cooperative;
+
+import static dev.jptx.Gpu.barrier;
+import static dev.jptx.Gpu.sharedInts;
+import static dev.jptx.Gpu.threadIdxX;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.jptx.Atomics;
+import dev.jptx.Kernel;
+import dev.jptx.KernelException;
+import dev.jptx.Ptx;
+import dev.jptx.Warp;
+import dev.jptx.conformance.OnEveryDevice;
+import org.junit.jupiter.api.Test;
+
+class InlinePtxTest extends OnEveryDevice<InlinePtxTestLauncher> {
+  InlinePtxTest() {
+    super(InlinePtxTestLauncher::new);
+  }
+
+  @Ptx(value = "sad.s32 %0, %1, %2, %3;", memory = Ptx.Memory.NONE)
+  static int addDistance(int a, int b, int sum) {
+    return sum + Math.abs(a - b);
+  }
+
+  record Sum(int low, boolean carry) {}
+
+  @Ptx(
+      value =
+          """
+      add.u32 %0, %2, %3;
+      @%4 add.u32 %0, %0, 1;
+      setp.lt.u32 %1, %0, %2;""",
+      memory = Ptx.Memory.NONE)
+  static Sum add(int a, byte b, boolean more) {
+    int low = a + b + (more ? 1 : 0);
+    return new Sum(low, Integer.compareUnsigned(low, a) < 0);
+  }
+
+  @Ptx(
+      value =
+          """
+      .reg .pred more;
+      mov.b32 %0, %1;
+      again:
+      shr.u32 %0, %0, 1;
+      setp.gt.u32 more, %0, 9;
+      @more bra again;""",
+      memory = Ptx.Memory.NONE)
+  static int halveToDigit(int value) {
+    int rest = value;
+    do {
+      rest >>>= 1;
+    } while (rest > 9);
+    return rest;
+  }
+
+  @Kernel
+  static void inRegisters(int[] data) {
+    Sum sum = add(data[0], (byte) data[1], data[2] != 0);
+    data[0] = sum.low();
+    data[1] = sum.carry() ? 1 : 0;
+    data[2] = addDistance(data[2], 10, 100);
+    data[3] = 10 * halveToDigit(data[3]) + halveToDigit(-data[3]);
+  }
+
+  @Test
+  void recordsPredicatesAndLocalLabels() {
+    assertThat(assertAgrees(new int[] {-2, 5, 3, 100}, (k, a) -> k.inRegisters(ONE, a)))
+        .containsExactly(4, 1, 107, 67);
+    assertThat(assertAgrees(new int[] {0, -1, 0, 0}, (k, a) -> k.inRegisters(ONE, a)))
+        .containsExactly(-1, 0, 110, 0);
+  }
+
+  @Ptx("atom.%space1.inc.u32 %0, [%1], %2;")
+  static int countUpTo(int[] array, int index, int last) {
+    while (true) {
+      int old = Atomics.getRelaxed(array, index);
+      if (Atomics.compareAndExchange(array, index, old, old >= last ? 0 : old + 1) == old) {
+        return old;
+      }
+    }
+  }
+
+  @Kernel
+  static void inMemory(int[] counts, int index) {
+    int[] shared = sharedInts(1);
+    shared[0] = 0;
+    barrier();
+    countUpTo(threadIdxX() % 3 == 0 ? shared : counts, threadIdxX() % 3 == 0 ? 0 : index, 6);
+    barrier();
+    counts[0] = shared[0];
+  }
+
+  @Test
+  void anAddressKnowsItsSpaceAndIsChecked() {
+    int[] counts = new int[2];
+    kernels.inMemory(threads(30), counts, 1);
+    assertThat(counts).containsExactly(10 % 7, 20 % 7);
+    assertThatThrownBy(() -> kernels.inMemory(threads(2), counts, 2))
+        .isInstanceOf(KernelException.class)
+        .hasRootCauseMessage("Index 2 out of bounds for length 2");
+  }
+
+  @Ptx(
+      value = "redux.sync.add.s32 %0, %1, -1;",
+      memory = Ptx.Memory.NONE,
+      lanes = Ptx.Lanes.ALL,
+      target = 80)
+  static int fastSum(int value) {
+    return Warp.sum(value);
+  }
+
+  @Kernel
+  static void acrossLanes(int[] out) {
+    out[threadIdxX()] = fastSum(threadIdxX());
+  }
+
+  @Test
+  void aWarpWideInstruction() {
+    int[] out = new int[32];
+    kernels.acrossLanes(threads(32), out);
+    assertThat(out).containsOnly(496);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> kernels.acrossLanes(threads(31), out))
+        .withMessageContaining("multiple of 32");
+  }
+}
