@@ -2,6 +2,7 @@ package dev.jptx.benchmarks;
 
 import dev.jptx.Device;
 import dev.jptx.DeviceArray;
+import dev.jptx.Profile;
 import dev.jptx.PtxKernel;
 import dev.jptx.PtxModule;
 import dev.jptx.benchmarks.Benchmark.Launch;
@@ -34,6 +35,13 @@ final class Bench {
       List<Object> arguments = launch.arguments();
       DeviceArray<?> output = (DeviceArray<?>) arguments.get(arguments.size() - 1);
       return new Result(variant.label + " on " + device.name(), output.toArray());
+    }
+  }
+
+  /** What one launch executes. The device must be a simulator. */
+  Profile profileOf(Benchmark benchmark, Variant variant, Size size) {
+    try (Inputs inputs = new Inputs(device)) {
+      return device.profile(launcher(benchmark, variant, benchmark.prepare(size, inputs)));
     }
   }
 

@@ -1,21 +1,35 @@
 package dev.jptx.benchmarks;
 
-import dev.jptx.Grid;
-import java.util.List;
+import static dev.jptx.benchmarks.Work.eachThread;
+import static dev.jptx.benchmarks.Work.eachTrip;
 
-/** Each kernel of the baseline that has a twin, with its arguments. */
+import dev.jptx.Grid;
+import dev.jptx.benchmarks.Work.Unit;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+
+/** Each CUDA C kernel that has a twin, with its element of work and its arguments. */
 enum Benchmark {
-  SAXPY("saxpy"),
-  BRIGHTEN("brighten"),
-  RESHAPE_HALF("reshapeHalf"),
-  TRIAD("triad"),
-  STENCIL5("stencil5"),
-  MATMUL_NAIVE("matmulNaive"),
-  MANDELBROT("mandelbrot"),
-  NBODY("nbody"),
-  BLACK_SCHOLES("blackScholes"),
-  SPMV_CSR("spmvCsr"),
-  HASH_PARTITION("hashPartition");
+  SAXPY("saxpy", eachThread(Unit.stored(4))),
+  BRIGHTEN("brighten", eachThread(Unit.stored(1))),
+  RESHAPE_HALF("reshapeHalf", eachThread(Unit.stored(2))),
+  TRIAD("triad", eachTrip(Unit.stored(8))),
+  REDUCE_SUM("reduceSum", eachTrip(Unit.loaded(4))),
+  HISTOGRAM("histogram", eachTrip(Unit.loaded(1))),
+  STENCIL5("stencil5", eachThread(Unit.stored(4))),
+  TRANSPOSE("transpose", eachThread(Unit.stored(4))),
+  MATMUL_NAIVE("matmulNaive", eachTrip(Unit.one("FFMA"))),
+  MATMUL_TILED("matmulTiled", eachTrip(Unit.one("FFMA"))),
+  MANDELBROT("mandelbrot", eachTrip(Unit.one("FFMA"))),
+  NBODY("nbody", eachTrip(Unit.one("MUFU.RSQ"))),
+  BLACK_SCHOLES("blackScholes", eachThread(Unit.stored(8))),
+  SPMV_CSR("spmvCsr", eachTrip(Unit.one("FFMA"))),
+  SOFTMAX("softmax", eachTrip(Unit.one("FMNMX"), Unit.one("MUFU.EX2"), Unit.stored(4))),
+  HASH_PARTITION("hashPartition", eachThread(Unit.stored(4)));
+
+  /** The kernels of {@code kernels.cu}, which the targets speak of. */
+  static final Set<Benchmark> YARDSTICK = EnumSet.range(SAXPY, HASH_PARTITION);
 
   /** The last argument is the array that the kernel writes. */
   record Launch(Grid grid, List<Object> arguments) {}
@@ -23,14 +37,30 @@ enum Benchmark {
   /** The name of the CUDA C function and of the Java methods. */
   final String kernel;
 
-  Benchmark(String kernel) {
+  final Work work;
+
+  Benchmark(String kernel, Work work) {
     this.kernel = kernel;
+    this.work = work;
   }
 
-  /** The error that two right results may differ by; zero unless a function is approximate. */
+  /** The class of the twin with default settings. */
+  Class<?> owner() {
+    return Twins.class;
+  }
+
+  /** Whether an index comes from data, so that a check must stay. */
+  boolean indexesByData() {
+    return this == HISTOGRAM || this == SPMV_CSR;
+  }
+
+  /**
+   * The error that two right results may differ by; zero unless a function or an order is loose.
+   */
   double tolerance() {
     return switch (this) {
       case NBODY -> 1e-4;
+      case REDUCE_SUM, SOFTMAX -> 1e-5;
       case BLACK_SCHOLES -> 1e-12;
       default -> 0;
     };
@@ -39,44 +69,55 @@ enum Benchmark {
   Launch prepare(Size size, Inputs in) {
     return switch (this) {
       case SAXPY -> {
-        int n = size.pick(5003, 1 << 26);
+        int n = size.pick(5003, 1 << 14, 1 << 26);
         yield launch(Grid.covering(n), n, 1.7f, in.floats(n), in.floats(n));
       }
       case BRIGHTEN -> {
-        int n = size.pick(5003, 1 << 27);
+        int n = size.pick(5003, 1 << 14, 1 << 27);
         yield launch(Grid.covering(n), n, 333, true, in.bytes(n), in.bytes(n));
       }
       case RESHAPE_HALF -> {
-        long rows = size.pick(67, 8192);
-        long cols = size.pick(75, 8190);
+        long rows = size.pick(67, 128, 8192);
+        long cols = size.pick(75, 126, 8190);
         int n = (int) (rows * cols);
         yield launch(Grid.covering(n), rows, cols, in.halves(n), in.halves(n));
       }
       case TRIAD -> {
-        int n = size.pick(5003, 1 << 25);
-        Grid grid = Grid.blocks(size.pick(3, 4096));
-        yield launch(grid, (long) n, 1.7, in.doubles(n), in.doubles(n), in.doubles(n));
+        int n = size.pick(5003, 1 << 15, 1 << 25);
+        yield launch(striding(size), (long) n, 1.7, in.doubles(n), in.doubles(n), in.doubles(n));
+      }
+      case REDUCE_SUM -> {
+        int n = size.pick(5003, 1 << 16, 1 << 26);
+        yield launch(striding(size), n, in.floats(n), in.floats(1));
+      }
+      case HISTOGRAM -> {
+        int n = size.pick(5003, 1 << 17, 1 << 27);
+        yield launch(striding(size), n, in.bytes(n), in.ints(256, 10));
       }
       case STENCIL5 -> {
-        int w = size.pick(75, 8192);
-        int h = size.pick(67, 8192);
+        int w = size.pick(75, 8192, 8192);
+        int h = size.pick(67, 16, 8192);
         yield launch(Grid.covering(w, h), w, h, in.floats(w * h), in.floats(w * h));
       }
-      case MATMUL_NAIVE -> {
-        int n = size.pick(45, 2048);
-        yield launch(Grid.covering(n, n), n, in.floats(n * n), in.floats(n * n), in.floats(n * n));
+      case TRANSPOSE -> {
+        int w = size.pick(45, 128, 8192);
+        int h = size.pick(37, 128, 8192);
+        Grid tiles = Grid.blocks((w + 31) / 32, (h + 31) / 32).blockSize(32, 8);
+        yield launch(tiles, w, h, in.floats(w * h), in.floats(w * h));
       }
+      case MATMUL_NAIVE -> product(size.pick(45, 64, 2048), in);
+      case MATMUL_TILED -> product(size.pick(32, 64, 2048), in);
       case MANDELBROT -> {
-        int w = size.pick(75, 6144);
-        int h = size.pick(50, 4096);
+        int w = size.pick(75, 96, 6144);
+        int h = size.pick(50, 64, 4096);
         yield launch(Grid.covering(w, h), w, h, 256, in.ints(w * h, 256));
       }
       case NBODY -> {
-        int n = size.pick(301, 1 << 18);
+        int n = size.pick(301, 512, 1 << 18);
         yield launch(Grid.covering(n), n, in.floats(4 * n), in.floats(3 * n));
       }
       case BLACK_SCHOLES -> {
-        int n = size.pick(5003, 1 << 24);
+        int n = size.pick(5003, 1 << 12, 1 << 24);
         yield launch(
             Grid.covering(n),
             n,
@@ -87,12 +128,26 @@ enum Benchmark {
             in.doubles(n),
             in.doubles(n));
       }
-      case SPMV_CSR -> sparseProduct(size.pick(1003, 1 << 21), in);
+      case SPMV_CSR -> sparseProduct(size.pick(1003, 1 << 10, 1 << 21), in);
+      case SOFTMAX -> {
+        int rows = size.pick(11, 32, 1 << 16);
+        int cols = size.pick(301, 1024, 1024);
+        int n = rows * cols;
+        yield launch(Grid.covering(32L * rows), rows, cols, in.floats(n), in.floats(n));
+      }
       case HASH_PARTITION -> {
-        int n = size.pick(5003, 1 << 25);
+        int n = size.pick(5003, 1 << 14, 1 << 25);
         yield launch(Grid.covering(n), n, 1000, in.longs(n), in.ints(n, 1000));
       }
     };
+  }
+
+  private static Grid striding(Size size) {
+    return Grid.blocks(size.pick(3, 4, 4096));
+  }
+
+  private static Launch product(int n, Inputs in) {
+    return launch(Grid.covering(n, n), n, in.floats(n * n), in.floats(n * n), in.floats(n * n));
   }
 
   /** Rows have from 0 to 32 entries, in random columns. */

@@ -1,69 +1,58 @@
 package dev.jptx.benchmarks;
 
-import dev.jptx.benchmarks.Yardstick.Sass;
+import dev.jptx.benchmarks.Work.Pass;
 import java.io.IOException;
-import java.net.URISyntaxException;
 import java.nio.file.Path;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
-import java.util.function.ToIntFunction;
-import java.util.stream.Collectors;
+import java.util.List;
 import java.util.stream.Stream;
 
-/**
- * Prints the twins' SASS figures beside nvcc's, as Markdown. The argument is this module's folder.
- */
+/** The program behind {@code scripts/sass-report}. Its first argument is this module's folder. */
 public final class SassReport {
   private SassReport() {}
 
-  public static void main(String[] args) throws IOException, URISyntaxException {
+  public static void main(String[] args) throws IOException {
     Yardstick yardstick = new Yardstick(Path.of(args[0]));
-    Map<String, Sass> baseline = yardstick.sassOf(yardstick.compileBaseline());
-
-    System.out.println(
-        "SASS for sm_90. Each triple is nvcc / Java / Java with boundsChecks = false.\n");
-    row(
-        "Kernel",
-        "Instructions",
-        "Java",
-        "Unchecked",
-        "Registers",
-        "Stack",
-        "Loads",
-        "128-bit",
-        "Stores");
-    System.out.println("|---" + "|--:".repeat(8) + "|");
-    for (Benchmark benchmark : Benchmark.values()) {
-      Sass nvcc = Objects.requireNonNull(baseline.get(benchmark.kernel));
-      Sass checked = yardstick.sassOf(Twins.class, benchmark.kernel);
-      Sass unchecked = yardstick.sassOf(UncheckedTwins.class, benchmark.kernel);
-      Sass[] all = {nvcc, checked, unchecked};
-      row(
-          benchmark.kernel,
-          triple(all, Sass::instructions),
-          ratio(checked, nvcc),
-          ratio(unchecked, nvcc),
-          triple(all, Sass::registers),
-          triple(all, Sass::stack),
-          triple(all, Sass::loads),
-          triple(all, Sass::wideLoads),
-          triple(all, Sass::stores));
+    List<String> options = Stream.of(args).skip(1).toList();
+    List<Benchmark> named =
+        Stream.of(Benchmark.values()).filter(one -> options.contains(one.kernel)).toList();
+    if (options.isEmpty()) {
+      print(measureAll(yardstick), List.of());
+    } else if (options.equals(List.of("--record"))) {
+      List<Rivals> all = measureAll(yardstick);
+      new Ledger(yardstick.module).record(all, Yardstick.ptxasRelease());
+      print(all, List.of());
+    } else if (named.size() == options.size()) {
+      List<Rivals> chosen = Rivals.measure(named, yardstick);
+      chosen.forEach(
+          rivals -> List.of(rivals.nvcc(), rivals.java()).forEach(SassReport::printPaths));
+      new CountTable(chosen).print();
+    } else {
+      System.err.println("usage: sass-report [--record | KERNEL...], where KERNEL is one of");
+      System.err.println(Stream.of(Benchmark.values()).map(one -> one.kernel).toList());
+      System.exit(2);
     }
   }
 
-  private static void row(Object... cells) {
-    System.out.printf("| %-14s | %17s | %5s | %9s | %12s | %9s | %12s | %9s | %9s |%n", cells);
+  static List<Rivals> measureAll(Yardstick yardstick) throws IOException {
+    return Rivals.measure(List.of(Benchmark.values()), yardstick);
   }
 
-  private static String triple(Sass[] variants, ToIntFunction<Sass> figure) {
-    return Stream.of(variants)
-        .mapToInt(figure)
-        .mapToObj(String::valueOf)
-        .collect(Collectors.joining(" / "));
+  /**
+   * Prints the targets, with {@code timed} ones after those of the counts, and then each kernel.
+   */
+  static void print(List<Rivals> all, List<Target> timed) {
+    CountTable yardstick = new CountTable(all).only(Benchmark.YARDSTICK::contains);
+    Target.print(Stream.concat(yardstick.targets().stream(), timed.stream()).toList());
+    System.out.println("\nThe yardstick. Each pair is nvcc / Java.\n");
+    yardstick.print();
   }
 
-  private static String ratio(Sass twin, Sass nvcc) {
-    return String.format(Locale.ROOT, "%.2fx", (double) twin.instructions() / nvcc.instructions());
+  private static void printPaths(Counts counts) {
+    for (Pass pass : counts.passes()) {
+      System.out.printf(
+          "%s: %d instructions for %s elements%n",
+          counts.entry(), pass.path().size(), pass.elements());
+      pass.path().forEach(instruction -> System.out.println("    " + instruction));
+    }
   }
 }

@@ -1,15 +1,25 @@
 package dev.jptx.benchmarks;
 
+import static dev.jptx.Gpu.barrier;
+import static dev.jptx.Gpu.blockIdxX;
+import static dev.jptx.Gpu.blockIdxY;
 import static dev.jptx.Gpu.globalIdLong;
 import static dev.jptx.Gpu.globalIdX;
 import static dev.jptx.Gpu.globalIdY;
 import static dev.jptx.Gpu.globalSizeLong;
+import static dev.jptx.Gpu.globalSizeX;
+import static dev.jptx.Gpu.sharedFloats;
+import static dev.jptx.Gpu.sharedInts;
+import static dev.jptx.Gpu.threadIdxX;
+import static dev.jptx.Gpu.threadIdxY;
 import static java.lang.Math.fma;
 
+import dev.jptx.Atomics;
 import dev.jptx.DoubleArray;
 import dev.jptx.FloatMath;
 import dev.jptx.HalfArray;
 import dev.jptx.Kernel;
+import dev.jptx.Warp;
 
 /**
  * The baseline's kernels in plain Java, with default settings. Each keeps its algorithm, parameters
@@ -56,6 +66,40 @@ final class Twins {
   }
 
   @Kernel
+  static void reduceSum(int n, float[] in, float[] total) {
+    float[] partial = sharedFloats(8);
+    float sum = 0;
+    for (int i = globalIdX(); i < n; i += globalSizeX()) {
+      sum += in[i];
+    }
+    for (int d = 16; d > 0; d >>= 1) {
+      sum += Warp.shuffleDown(sum, d);
+    }
+    if (threadIdxX() % 32 == 0) {
+      partial[threadIdxX() / 32] = sum;
+    }
+    barrier();
+    if (threadIdxX() == 0) {
+      for (int w = 1; w < 8; w++) {
+        sum += partial[w];
+      }
+      Atomics.add(total, 0, sum);
+    }
+  }
+
+  @Kernel
+  static void histogram(int n, byte[] in, int[] bins) {
+    int[] local = sharedInts(256);
+    local[threadIdxX()] = 0;
+    barrier();
+    for (int i = globalIdX(); i < n; i += globalSizeX()) {
+      Atomics.add(local, Byte.toUnsignedInt(in[i]), 1);
+    }
+    barrier();
+    Atomics.add(bins, threadIdxX(), local[threadIdxX()]);
+  }
+
+  @Kernel
   static void stencil5(int w, int h, float[] in, float[] out) {
     int x = globalIdX();
     int y = globalIdY();
@@ -64,6 +108,26 @@ final class Twins {
     }
     int c = y * w + x;
     out[c] = 0.2f * (in[c] + in[c - 1] + in[c + 1] + in[c - w] + in[c + w]);
+  }
+
+  @Kernel
+  static void transpose(int w, int h, float[] in, float[] out) {
+    float[] tile = sharedFloats(32 * 33);
+    int x = blockIdxX() * 32 + threadIdxX();
+    int y = blockIdxY() * 32 + threadIdxY();
+    for (int j = 0; j < 32; j += 8) {
+      if (x < w && y + j < h) {
+        tile[(threadIdxY() + j) * 33 + threadIdxX()] = in[(y + j) * w + x];
+      }
+    }
+    barrier();
+    x = blockIdxY() * 32 + threadIdxX();
+    y = blockIdxX() * 32 + threadIdxY();
+    for (int j = 0; j < 32; j += 8) {
+      if (x < h && y + j < w) {
+        out[(y + j) * h + x] = tile[threadIdxX() * 33 + threadIdxY() + j];
+      }
+    }
   }
 
   @Kernel
@@ -76,6 +140,27 @@ final class Twins {
     for (int k = 0; k < n; k++) {
       c[row * n + col] = fma(a[row * n + k], b[k * n + col], c[row * n + col]);
     }
+  }
+
+  @Kernel
+  static void matmulTiled(int n, float[] a, float[] b, float[] c) {
+    float[] as = sharedFloats(256);
+    float[] bs = sharedFloats(256);
+    int tx = threadIdxX();
+    int ty = threadIdxY();
+    int col = globalIdX();
+    int row = globalIdY();
+    float sum = 0;
+    for (int t = 0; t < n; t += 16) {
+      as[ty * 16 + tx] = a[row * n + t + tx];
+      bs[ty * 16 + tx] = b[(t + ty) * n + col];
+      barrier();
+      for (int k = 0; k < 16; k++) {
+        sum = fma(as[ty * 16 + k], bs[k * 16 + tx], sum);
+      }
+      barrier();
+    }
+    c[row * n + col] = sum;
   }
 
   @Kernel
@@ -155,6 +240,28 @@ final class Twins {
       sum = fma(value[k], x[column[k]], sum);
     }
     y[r] = sum;
+  }
+
+  @Kernel
+  static void softmax(int rows, int cols, float[] in, float[] out) {
+    int row = globalIdX() / 32;
+    int lane = threadIdxX() % 32;
+    if (row >= rows) {
+      return;
+    }
+    float top = Float.NEGATIVE_INFINITY;
+    for (int c = lane; c < cols; c += 32) {
+      top = Math.max(top, in[row * cols + c]);
+    }
+    top = Warp.max(top);
+    float sum = 0;
+    for (int c = lane; c < cols; c += 32) {
+      sum += FloatMath.exp(in[row * cols + c] - top);
+    }
+    sum = Warp.sum(sum);
+    for (int c = lane; c < cols; c += 32) {
+      out[row * cols + c] = FloatMath.exp(in[row * cols + c] - top) / sum;
+    }
   }
 
   @Kernel

@@ -29,13 +29,33 @@ final class UncheckedTwins {
   }
 
   @Kernel(boundsChecks = false)
+  static void reduceSum(int n, float[] in, float[] total) {
+    Twins.reduceSum(n, in, total);
+  }
+
+  @Kernel(boundsChecks = false)
+  static void histogram(int n, byte[] in, int[] bins) {
+    Twins.histogram(n, in, bins);
+  }
+
+  @Kernel(boundsChecks = false)
   static void stencil5(int w, int h, float[] in, float[] out) {
     Twins.stencil5(w, h, in, out);
   }
 
   @Kernel(boundsChecks = false)
+  static void transpose(int w, int h, float[] in, float[] out) {
+    Twins.transpose(w, h, in, out);
+  }
+
+  @Kernel(boundsChecks = false)
   static void matmulNaive(int n, float[] a, float[] b, float[] c) {
     Twins.matmulNaive(n, a, b, c);
+  }
+
+  @Kernel(boundsChecks = false)
+  static void matmulTiled(int n, float[] a, float[] b, float[] c) {
+    Twins.matmulTiled(n, a, b, c);
   }
 
   @Kernel(boundsChecks = false)
@@ -63,6 +83,11 @@ final class UncheckedTwins {
   @Kernel(boundsChecks = false)
   static void spmvCsr(int rows, int[] start, int[] column, float[] value, float[] x, float[] y) {
     Twins.spmvCsr(rows, start, column, value, x, y);
+  }
+
+  @Kernel(boundsChecks = false)
+  static void softmax(int rows, int cols, float[] in, float[] out) {
+    Twins.softmax(rows, cols, in, out);
   }
 
   @Kernel(boundsChecks = false)

@@ -1,52 +1,80 @@
 package dev.jptx.benchmarks;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
-import java.net.URISyntaxException;
+import java.net.URI;
+import java.net.URL;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Runs nvcc on the baseline and {@code sass-stats} on PTX, in this module's folder. */
+/**
+ * Runs NVIDIA's tools on the baseline and on PTX, in this module's folder. All SASS is for sm_90.
+ */
 final class Yardstick {
   /** The columns of {@code sass-stats}: static counts, with the stack in bytes. */
   record Sass(int instructions, int registers, int stack, int loads, int wideLoads, int stores) {}
 
-  private final Path module;
+  /** What ptxas makes of one entry. */
+  record Assembled(Listing listing, int registers, int stack) {}
+
+  final Path module;
+  private @Nullable Path baseline;
 
   Yardstick(Path module) {
     this.module = module;
   }
 
-  /** Compiles the baseline with nvcc's defaults, and returns the PTX file. */
-  Path compileBaseline() throws IOException {
-    Path ptx = module.resolve("target/baseline.ptx");
-    run("nvcc", "-ptx", module.resolve("yardstick/kernels.cu").toString(), "-o", ptx.toString());
-    return ptx;
+  /** The PTX file of all CUDA C kernels, compiled once, with nvcc's defaults. */
+  Path baseline() throws IOException {
+    if (baseline == null) {
+      Path ptx = module.resolve("target/baseline.ptx");
+      run("nvcc", "-ptx", module.resolve("yardstick/kernels.cu"), "-o", ptx);
+      baseline = ptx;
+    }
+    return baseline;
   }
 
-  /** The figures for sm_90 of each entry in the file. */
+  /** The module of a Java kernel that an sm_90 would load. */
+  static Path ptxOf(Class<?> owner, String kernel) {
+    String name = owner.getSimpleName() + "." + kernel;
+    URL portable = requireNonNull(owner.getResource(name + ".ptx"), name);
+    URL best = requireNonNullElse(owner.getResource(name + ".sm80.ptx"), portable);
+    return Path.of(URI.create(best.toString()));
+  }
+
+  Assembled assemble(Path ptx, String entry) throws IOException {
+    Path cubin = Files.createTempFile("entry", ".cubin");
+    try {
+      String report = run("ptxas", "-v", "-arch=sm_90", "-e", entry, ptx, "-o", cubin);
+      return new Assembled(
+          new Listing(run("nvdisasm", "-c", cubin)),
+          Integer.parseInt(find("Used (\\d+) registers", report)),
+          Integer.parseInt(find("(\\d+) bytes stack frame", report)));
+    } finally {
+      Files.deleteIfExists(cubin);
+    }
+  }
+
+  /** Such as {@code 13.0}. */
+  static String ptxasRelease() throws IOException {
+    return find("release ([\\d.]+)", run("ptxas", "--version"));
+  }
+
+  /** The static counts of each entry in the file. */
   Map<String, Sass> sassOf(Path ptx) throws IOException {
-    String script = module.resolve("yardstick/sass-stats").toString();
-    return run("python3", script, "--arch", "sm_90", ptx.toString())
+    return run("python3", module.resolve("yardstick/sass-stats"), "--arch", "sm_90", ptx)
         .lines()
         .skip(1)
         .map(row -> row.split(" +", -1))
         .collect(Collectors.toMap(cells -> cells[0], Yardstick::parse));
-  }
-
-  /** The figures for sm_90 of a Java kernel. */
-  Sass sassOf(Class<?> owner, String kernel) throws IOException, URISyntaxException {
-    String name = owner.getSimpleName() + "." + kernel + ".ptx";
-    Map<String, Sass> entries =
-        sassOf(Path.of(Objects.requireNonNull(owner.getResource(name), name).toURI()));
-    if (entries.size() != 1) {
-      throw new IllegalStateException("cannot choose among the entries " + entries.keySet());
-    }
-    return entries.values().iterator().next();
   }
 
   private static Sass parse(String[] cells) {
@@ -54,11 +82,17 @@ final class Yardstick {
     return new Sass(counts[0], counts[1], counts[2], counts[3], counts[4], counts[5]);
   }
 
-  private static String run(String... command) throws IOException {
-    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+  private static String find(String regex, String text) {
+    return Pattern.compile(regex).matcher(text).results().findFirst().orElseThrow().group(1);
+  }
+
+  /** Returns all that the command printed, and throws if it failed. */
+  static String run(Object... command) throws IOException {
+    ProcessBuilder builder = new ProcessBuilder(Stream.of(command).map(String::valueOf).toList());
+    Process process = builder.redirectErrorStream(true).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
     if (process.onExit().join().exitValue() != 0) {
-      throw new IOException(String.join(" ", command) + " failed:\n" + output);
+      throw new IOException(String.join(" ", builder.command()) + " failed:\n" + output);
     }
     return output;
   }

@@ -7,6 +7,8 @@ import dev.jptx.FloatMath;
 import dev.jptx.Kernel;
 import dev.jptx.benchmarks.Yardstick.Sass;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -20,30 +22,48 @@ class SassTest {
   @BeforeAll
   static void measureBaseline() throws IOException {
     yardstick = Tools.yardstickWith("nvcc", "ptxas", "nvdisasm", "python3");
-    baseline = yardstick.sassOf(yardstick.compileBaseline());
+    baseline = yardstick.sassOf(yardstick.baseline());
   }
 
   @ParameterizedTest
   @EnumSource(
       names = {"SAXPY", "BRIGHTEN", "RESHAPE_HALF", "STENCIL5", "BLACK_SCHOLES", "HASH_PARTITION"})
-  void withoutChecksLoopFreeKernelsAreCloseToNvcc(Benchmark benchmark) throws Exception {
-    assertThat(yardstick.sassOf(UncheckedTwins.class, benchmark.kernel).instructions())
+  void withoutChecksLoopFreeGeneralEntriesAreCloseToNvcc(Benchmark benchmark) throws IOException {
+    Sass general =
+        entriesOf(UncheckedTwins.class, benchmark.kernel).get("jptx_" + benchmark.kernel);
+    assertThat(general.instructions())
         .isLessThanOrEqualTo(baseline.get(benchmark.kernel).instructions() * 115 / 100);
   }
 
   @ParameterizedTest
   @EnumSource
-  void noTwinUsesAStack(Benchmark benchmark) throws Exception {
-    assertThat(yardstick.sassOf(Twins.class, benchmark.kernel).stack()).isZero();
-    assertThat(yardstick.sassOf(UncheckedTwins.class, benchmark.kernel).stack()).isZero();
+  void noEntryUsesAStack(Benchmark benchmark) throws IOException {
+    for (Class<?> owner : List.of(benchmark.owner(), UncheckedTwins.class)) {
+      Path ptx = Yardstick.ptxOf(owner, benchmark.kernel);
+      assertThat(Yardstick.run("ptxas", "-v", "-arch=sm_90", ptx, "-o", "target/stack.cubin"))
+          .contains(" 0 bytes stack frame")
+          .doesNotContainPattern("[1-9]\\d* bytes stack frame");
+    }
   }
 
   @Test
-  void recordsCostNothing() throws Exception {
-    assertThat(yardstick.sassOf(Twins.class, "nbody"))
-        .isEqualTo(yardstick.sassOf(SassTest.class, "scalarNbody"));
-    assertThat(yardstick.sassOf(UncheckedTwins.class, "nbody"))
-        .isEqualTo(yardstick.sassOf(SassTest.class, "uncheckedScalarNbody"));
+  void recordsCostNothing() throws IOException {
+    assertAlike(entriesOf(Twins.class, "nbody"), "scalarNbody");
+    assertAlike(entriesOf(UncheckedTwins.class, "nbody"), "uncheckedScalarNbody");
+  }
+
+  /** In unrolled entries, ptxas's schedule may differ by a move or two. */
+  private static void assertAlike(Map<String, Sass> withRecords, String twin) throws IOException {
+    Map<String, Sass> withScalars = entriesOf(SassTest.class, twin);
+    assertThat(withRecords.get("jptx_nbody")).isEqualTo(withScalars.get("jptx_" + twin));
+    withScalars.forEach(
+        (entry, scalar) ->
+            assertThat(withRecords.get(entry.replace(twin, "nbody")).instructions())
+                .isLessThanOrEqualTo(scalar.instructions() + 2));
+  }
+
+  private static Map<String, Sass> entriesOf(Class<?> owner, String kernel) throws IOException {
+    return yardstick.sassOf(Yardstick.ptxOf(owner, kernel));
   }
 
   @Kernel

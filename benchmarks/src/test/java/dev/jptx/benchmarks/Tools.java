@@ -8,6 +8,8 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 
 final class Tools {
+  private static final Yardstick YARDSTICK = new Yardstick(Path.of("."));
+
   private Tools() {}
 
   /** Skips the test if a tool is not on the PATH, except in CI. */
@@ -19,6 +21,6 @@ final class Tools {
                   .anyMatch(folder -> Files.isExecutable(Path.of(folder, tool))),
           tool + " is not on the PATH");
     }
-    return new Yardstick(Path.of("."));
+    return YARDSTICK;
   }
 }

@@ -16,14 +16,19 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class TwinsTest {
-  private static String baseline;
-
   @AutoClose final Device simulator = Device.simulator();
 
   @ParameterizedTest
   @EnumSource
   void twinsAndNvccAgreeWithTheJvm(Benchmark benchmark) throws IOException {
     assertThat(Comparison.withJvm(benchmark, bench(baseline()))).isEmpty();
+  }
+
+  /** The small sizes are odd, so they miss the entries that large launches take. */
+  @ParameterizedTest
+  @EnumSource
+  void twinsAgreeWithNvccInTheEntriesThatAreCounted(Benchmark benchmark) throws IOException {
+    assertThat(Comparison.withBaseline(benchmark, bench(baseline()), Size.MODEL)).isEmpty();
   }
 
   @Test
@@ -52,9 +57,6 @@ class TwinsTest {
   }
 
   private static String baseline() throws IOException {
-    if (baseline == null) {
-      baseline = Files.readString(Tools.yardstickWith("nvcc").compileBaseline());
-    }
-    return baseline;
+    return Files.readString(Tools.yardstickWith("nvcc").baseline());
   }
 }
