@@ -34,7 +34,6 @@ import dev.jptx.BFloat16Array;
 import dev.jptx.Grid;
 import dev.jptx.HalfArray;
 import dev.jptx.Kernel;
-import dev.jptx.conformance.DeviceKind;
 import dev.jptx.conformance.OnEveryDevice;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -204,12 +203,9 @@ class SharedArraysTest extends OnEveryDevice<SharedArraysTestLauncher> {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Grid.blocks(1).sharedBytes(1 << 20))
         .withMessageContaining("232448");
-    if (kind == DeviceKind.JVM) {
-      return; // It does not know how much static memory a kernel has.
-    }
     assertThatIllegalArgumentException()
         .isThrownBy(() -> kernels.bothKinds(Grid.blocks(1).sharedBytes(227 * 1024), 8, new int[4]))
-        .withMessageContainingAll("dynamic shared memory", "232448");
+        .withMessageContainingAll("16 bytes of static", "232448 of dynamic");
   }
 
   @Kernel
