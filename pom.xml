@@ -119,7 +119,8 @@
             <dependencyReducedPomLocation>${project.build.directory}/reduced-pom.xml</dependencyReducedPomLocation>
           </configuration>
         </plugin>
-        <!-- Only jars get module descriptors, so that tests run on the class path. -->
+        <!-- Only jars get module descriptors, so that tests run on the class path. The plugin stamps
+             their entries with local time, which is why .mvn/jvm.config fixes the time zone. -->
         <plugin>
           <groupId>org.moditect</groupId>
           <artifactId>moditect-maven-plugin</artifactId>

@@ -2,6 +2,7 @@
 module dev.jptx {
   requires com.sun.jna;
   requires transitive dev.jptx.simulator;
+  requires static java.compiler;
   requires static jdk.compiler;
   requires static jdk.jfr;
 

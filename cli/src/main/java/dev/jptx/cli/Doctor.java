@@ -38,7 +38,7 @@ final class Doctor implements Callable<Integer> {
   }
 
   private static int scrambled(int value) {
-    return (value * 0x9e3779b9 >>> 7) % 1009;
+    return ((value * 0x9e3779b9) >>> 7) % 1009;
   }
 
   @Override

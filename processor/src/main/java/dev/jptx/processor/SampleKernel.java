@@ -13,7 +13,7 @@ final class SampleKernel {
       for (int k = 0; k < n; k++) {
         sum += x[i * n + k];
       }
-      y[i] += Math.max(sum, (float) (i / 3));
+      y[i] += Math.max(sum, (float) (i % 3));
     }
   }
 }

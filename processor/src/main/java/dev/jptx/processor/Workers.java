@@ -21,7 +21,7 @@ final class Workers {
           jobs.stream()
               .map(job -> CompletableFuture.supplyAsync(() -> work.apply(tool.get(), job), pool))
               .toList();
-      results.forEach(result -> result.handle((value, failure) -> result).join());
+      results.forEach(result -> result.handle((value, failure) -> true).join());
       return results;
     } finally {
       pool.shutdown();
