@@ -269,10 +269,13 @@ CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute attribute,
   return IN_CONTEXT(ADDRESS(function), value);
 }
 
-CUresult cuLaunchKernel(CUfunction function, unsigned int gridX, unsigned int gridY,
-                        unsigned int gridZ, unsigned int blockX, unsigned int blockY,
-                        unsigned int blockZ, unsigned int sharedBytes, CUstream stream,
-                        void **kernelParams, void **extra) {
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **kernelParams,
+                          void **extra) {
+  unsigned int gridX = config->gridDimX, gridY = config->gridDimY, gridZ = config->gridDimZ;
+  unsigned int blockX = config->blockDimX, blockY = config->blockDimY, blockZ = config->blockDimZ;
+  unsigned int sharedBytes = config->sharedMemBytes;
+  CUstream stream = config->hStream;
+  REQUIRE(config->attrs == NULL && config->numAttrs == 0, NOT_SUPPORTED);
   REQUIRE(kernelParams == NULL, NOT_SUPPORTED);
   REQUIRE(gridX && gridY && gridZ && blockX && blockY && blockZ, INVALID_VALUE);
   REQUIRE(gridX <= INT32_MAX && gridY <= 65535 && gridZ <= 65535 && blockZ <= 64, INVALID_VALUE);

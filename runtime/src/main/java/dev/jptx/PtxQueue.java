@@ -99,7 +99,7 @@ final class PtxQueue extends WorkQueue {
     StatusBlock status = report ? lane.status : null;
     boolean news;
     try {
-      news = lane.stream.await(status == null ? 0 : status.region.address()) != 0 || hasOutput;
+      news = awaitClaim(status) || hasOutput;
     } catch (Crash crash) {
       news = true;
     }
@@ -115,10 +115,17 @@ final class PtxQueue extends WorkQueue {
     }
   }
 
+  /** Waits for the work so far, and tells whether it has claimed the status block. */
+  private boolean awaitClaim(@Nullable StatusBlock status) throws Crash {
+    return lane.stream.await(status == null ? 0 : status.region.address()) != 0;
+  }
+
   /** Under the lock, so that no kernel runs while the reports are read and cleared. */
   private void drain() {
+    StatusBlock status = lane.status;
+    boolean claimed;
     try {
-      lane.stream.await(0);
+      claimed = awaitClaim(status);
     } catch (Crash crash) {
       if (isSettled()) { // The crash is another stream's.
         return;
@@ -143,8 +150,7 @@ final class PtxQueue extends WorkQueue {
       output.drain(device.reporters, this);
       hasOutput = false;
     }
-    StatusBlock status = lane.status;
-    if (status != null) {
+    if (status != null && claimed) {
       status.drain(device.reporters, this);
     }
     tagged = 0;

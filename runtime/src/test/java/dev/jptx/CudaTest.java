@@ -124,13 +124,14 @@ class CudaTest {
   void aQueuedLaunchNeitherWaitsNorAllocates() {
     FloatArray y = device.floats(1);
     kernels.saxpy(ONE, 1, y, y);
+    device.synchronize(); // A driver that does nothing could not make what a wait needs.
     int waits = gpu.calls("cuEventSynchronize");
     kernels.saxpy(ONE, 1, y, y);
     assertThat(gpu.calls("cuEventSynchronize")).isEqualTo(waits);
 
     FakeLibCuda.attach(null);
     ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    int launches = 50_000;
+    int launches = 70_000; // Enough for the tags to wrap.
     long before = threads.getCurrentThreadAllocatedBytes();
     for (int i = 0; i < launches; i++) {
       kernels.saxpy(ONE, 1, y, y);

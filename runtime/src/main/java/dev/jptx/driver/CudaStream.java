@@ -5,23 +5,16 @@ import static dev.jptx.driver.Context.check;
 import static dev.jptx.driver.Context.checkUnlessCrashed;
 
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 
 /** A {@code CUstream}. */
 final class CudaStream implements Driver.Stream {
   static final long DEFAULT = 0;
 
-  /** In the launch options, after five slots and the size that one of them points to. */
-  private static final int PARAMETERS = 6 * Long.BYTES;
-
-  private static final int SIZE = 5 * Long.BYTES;
-
   private final Context context;
   private final long handle;
   private final Recycler<Signal> timers;
   private final Recycler<Probe> probes;
-  private ByteBuffer options = ByteBuffer.allocate(0);
-  private long optionsAddress;
+  private final LaunchBlock launch;
 
   /** What one waiting thread needs: an event, and room for the word that it asked for. */
   record Probe(Signal signal, ByteBuffer word) {
@@ -33,6 +26,7 @@ final class CudaStream implements Driver.Stream {
   CudaStream(Context context, long handle, Recycler<Signal> timers, Recycler<Probe> probes) {
     this.context = context;
     this.handle = handle;
+    this.launch = new LaunchBlock(handle);
     this.timers = timers;
     this.probes = probes;
   }
@@ -43,35 +37,10 @@ final class CudaStream implements Driver.Stream {
   }
 
   void launch(long function, Geometry geometry, ByteBuffer parameters) {
-    long extra = parameters.limit() == 0 ? 0 : options(parameters);
+    launch.fill(geometry, parameters);
     context.enter();
     checkUnlessCrashed(
-        "cuLaunchKernel",
-        LibCuda.cuLaunchKernel(
-            function,
-            geometry.gridX,
-            geometry.gridY,
-            geometry.gridZ,
-            geometry.blockX,
-            geometry.blockY,
-            geometry.blockZ,
-            geometry.sharedBytes,
-            handle,
-            0,
-            extra));
-  }
-
-  private long options(ByteBuffer parameters) {
-    int size = parameters.limit();
-    if (options.capacity() < PARAMETERS + size) {
-      options = ByteBuffer.allocateDirect(PARAMETERS + 2 * size).order(ByteOrder.nativeOrder());
-      optionsAddress = addressOf(options);
-      options.putLong(LibCuda.LAUNCH_PARAM_BUFFER_POINTER).putLong(optionsAddress + PARAMETERS);
-      options.putLong(LibCuda.LAUNCH_PARAM_BUFFER_SIZE).putLong(optionsAddress + SIZE);
-      options.putLong(LibCuda.LAUNCH_PARAM_END);
-    }
-    options.putLong(SIZE, size).put(PARAMETERS, parameters, 0, size);
-    return optionsAddress;
+        "cuLaunchKernelEx", LibCuda.cuLaunchKernelEx(launch.config(), function, 0, launch.extra()));
   }
 
   @Override
@@ -121,6 +90,7 @@ final class CudaStream implements Driver.Stream {
     int result = LibCuda.ERROR_NOT_READY;
     Probe probe = probe();
     try {
+      probe.word().putInt(0, 0);
       if (address != 0) {
         download(probe.word(), address);
       }
@@ -128,7 +98,7 @@ final class CudaStream implements Driver.Stream {
       result = probe.signal().await();
       throwIfCrash(result);
       check("cuEventSynchronize", result);
-      return address == 0 ? 0 : probe.word().getInt(0);
+      return probe.word().getInt(0);
     } finally {
       if (result != LibCuda.SUCCESS) { // The copy must not land on the next borrower's word.
         context.quietly(LibCuda::cuStreamSynchronize, handle);

@@ -33,7 +33,7 @@ public final class Gpus {
     } catch (LinkageError e) {
       throw new DeviceException(
           ("the NVIDIA driver's library cannot be loaded (%s); install the driver, or update one"
-                  + " older than CUDA 11, and in a container pass the GPU through")
+                  + " older than CUDA 12, and in a container pass the GPU through")
               .formatted(String.valueOf(e.getMessage()).lines().limit(2).collect(joining(" "))),
           e);
     }

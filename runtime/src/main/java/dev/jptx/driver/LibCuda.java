@@ -133,16 +133,6 @@ final class LibCuda {
 
   static native int cuFuncSetAttribute(long function, int attribute, int value);
 
-  static native int cuLaunchKernel(
-      long function,
-      int gridX,
-      int gridY,
-      int gridZ,
-      int blockX,
-      int blockY,
-      int blockZ,
-      int sharedBytes,
-      long stream,
-      long kernelParams,
-      long extra);
+  /** JNA charges by the argument, and {@code cuLaunchKernel} has eleven. */
+  static native int cuLaunchKernelEx(long config, long function, long kernelParams, long extra);
 }

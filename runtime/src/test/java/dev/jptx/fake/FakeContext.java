@@ -256,7 +256,7 @@ final class FakeContext {
         require(function.staticShared + in.at(1) <= mostShared, "too much shared memory");
         function.mostDynamicShared = (int) in.at(1);
       }
-      case "cuLaunchKernel" -> launch(functions.get(in.at(0)), in);
+      case "cuLaunchKernelEx" -> launch(functions.get(in.at(0)), in);
       default -> throw new AssertionError(call);
     }
     return FakeGpu.SUCCESS;
