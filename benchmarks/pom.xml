@@ -22,6 +22,11 @@
       <artifactId>jptx-runtime</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>dev.jptx</groupId>
+      <artifactId>jptx-examples</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <!-- The reactor orders modules by their dependencies, not by their processor paths. -->
     <dependency>
       <groupId>dev.jptx</groupId>

@@ -39,9 +39,11 @@ public final class GpuCheck {
     List<Bench> compared = gpu.isEmpty() ? List.of(simulator) : List.of(timed, simulator);
     boolean twinsAgree = new TwinTable(timed, compared, size).print();
     System.out.println();
+    boolean examplesPass = ExampleChecks.passOn(timed.device, size);
+    System.out.println();
     boolean testsPass = DeviceTests.passOn(gpu.isEmpty() ? "simulator" : "cuda");
 
-    boolean passed = twinsAgree && testsPass;
+    boolean passed = twinsAgree && examplesPass && testsPass;
     System.out.println(
         (passed ? "PASSED on " : "FAILED on ")
             + timed.device.name()

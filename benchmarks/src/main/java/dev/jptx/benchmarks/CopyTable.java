@@ -1,0 +1,116 @@
+package dev.jptx.benchmarks;
+
+import dev.jptx.ByteArray;
+import dev.jptx.Device;
+import dev.jptx.FloatArray;
+import dev.jptx.GpuStream;
+import dev.jptx.Grid;
+import dev.jptx.PinnedBuffer;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Times the runtime's copies beside the driver's, and a small launch with its copies. */
+final class CopyTable {
+  private static final int SMALL_LAUNCH = 256;
+
+  private final Device device;
+  private final Workload work;
+  private final int bytes;
+  private final @Nullable CudaCopies driver;
+  private final TwinsLauncher kernels;
+
+  private CopyTable(Device device, Workload work, int bytes, @Nullable CudaCopies driver) {
+    this.device = device;
+    this.work = work;
+    this.bytes = bytes;
+    this.driver = driver;
+    this.kernels = new TwinsLauncher(device);
+  }
+
+  /** Throws if a copy changes the data. */
+  static void print(Device device, Workload work) {
+    int bytes = work.mebibytes() << 20;
+    System.out.printf(
+        "%n%-32s%12s%12s%8s%8s%n",
+        work.mebibytes() + " MiB", "Java GB/s", "cuMemcpy", "share", "target");
+    try (CudaCopies driver = device.gpu().isPresent() ? new CudaCopies(device, bytes) : null) {
+      CopyTable table = new CopyTable(device, work, bytes, driver);
+      table.printTransfers();
+      table.printStreaming();
+      table.printSmallLaunch();
+    }
+  }
+
+  /** The data goes round through all four copies. */
+  private void printTransfers() {
+    byte[] sent = new byte[bytes];
+    byte[] received = new byte[bytes];
+    new SplittableRandom(1).nextBytes(sent);
+    GpuStream stream = device.defaultStream();
+    try (ByteArray first = device.bytes(bytes);
+        ByteArray second = device.bytes(bytes);
+        PinnedBuffer pinned = device.pinned(bytes)) {
+      printRow(
+          "Java array to device", "150%", () -> first.copyFrom(sent), d -> d.upload(d.pageable));
+      printRow(
+          "device to pinned", "90%", () -> stream.copy(first, pinned), d -> d.download(d.pinned));
+      require(pinned.buffer().equals(ByteBuffer.wrap(sent)), "the bytes in pinned memory differ");
+      printRow(
+          "pinned to device", "90%", () -> stream.copy(pinned, second), d -> d.upload(d.pinned));
+      printRow(
+          "device to Java array",
+          "150%",
+          () -> second.copyTo(received),
+          d -> d.download(d.pageable));
+      require(Arrays.equals(received, sent), "the bytes that came back differ");
+    }
+  }
+
+  private void printRow(
+      String name, String target, Runnable ours, Function<CudaCopies, Runnable> theirs) {
+    Contest contest =
+        Contest.of(device, work.budget(), 1, ours, driver == null ? null : theirs.apply(driver));
+    System.out.printf("%-32s%s%8s%n", name, contest.rates(bytes / 1e9), target);
+  }
+
+  /** Saxpy touches three floats for each element, and a copy touches each of its bytes twice. */
+  private void printStreaming() {
+    int n = 2 * bytes / (3 * Float.BYTES);
+    Grid grid = Grid.covering(n);
+    try (FloatArray x = device.floats(n);
+        FloatArray y = device.floats(n)) {
+      Runnable rival = driver == null ? null : driver.onDevice();
+      Contest contest =
+          Contest.of(
+              device, work.budget(), work.repeats(), () -> kernels.saxpy(grid, n, 2, x, y), rival);
+      System.out.printf(
+          "%-32s%s%n", "saxpy, beside device to device", contest.rates(2 * bytes / 1e9));
+    }
+  }
+
+  private void printSmallLaunch() {
+    Grid grid = Grid.covering(SMALL_LAUNCH);
+    float[] x = new float[SMALL_LAUNCH];
+    float[] y = new float[SMALL_LAUNCH];
+    Arrays.fill(x, 1);
+    Runnable launch =
+        () -> {
+          Arrays.fill(y, 3);
+          kernels.saxpy(grid, SMALL_LAUNCH, 2, x, y);
+          require(y[SMALL_LAUNCH - 1] == 5, "a small launch gave a wrong result");
+        };
+    System.out.printf(
+        "%nA copy of %d floats, a launch and a copy back: %.1f us%n",
+        2 * SMALL_LAUNCH,
+        1e6 * Contest.of(device, work.budget(), work.repeats(), launch, null).ours());
+  }
+
+  private static void require(boolean holds, String otherwise) {
+    if (!holds) {
+      throw new IllegalStateException(otherwise);
+    }
+  }
+}
