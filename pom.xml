@@ -175,6 +175,14 @@
       </properties>
     </profile>
 
+    <!-- The Spark example, which downloads Spark. -->
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>spark-example</module>
+      </modules>
+    </profile>
+
     <!-- The jars of sources and Javadoc that a repository asks for. -->
     <profile>
       <id>release</id>
