@@ -117,7 +117,7 @@ public final class AsyncCopy {
   // On the JVM a copy is over when it has started, so there is nothing to commit or wait for.
 
   @Ptx(
-      value = "cp.async.cg.%space0.%space1 [%0], [%1], 16;",
+      value = "cp.async.cg.%shared0.%global1 [%0], [%1], 16;",
       memory = WRITES,
       bytes = 16,
       target = 80)
@@ -126,7 +126,7 @@ public final class AsyncCopy {
   }
 
   @Ptx(
-      value = "cp.async.ca.%space0.%space1 [%0], [%1], 8;",
+      value = "cp.async.ca.%shared0.%global1 [%0], [%1], 8;",
       memory = WRITES,
       bytes = 8,
       target = 80)
@@ -135,7 +135,7 @@ public final class AsyncCopy {
   }
 
   @Ptx(
-      value = "cp.async.ca.%space0.%space1 [%0], [%1], 4;",
+      value = "cp.async.ca.%shared0.%global1 [%0], [%1], 4;",
       memory = WRITES,
       bytes = 4,
       target = 80)

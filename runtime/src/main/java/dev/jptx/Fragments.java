@@ -63,7 +63,7 @@ final class Fragments {
   }
 
   @Ptx(
-      value = "ldmatrix.sync.aligned.m8n8.x4.%space4.b16 {%0, %1, %2, %3}, [%4];",
+      value = "ldmatrix.sync.aligned.m8n8.x4.%shared4.b16 {%0, %1, %2, %3}, [%4];",
       memory = READS,
       lanes = TOGETHER,
       bytes = 16,
@@ -75,7 +75,7 @@ final class Fragments {
   }
 
   @Ptx(
-      value = "ldmatrix.sync.aligned.m8n8.x4.trans.%space4.b16 {%0, %1, %2, %3}, [%4];",
+      value = "ldmatrix.sync.aligned.m8n8.x4.trans.%shared4.b16 {%0, %1, %2, %3}, [%4];",
       memory = READS,
       lanes = TOGETHER,
       bytes = 16,
@@ -87,7 +87,7 @@ final class Fragments {
   }
 
   @Ptx(
-      value = "ldmatrix.sync.aligned.m8n8.x2.%space2.b16 {%0, %1}, [%2];",
+      value = "ldmatrix.sync.aligned.m8n8.x2.%shared2.b16 {%0, %1}, [%2];",
       memory = READS,
       lanes = TOGETHER,
       bytes = 16,
@@ -99,7 +99,7 @@ final class Fragments {
   }
 
   @Ptx(
-      value = "ldmatrix.sync.aligned.m8n8.x2.trans.%space2.b16 {%0, %1}, [%2];",
+      value = "ldmatrix.sync.aligned.m8n8.x2.trans.%shared2.b16 {%0, %1}, [%2];",
       memory = READS,
       lanes = TOGETHER,
       bytes = 16,

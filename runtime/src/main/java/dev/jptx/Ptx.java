@@ -25,7 +25,8 @@ import java.lang.annotation.Target;
  *   <li>A record of primitives and such records takes one number for each primitive.
  *   <li>An array in global or shared memory and the index that follows it take one number: the
  *       checked address of that element. If that is {@code %1}, then {@code %space1} is the word
- *       {@code global} or {@code shared}.
+ *       {@code global} or {@code shared}. So are {@code %global1} and {@code %shared1}, which make
+ *       an array in the other memory a compile error.
  * </ul>
  *
  * <p>The text may declare registers and labels of its own.

@@ -80,8 +80,9 @@ final class ArrayAccess {
   static Value span(Machine machine, Entity array, Value index, int bytes) {
     Builder out = machine.out();
     Value length = lengthOf(machine, array);
-    if (index.is(Op.SEXT) && length.type() == Type.I32) {
+    if (index.is(Op.SEXT) && (length.type() == Type.I32 || length.isConstant())) {
       index = index.operand(0);
+      length = Arithmetic.convert(out, length, Primitive.INT);
     } else if (index.type() != length.type()) {
       index = Arithmetic.convert(out, index, Primitive.LONG);
       length = Arithmetic.convert(out, length, Primitive.LONG);

@@ -222,7 +222,11 @@ public enum Op {
 
   /** Roughly how many machine instructions it takes. */
   public int cost() {
-    return isPure() && !isCheap() ? 16 : 1;
+    return switch (this) {
+      case RESULT, BITCAST -> 0;
+      case PURE_PTX -> 1;
+      default -> isPure() && !isCheap() ? 16 : 1;
+    };
   }
 
   /** The result's type. Throws if the operation does not take these operands. */

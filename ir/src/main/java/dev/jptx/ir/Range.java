@@ -57,6 +57,12 @@ public record Range(long min, long max) {
     return low > high ? this : new Range(low, high);
   }
 
+  /** From the first multiple of a power of two to the last, if there is one. */
+  public Range multiplesOf(long power) {
+    long last = max & -power;
+    return last < min ? this : new Range((min + power - 1) & -power, last);
+  }
+
   /**
    * The results of an operation whose extremes lie at the corners. It throws {@link
    * ArithmeticException} on overflow, and overflow means unknown.

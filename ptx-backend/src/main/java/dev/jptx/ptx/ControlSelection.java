@@ -4,6 +4,7 @@ import dev.jptx.ir.Block;
 import dev.jptx.ir.Exit;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
+import dev.jptx.ir.analysis.Loops;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -27,7 +28,7 @@ final class ControlSelection {
   ControlSelection(ControlFlow flow, Assembly out, InstructionSelection instructions) {
     this.out = out;
     this.instructions = instructions;
-    List<Block> blocks = flow.blocks();
+    List<Block> blocks = new Loops(flow).contiguousOrder();
     needed = Patterns.needed(blocks);
     for (int i = blocks.size() - 1; i > 0; i--) {
       Block block = blocks.get(i);

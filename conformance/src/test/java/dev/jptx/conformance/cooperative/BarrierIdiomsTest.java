@@ -162,14 +162,13 @@ class BarrierIdiomsTest extends OnEveryDevice<BarrierIdiomsTestLauncher> {
         data[t] = left;
       }
     } while (barrierAny(grows));
-    data[t] = -data[t];
   }
 
   @Test
   void aVoteEndsALoop() {
     int[] data = IntStream.range(0, SIZE).map(i -> SIZE - i).toArray();
     kernels.untilSettled(Grid.blocks(1), data);
-    assertThat(data).isEqualTo(IntStream.range(0, SIZE).map(i -> i / 4 * 4 - SIZE).toArray());
+    assertThat(data).isEqualTo(IntStream.range(0, SIZE).map(i -> SIZE - i / 4 * 4).toArray());
   }
 
   @Kernel(block = SIZE)

@@ -57,6 +57,8 @@ class RefusalsTest {
       BAD_PTX a[0] = noArray(t);
       BAD_PTX a[0] = text("");
       BAD_PTX a[0] = Atomics.add(new int[1], 0, 1);
+      BAD_PTX dev.jptx.AsyncCopy.copy(a, 0, a, 4, 4);
+      BAD_PTX int[] s = sharedInts(8); dev.jptx.AsyncCopy.copy(s, 0, s, 4, 4);
       STATIC_TABLE_WRITE Atomics.add(TABLE, 0, 1);
       """
           .lines()

@@ -9,13 +9,12 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What integers and addresses leave when divided by a power of two, which wrap-around keeps. */
+/**
+ * What integers and addresses leave when divided by a power of two, given what a launch can
+ * promise.
+ */
 public final class Congruences {
-  private static final int LARGEST_MODULUS = 1024;
   private static final int MOST_STEPS = 200;
-
-  /** The compiler aligns the arrays that it declares to this. */
-  private static final int DECLARED_ALIGNMENT = 16;
 
   /** A remainder, and the arguments that must be multiples of something for it to be right. */
   public record Residue(long remainder, Map<Parameter.Part, Integer> multiples) {
@@ -29,34 +28,21 @@ public final class Congruences {
   private static final Residue ZERO = new Residue(0, Map.of());
 
   private final Loops loops;
+  private final TrailingZeros zeros;
   private final Map<Value, Residue> assumed = new HashMap<>();
   private final Map<Value, Integer> assumedModuli = new HashMap<>();
-  private boolean mayAsk;
   private int steps;
 
   public Congruences(Loops loops) {
     this.loops = loops;
+    this.zeros = new TrailingZeros(loops.flow());
   }
 
-  /** The largest power of two that is known to divide the value, whatever the launch. */
-  public int powerOfTwoIn(Value value) {
-    int power = 1;
-    while (power < LARGEST_MODULUS && isZero(start(value, 2 * power, false))) {
-      power *= 2;
-    }
-    return power;
-  }
-
-  /** What a launch must meet for the value to be a multiple, or null. */
+  /** What a launch must meet for {@code value + plus} to be a multiple, or null. */
   public @Nullable Residue asMultiple(Value value, long plus, int modulus) {
-    Residue residue = start(value, modulus, true);
-    return residue != null && ((residue.remainder + plus) & (modulus - 1)) == 0 ? residue : null;
-  }
-
-  private @Nullable Residue start(Value value, int modulus, boolean askLaunch) {
-    mayAsk = askLaunch;
     steps = 0;
-    return residue(value, modulus);
+    Residue residue = residue(value, modulus);
+    return residue != null && ((residue.remainder + plus) & (modulus - 1)) == 0 ? residue : null;
   }
 
   private static boolean isZero(@Nullable Residue residue) {
@@ -64,7 +50,7 @@ public final class Congruences {
   }
 
   private @Nullable Residue residue(Value value, int modulus) {
-    if (modulus == 1) {
+    if (1 << zeros.of(value) >= modulus) {
       return ZERO;
     }
     Residue raw = ++steps > MOST_STEPS ? null : byDefinition(value, modulus);
@@ -74,9 +60,7 @@ public final class Congruences {
   private @Nullable Residue byDefinition(Value value, int modulus) {
     return switch (value.op()) {
       case CONSTANT -> new Residue(value.bits(), Map.of());
-      case ARGUMENT ->
-          mayAsk ? new Residue(0, Map.of((Parameter.Part) value.aux(), modulus)) : null;
-      case STACK, SHARED, SCRATCH, DYNAMIC_SHARED -> modulus <= DECLARED_ALIGNMENT ? ZERO : null;
+      case ARGUMENT -> new Residue(0, Map.of((Parameter.Part) value.aux(), modulus));
       case SEXT, ZEXT, TRUNC -> residue(value.operand(0), modulus);
       case BITCAST ->
           value.operand(0).type().isAddress() ? residue(value.operand(0), modulus) : null;
@@ -91,10 +75,6 @@ public final class Congruences {
           value.operand(1).isConstant()
               ? scaled(value.operand(0), value.operand(1).bits(), modulus)
               : eitherIsZero(value, modulus);
-      case AND ->
-          value.operand(1).isConstant() && (value.operand(1).bits() & (modulus - 1)) == 0
-              ? ZERO
-              : null;
       case BLOCK_PARAMETER -> parameter(value, modulus);
       default -> null;
     };

@@ -29,7 +29,7 @@ public final class FactWalk {
 
   public FactWalk(Kernel kernel) {
     dominators = new Dominators(new ControlFlow(kernel));
-    facts = new Facts(kernel);
+    facts = new Facts(kernel, new TrailingZeros(dominators.flow()));
   }
 
   public List<Block> blocks() {

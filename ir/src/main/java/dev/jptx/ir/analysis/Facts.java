@@ -26,11 +26,13 @@ public final class Facts {
   private record Change(int id, @Nullable Known before) {}
 
   private final Kernel kernel;
+  private final TrailingZeros zeros;
   private final List<@Nullable Known> known = new ArrayList<>();
   private final List<Change> changes = new ArrayList<>();
 
-  Facts(Kernel kernel) {
+  Facts(Kernel kernel, TrailingZeros zeros) {
     this.kernel = kernel;
+    this.zeros = zeros;
   }
 
   /** For a condition, {@link Range#TRUE} or {@link Range#FALSE} if it is decided. */
@@ -57,7 +59,9 @@ public final class Facts {
       return decide(value, depth);
     }
     return value.type().isInteger()
-        ? recorded.intersect(Transfer.of(kernel, value, i -> range(value.operand(i), depth - 1)))
+        ? recorded
+            .intersect(Transfer.of(kernel, value, i -> range(value.operand(i), depth - 1)))
+            .multiplesOf(1L << zeros.of(value))
         : recorded;
   }
 
@@ -70,8 +74,7 @@ public final class Facts {
           isNonNegative(condition.operand(0)) && isNonNegative(condition.operand(1))
               ? less(condition.operand(0), condition.operand(1))
               : Range.of(Type.BOOL);
-      case EQ ->
-          differ(condition.operand(0), condition.operand(1)) ? Range.FALSE : Range.of(Type.BOOL);
+      case EQ -> equal(condition.operand(0), condition.operand(1));
       default -> Range.of(Type.BOOL);
     };
   }
@@ -80,8 +83,13 @@ public final class Facts {
     return isAtMost(a, b, -1) ? Range.TRUE : isAtMost(b, a, 0) ? Range.FALSE : Range.of(Type.BOOL);
   }
 
-  private boolean differ(Value a, Value b) {
-    return (b.isConstant(0) && known(a).nonZero) || isAtMost(a, b, -1) || isAtMost(b, a, -1);
+  private Range equal(Value a, Value b) {
+    if (b.isConstant() && range(a).equals(range(b))) {
+      return Range.TRUE;
+    }
+    boolean differ =
+        (b.isConstant(0) && known(a).nonZero) || isAtMost(a, b, -1) || isAtMost(b, a, -1);
+    return differ ? Range.FALSE : Range.of(Type.BOOL);
   }
 
   /** Whether {@code a <= b + slack} is certain. */

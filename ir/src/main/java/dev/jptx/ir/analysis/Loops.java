@@ -3,6 +3,7 @@ package dev.jptx.ir.analysis;
 import dev.jptx.ir.Block;
 import dev.jptx.ir.Value;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -80,6 +81,32 @@ public final class Loops {
   /** The innermost loop that holds the block. */
   public @Nullable Loop around(Block block) {
     return innermost[flow.position(block)];
+  }
+
+  /** Reverse postorder in which nothing comes between the blocks of a loop. */
+  public List<Block> contiguousOrder() {
+    Map<@Nullable Loop, List<Block>> members = new HashMap<>();
+    for (Block block : flow.blocks()) {
+      Loop loop = around(block);
+      // A header stands for its whole loop in the one around it.
+      members
+          .computeIfAbsent(
+              loop != null && loop.header == block ? loop.outer : loop, key -> new ArrayList<>())
+          .add(block);
+    }
+    List<Block> order = new ArrayList<>();
+    appendMembers(null, members, order);
+    return order;
+  }
+
+  private void appendMembers(
+      @Nullable Loop loop, Map<@Nullable Loop, List<Block>> members, List<Block> order) {
+    for (Block block : members.getOrDefault(loop, List.of())) {
+      order.add(block);
+      if (around(block) != loop) {
+        appendMembers(around(block), members, order);
+      }
+    }
   }
 
   public ControlFlow flow() {

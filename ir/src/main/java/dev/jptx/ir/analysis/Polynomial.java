@@ -1,12 +1,16 @@
 package dev.jptx.ir.analysis;
 
+import dev.jptx.ir.Builder;
+import dev.jptx.ir.Op;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 
 /**
  * An integer as a sum of products, wrapping as its type does. It tells how far two indices are
@@ -78,6 +82,31 @@ public record Polynomial(Type type, Map<List<Value>, Long> terms) {
     } else {
       terms.put(product, sum);
     }
+  }
+
+  /** The terms that have a factor of some kind, or those that have none. */
+  public Polynomial filter(Predicate<Value> kind, boolean has) {
+    Polynomial part = new Polynomial(type, new LinkedHashMap<>(terms));
+    part.terms.keySet().removeIf(product -> product.stream().anyMatch(kind) != has);
+    return part;
+  }
+
+  /** Emits {@code start + this}. Factors that pass the test are multiplied in last. */
+  public Value emit(Builder out, Value start, Predicate<Value> late) {
+    List<List<Value>> products = new ArrayList<>(terms.keySet());
+    // In a fixed order, so that equal sums become one value.
+    products.sort(
+        Comparator.comparing(
+            product -> product.stream().mapToInt(Value::id).toArray(), Arrays::compare));
+    Value sum = start;
+    for (List<Value> product : products) {
+      Value term = out.constant(type, coefficient(product.toArray(new Value[0])));
+      for (Value factor : product.stream().sorted(Comparator.comparing(late::test)).toList()) {
+        term = out.emit(Op.MUL, term, factor.current());
+      }
+      sum = out.emit(Op.ADD, sum, term);
+    }
+    return sum;
   }
 
   public boolean isConstant() {

@@ -82,7 +82,10 @@ final class Transfer {
       case MIN -> x.combine(y, type, Math::min);
       case MAX -> x.combine(y, type, Math::max);
       case DIV -> y.min() > 0 ? x.combine(y, type, (a, b) -> a / b) : all;
-      case UDIV -> natural && y.min() > 0 ? x.combine(y, type, (a, b) -> a / b) : all;
+      case UDIV ->
+          natural && y.min() > 0
+              ? x.combine(y, type, (a, b) -> a / b)
+              : y.min() > 1 ? new Range(0, Long.divideUnsigned(type.unsigned(-1), y.min())) : all;
       case REM -> y.contains(0) ? all : remainder(x, y);
       case UREM -> y.min() > 0 ? new Range(0, y.max() - 1) : all;
       case AND -> mask(x, mask(y, all));

@@ -3,6 +3,7 @@ package dev.jptx.ir.analysis;
 import dev.jptx.ir.Block;
 import dev.jptx.ir.Exit;
 import dev.jptx.ir.Op;
+import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.Loops.Loop;
 import java.util.ArrayList;
@@ -57,6 +58,16 @@ public record WhileLoop(
 
   public Block exit() {
     return test.target(!staysIf);
+  }
+
+  /**
+   * Roughly how many machine instructions a trip takes. Most checks will go, or be tested together.
+   */
+  public int cost() {
+    return instructions().stream()
+        .filter(value -> !value.is(Op.CHECK) && value.type() != Type.BOOL)
+        .mapToInt(value -> value.op().cost())
+        .sum();
   }
 
   /** The header's instructions and the body's. */

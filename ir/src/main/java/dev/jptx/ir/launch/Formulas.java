@@ -14,7 +14,11 @@ import java.util.OptionalLong;
 public final class Formulas {
   private static final long TYPICAL_SCALAR = 64;
   private static final long TYPICAL_LENGTH = 4096;
-  private static final long TYPICAL_EXTENT = 16;
+
+  /** Smaller than most blocks in every direction, so that it fits whatever shared array they do. */
+  private static final long TYPICAL_BLOCK = 4;
+
+  private static final long TYPICAL_GRID = 64;
 
   private final List<Integer> block;
   private final Map<Formula.Source, Formula> known = new HashMap<>();
@@ -41,7 +45,10 @@ public final class Formulas {
     Range range = special.range(block);
     return range.isExact()
         ? of(range.min())
-        : leaf(new Formula.Extent(special), range, TYPICAL_EXTENT);
+        : leaf(
+            new Formula.Extent(special),
+            range,
+            kind == Special.Kind.BLOCK_DIM ? TYPICAL_BLOCK : TYPICAL_GRID);
   }
 
   /** How many threads the launch has along an axis. */

@@ -8,9 +8,9 @@ import dev.jptx.ir.Parameter;
 import dev.jptx.ir.Range;
 import dev.jptx.ir.Special;
 import dev.jptx.ir.Value;
-import dev.jptx.ir.analysis.Congruences;
 import dev.jptx.ir.analysis.Dominators;
 import dev.jptx.ir.analysis.Loops;
+import dev.jptx.ir.analysis.TrailingZeros;
 import dev.jptx.ir.launch.Formula.Operator;
 import java.util.HashMap;
 import java.util.List;
@@ -32,7 +32,7 @@ final class Intervals {
   private final IntervalArithmetic math;
   private final Dominators dominators;
   private final Loops loops;
-  private final Congruences congruences;
+  private final TrailingZeros zeros;
   private final Map<Block, Guards> guards;
   private Map<Query, Interval> answers = new HashMap<>();
 
@@ -47,7 +47,7 @@ final class Intervals {
     this.math = new IntervalArithmetic(formulas);
     this.dominators = dominators;
     this.loops = new Loops(dominators.flow());
-    this.congruences = new Congruences(loops);
+    this.zeros = new TrailingZeros(dominators.flow());
     this.guards = Guards.of(dominators);
   }
 
@@ -257,7 +257,7 @@ final class Intervals {
       }
     }
     // A counter that steps by 16 stops at a multiple of 16.
-    int step = x == unguarded ? 1 : congruences.powerOfTwoIn(value);
+    int step = x == unguarded ? 1 : 1 << zeros.of(value);
     return step == 1 ? x : x.with(x, x.low(), formulas.apply(Operator.AND, x.high(), -step));
   }
 

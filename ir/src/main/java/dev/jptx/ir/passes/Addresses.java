@@ -7,14 +7,19 @@ import dev.jptx.ir.Kernel;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Facts;
+import dev.jptx.ir.analysis.Loops;
 import dev.jptx.ir.analysis.Polynomial;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,10 +48,22 @@ final class Addresses {
 
   private @Nullable Block current;
 
-  private Addresses() {}
+  private final Loops loops;
+
+  /** Indices that a check needs as they are written. */
+  private final Set<Value> checked = new HashSet<>();
+
+  private Addresses(ControlFlow flow) {
+    loops = new Loops(flow);
+    for (Block block : flow.blocks()) {
+      block.body().stream()
+          .filter(value -> value.is(Op.ULT))
+          .forEach(test -> checked.add(test.operand(0)));
+    }
+  }
 
   static void run(Kernel kernel) {
-    Rewriter.withFacts(kernel, new Addresses()::visit);
+    Rewriter.withFacts(kernel, new Addresses(new ControlFlow(kernel))::visit);
   }
 
   private @Nullable Value visit(Builder out, Value value, Facts facts) {
@@ -55,10 +72,9 @@ final class Addresses {
       accessed.clear();
     }
     if (value.is(Op.ELEMENT)) {
-      Value address = afresh(out, value, facts);
-      lowered.put(
-          address,
-          new Element(value.operand(0), value.aux(), Polynomial.of(value.operand(1)), address));
+      Polynomial index = Polynomial.of(value.operand(1));
+      Value address = afresh(out, value, regroup(out, value, index), facts);
+      lowered.put(address, new Element(value.operand(0), value.aux(), index, address));
       return address;
     }
     Element element =
@@ -93,8 +109,10 @@ final class Addresses {
     }
     for (Element earlier : alike) {
       Polynomial distance = element.index.plus(earlier.index, -1);
-      if (isOneValue(distance) && element.array.type() == Type.GLOBAL) {
-        Value stride = distance.terms().keySet().iterator().next().get(0);
+      if (distance.terms().size() == 1
+          && distance.filter(this::isMadeHere, true).terms().isEmpty()
+          && element.array.type() == Type.GLOBAL) {
+        Value stride = distance.emit(out, out.constant(distance.type(), 0), factor -> false);
         return out.emit(
             Op.OFFSET,
             earlier.address,
@@ -105,14 +123,32 @@ final class Addresses {
     return element.address;
   }
 
-  private static boolean isOneValue(Polynomial distance) {
-    return distance.terms().size() == 1
-        && distance.terms().entrySet().stream()
-            .allMatch(term -> term.getKey().size() == 1 && term.getValue() == 1);
+  private boolean isMadeHere(Value value) {
+    return loops.homeOf(value) == current && !value.is(Op.ARGUMENT);
   }
 
-  private static Value afresh(Builder out, Value element, Facts facts) {
-    Value index = element.operand(1);
+  /**
+   * The index again, with what stays the same in the loop first, and in shared memory its constant
+   * last.
+   */
+  private Value regroup(Builder out, Value element, Polynomial index) {
+    Loops.Loop loop = loops.around(out.block());
+    Predicate<Value> varies = factor -> loop != null && loops.defines(loop, factor);
+    Polynomial varying = index.filter(varies, true);
+    Polynomial steady = index.filter(varies, false);
+    Value zero = out.constant(index.type(), 0);
+    boolean simple = varying.terms().size() <= 1 && !checked.contains(element.operand(1));
+    if (simple && element.type() == Type.SHARED && index.coefficient() != 0) {
+      Value variables =
+          varying.emit(out, steady.filter(factor -> true, true).emit(out, zero, varies), varies);
+      return out.emit(Op.ADD, variables, index.coefficient());
+    }
+    return simple && varying.terms().size() == 1 && steady.terms().size() > 1
+        ? varying.emit(out, steady.emit(out, zero, varies), varies)
+        : element.operand(1);
+  }
+
+  private static Value afresh(Builder out, Value element, Value index, Facts facts) {
     Type width = element.type().asInteger();
     boolean widens = index.type() == Type.I32 && width == Type.I64;
     boolean splits =

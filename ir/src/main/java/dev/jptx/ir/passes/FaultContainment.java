@@ -50,7 +50,7 @@ final class FaultContainment {
       pass.flow.blocks().stream()
           .filter(block -> pass.flow.isLoopHeader(block) && !pass.isCounted(block))
           .forEach(pass::poll);
-      pass.flow.blocks().forEach(pass::keepWarpsTogether);
+      pass.keepWarpsTogether();
     }
   }
 
@@ -107,21 +107,45 @@ final class FaultContainment {
     }
   }
 
-  private void keepWarpsTogether(Block block) {
-    lanesMayBeGone = true;
-    Rewriter.rewrite(
-        out,
-        block,
-        (builder, value) -> {
-          if (lanesMayBeGone
-              && value.aux() instanceof Inline inline
-              && inline.lanes() == Inline.Lanes.TOGETHER) {
-            out.emit(Op.CHECK, MISSING_LANES, out.emit(Op.EQ, out.emit(Op.LIVE_LANES), -1));
-            lanesMayBeGone = false;
-          }
-          lanesMayBeGone |= value.is(Op.CHECK);
-          return null;
-        },
-        kept -> {});
+  /** The blocks at whose start a lane may have failed since its warp was last counted. */
+  private Set<Block> findDepleted() {
+    Set<Block> depleted = new HashSet<>();
+    Deque<Block> pending = new ArrayDeque<>(flow.blocks());
+    while (!pending.isEmpty()) {
+      Block block = pending.pop();
+      lanesMayBeGone = depleted.contains(block);
+      block.body().forEach(this::needsCount);
+      if (lanesMayBeGone) {
+        block.exit().successors().stream().filter(depleted::add).forEach(pending::add);
+      }
+    }
+    return depleted;
+  }
+
+  private void keepWarpsTogether() {
+    Set<Block> depleted = findDepleted();
+    for (Block block : flow.blocks()) {
+      lanesMayBeGone = depleted.contains(block);
+      Rewriter.rewrite(
+          out,
+          block,
+          (builder, value) -> {
+            if (needsCount(value)) {
+              out.emit(Op.CHECK, MISSING_LANES, out.emit(Op.EQ, out.emit(Op.LIVE_LANES), -1));
+            }
+            return null;
+          },
+          kept -> {});
+    }
+  }
+
+  /** Steps over an instruction, and tells whether the lanes must be counted before it. */
+  private boolean needsCount(Value value) {
+    boolean needed =
+        lanesMayBeGone
+            && value.aux() instanceof Inline inline
+            && inline.lanes() == Inline.Lanes.TOGETHER;
+    lanesMayBeGone = value.is(Op.CHECK) || value.is(Op.POLL) || (lanesMayBeGone && !needed);
+    return needed;
   }
 }

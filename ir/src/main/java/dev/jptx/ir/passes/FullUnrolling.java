@@ -15,7 +15,7 @@ import java.util.List;
 /** Replaces a small loop with a constant number of trips by that many copies of its body. */
 final class FullUnrolling {
   private static final int MOST_TRIPS = 32;
-  private static final int LARGEST_RESULT = 640;
+  private static final int LARGEST_RESULT = 1024;
   private static final int BLOCK_WEIGHT = 4;
   private static final int DEEPEST_NEST = 3;
 
@@ -28,7 +28,7 @@ final class FullUnrolling {
       changed = false;
       ControlFlow flow = new ControlFlow(kernel);
       for (WhileLoop loop : WhileLoop.findAll(new Loops(flow), new Dominators(flow))) {
-        int size = loop.instructions().size() + BLOCK_WEIGHT * loop.body().size();
+        int size = loop.cost() + BLOCK_WEIGHT * loop.body().size();
         int trips = countTrips(kernel, loop, Math.min(MOST_TRIPS, LARGEST_RESULT / size));
         if (trips >= 0) {
           unroll(kernel, loop, trips);

@@ -80,10 +80,12 @@ public final class Pipeline {
       List.of(
           Pass.of("narrow", Narrowing::run), // after prove, which reads signed arithmetic best
           Pass.of("divide", Divisions::run),
+          SWEEP,
           Pass.of("address", Addresses::run),
           FOLD,
           HOIST,
-          NUMBER, // after hoist: code from different arms may now stand together
+          SWEEP,
+          Pass.of("share", ValueNumbering::acrossArms),
           RELOAD);
 
   static final List<Pass> VECTORIZE =

@@ -91,19 +91,21 @@ final class Unrolling {
         : value.op().isConvergent();
   }
 
-  private static int weight(Value value) {
-    return value.is(Op.CHECK) || value.type() == Type.BOOL ? 0 : value.op().cost();
-  }
-
   private void unroll() {
-    int size = loop.instructions().stream().mapToInt(Unrolling::weight).sum();
     Block preheader = loop.loop().preheader();
-    for (int trips :
-        size <= LARGEST_FOR_LONG_RUN
-            ? List.of(LONG_RUN, SHORT_RUN)
-            : size <= LARGEST_FOR_SHORT_RUN ? List.of(SHORT_RUN) : List.<Integer>of()) {
+    for (int trips : runs()) {
       preheader = addRun(preheader, trips);
     }
+  }
+
+  private List<Integer> runs() {
+    if (loop.cost() > LARGEST_FOR_LONG_RUN) {
+      return loop.cost() > LARGEST_FOR_SHORT_RUN ? List.of() : List.of(SHORT_RUN);
+    }
+    // A bound from data differs between lanes, and a warp pays for each run that any lane makes.
+    return bound.is(Op.LOAD)
+        ? List.of(LONG_RUN, LONG_RUN / 2, SHORT_RUN)
+        : List.of(LONG_RUN, SHORT_RUN);
   }
 
   /** Returns the block that now leads to the plain loop. */

@@ -7,9 +7,11 @@ import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Dominators;
+import dev.jptx.ir.analysis.Loops;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Replaces a pure instruction by an equal one that dominates it. */
 final class ValueNumbering {
@@ -29,20 +31,56 @@ final class ValueNumbering {
   /** In preorder, a definition that does not dominate one block dominates no later one. */
   private final Map<Expression, Definition> latest = new HashMap<>();
 
-  private ValueNumbering(Kernel kernel) {
+  private final @Nullable Loops loops;
+
+  private ValueNumbering(Kernel kernel, boolean acrossArms) {
     dominators = new Dominators(new ControlFlow(kernel));
+    loops = acrossArms ? new Loops(dominators.flow()) : null;
   }
 
   static void run(Kernel kernel) {
-    ValueNumbering numbering = new ValueNumbering(kernel);
-    for (Block block : numbering.dominators.preorder()) {
-      block.body().removeIf(value -> value.op().isPure() && numbering.replace(value, block));
+    new ValueNumbering(kernel, false).numberAll();
+  }
+
+  /**
+   * Also computes once, before them, the index arithmetic that the arms of branches have in common.
+   */
+  static void acrossArms(Kernel kernel) {
+    new ValueNumbering(kernel, true).numberAll();
+  }
+
+  private void numberAll() {
+    for (Block block : dominators.preorder()) {
+      block.body().removeIf(value -> value.op().isPure() && replace(value, block));
     }
+  }
+
+  /** Equal instructions have the same operands, so those are known wherever both are dominated. */
+  private Definition liftAbove(Definition earlier, Block block) {
+    Value value = earlier.value;
+    Block above = dominators.parent(earlier.block);
+    boolean isIndexing =
+        value.op().isCheap()
+            && (value.type().isInteger() || value.type().isAddress())
+            && !value.operands().isEmpty();
+    if (loops == null
+        || !isIndexing
+        || !dominators.dominates(above, block)
+        || loops.around(above) != loops.around(block)) {
+      return earlier;
+    }
+    earlier.block.body().remove(value);
+    above.body().add(value);
+    return new Definition(value, above);
   }
 
   private boolean replace(Value value, Block block) {
     Expression expression = Expression.of(value);
     Definition earlier = latest.get(expression);
+    if (earlier != null && !dominators.dominates(earlier.block, block)) {
+      earlier = liftAbove(earlier, block);
+      latest.put(expression, earlier);
+    }
     if (earlier != null && dominators.dominates(earlier.block, block)) {
       value.replaceWith(earlier.value);
       return true;
