@@ -290,6 +290,18 @@ class CudaTest {
   }
 
   @Test
+  void garbageAfterAJavaFaultDoesNotCrashTheGpu() {
+    String last = "[%d0+56], %d2;";
+    KernelsLauncher garbage =
+        new KernelsLauncher(
+            device, (name, text) -> text.replace(last, last + " st.global.u32 [%d0+64], %r9;"));
+    assertThatExceptionOfType(KernelException.class)
+        .isThrownBy(() -> garbage.move(ONE, new byte[1], 3, 0))
+        .withCauseInstanceOf(IndexOutOfBoundsException.class);
+    assertThat(device.ints(1).get(0)).isZero();
+  }
+
+  @Test
   void aFailedWaitLosesNoFault() {
     kernels.move(ONE, device.bytes(1), 7, 0);
     for (String call : List.of("cuEventSynchronize", "cuMemcpyDtoHAsync_v2")) {

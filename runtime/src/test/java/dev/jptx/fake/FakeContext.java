@@ -288,7 +288,12 @@ final class FakeContext {
         simulator.launch(entry, grid, block, shared, parameters);
       }
     } catch (SimulationException e) {
-      crashed = true;
+      // On anything else, hardware goes on with garbage, as threads do after another has thrown.
+      crashed =
+          switch (e.kind()) {
+            case TRAP, BAD_ADDRESS, DEADLOCK -> true;
+            default -> false;
+          };
     } catch (InterruptedException e) {
       throw new AssertionError(e);
     }
