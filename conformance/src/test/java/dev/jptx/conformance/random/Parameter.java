@@ -1,0 +1,37 @@
+package dev.jptx.conformance.random;
+
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/** A parameter, which a program has if it mentions the name: {@code floatIn}, or a size. */
+record Parameter(String name, String type, String role) {
+  private static final Pattern NAME =
+      Pattern.compile(
+          "\\b(?:(\\w+?)(Arg|In|Other|Picks|Out|Spare|Counts|Peaks|Digests)"
+              + "|(n|step|base)|m|rows|pitch)\\b");
+
+  static List<Parameter> mentionedIn(String code) {
+    return NAME.matcher(code)
+        .results()
+        .map(
+            name ->
+                name.group(1) != null
+                    ? new Parameter(name.group(), name.group(1), name.group(2))
+                    : new Parameter(name.group(), name.group(3) != null ? "%id" : "int", "Size"))
+        .distinct()
+        .toList();
+  }
+
+  boolean isArray() {
+    return !role.equals("Size") && !role.equals("Arg");
+  }
+
+  boolean isWritten() {
+    return isArray() && !Set.of("In", "Other", "Picks").contains(role);
+  }
+
+  String declaration(Dialect dialect) {
+    return (isArray() ? dialect.arrayOf(type) : type) + " " + name;
+  }
+}

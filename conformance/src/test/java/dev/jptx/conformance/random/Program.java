@@ -1,0 +1,112 @@
+package dev.jptx.conformance.random;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** A kernel and its helper. It declares only the parameters and variables that it mentions. */
+record Program(long seed, Family family, Style style, Node kernel, Node helper) {
+  record Style(Dialect dialect, List<Integer> block, boolean fixesBlock, boolean specializes) {}
+
+  private static final Pattern CAPITAL = Pattern.compile("\\^(\\w)");
+  private static final Pattern WORD = Pattern.compile("(?<![\\w.])\\w+");
+
+  private static final String CLASS =
+      """
+      import static dev.jptx.Gpu.*;
+      import static dev.jptx.conformance.random.Library.*;
+
+      import dev.jptx.*;
+
+      class %s {
+        @Kernel%s
+        static void run(%s) {
+      %s  }
+      %s}
+      """;
+
+  String source(String className) {
+    String body = body();
+    String parameters =
+        Parameter.mentionedIn(body).stream()
+            .map(parameter -> parameter.declaration(style.dialect))
+            .map(one -> style.specializes && one.equals("int m") ? "@Specialize(4) " + one : one)
+            .collect(joining(", "));
+    String block = "(block = {%s, %s})".formatted(style.block.get(0), style.block.get(1));
+    String helping = "static int helper(int v, int held) { " + helper.text(0) + " return v; }";
+    return CLASS.formatted(
+        className,
+        style.fixesBlock ? block : "",
+        java(parameters),
+        inLines(java(body), 2),
+        body.contains("helper(") ? inLines(java(helping), 1) : "");
+  }
+
+  List<Parameter> parameters() {
+    return Parameter.mentionedIn(body());
+  }
+
+  /** The programs that differ from this one by a single simplification. */
+  Stream<Program> reductions() {
+    Style plain = new Style(Dialect.JAVA_ARRAYS, style.block, false, false);
+    return Stream.of(
+            Stream.of(new Program(seed, family, plain, kernel, helper)),
+            kernel.reductions(family).map(less -> new Program(seed, family, style, less, helper)),
+            helper.reductions(family).map(less -> new Program(seed, family, style, kernel, less)))
+        .flatMap(some -> some);
+  }
+
+  private String body() {
+    String code = kernel.text(0);
+    List<String> words = new ArrayList<>(wordsIn(code));
+    List<String> names = new ArrayList<>(Grammar.LOCALS.keySet());
+    Collections.reverse(names); // A declaration may mention those before it.
+    String declarations = "";
+    String results = "";
+    for (String name : names) {
+      if (words.contains(name)) {
+        List<String> forms = Grammar.LOCALS.get(name);
+        words.addAll(wordsIn(forms.get(0)));
+        declarations = forms.get(0) + " " + declarations;
+        results = forms.size() > 1 ? forms.get(1) + " " + results : results;
+      }
+    }
+    return code.replace("%locals ", declarations)
+        .replace(
+            " %results",
+            results.isEmpty() ? "" : " long digest = 0; " + results + "longDigests%{me%=digest%;");
+  }
+
+  private static List<String> wordsIn(String code) {
+    return WORD.matcher(code).results().map(word -> word.group()).toList();
+  }
+
+  private String java(String text) {
+    String translated = style.dialect.translate(text).replace("%block", "" + style.block.get(0));
+    return CAPITAL.matcher(translated).replaceAll(one -> one.group(1).toUpperCase(Locale.ROOT));
+  }
+
+  private static String inLines(String code, int indent) {
+    StringBuilder text = new StringBuilder();
+    int depth = indent;
+    int parentheses = 0;
+    int start = 0;
+    for (int i = 0; i < code.length(); i++) {
+      char c = code.charAt(i);
+      parentheses += c == '(' ? 1 : c == ')' ? -1 : 0;
+      if (parentheses == 0 && ";{}".indexOf(c) >= 0 && (code + " ").charAt(i + 1) == ' ') {
+        String line = code.substring(start, i + 1).strip();
+        depth -= line.equals("}") ? 1 : 0;
+        text.append("  ".repeat(depth)).append(line).append('\n');
+        depth += c == '{' ? 1 : 0;
+        start = i + 1;
+      }
+    }
+    return text + code.substring(start);
+  }
+}

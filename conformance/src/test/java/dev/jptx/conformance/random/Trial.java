@@ -1,0 +1,223 @@
+package dev.jptx.conformance.random;
+
+import dev.jptx.Device;
+import dev.jptx.KernelException;
+import dev.jptx.conformance.random.Reference.Outcome;
+import java.lang.reflect.Array;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Launches one compiled program, and throws an {@link AssertionError} if a device disagrees. */
+final class Trial {
+  private static final int PLANS = 3;
+  private static final int CHEAP_THREADS = 64;
+
+  private final Program program;
+  private final Devices devices;
+  private final Tally tally;
+  private final Method kernel;
+  private final Method launcher;
+  private final Object onChosen;
+  private final Object onGeneral;
+
+  /** The reference, a simulator that chooses entries, and one that takes the general entry. */
+  record Devices(Reference reference, Device choosing, Device general) implements AutoCloseable {
+    static Devices open() {
+      Device choosing = Device.simulator();
+      System.setProperty("jptx.variants", "false");
+      try {
+        return new Devices(new Reference(), choosing, Device.simulator());
+      } finally {
+        System.clearProperty("jptx.variants");
+      }
+    }
+
+    @Override
+    public void close() {
+      reference.close();
+      choosing.close();
+      general.close();
+    }
+  }
+
+  Trial(Program program, Class<?> owner, Devices devices, Tally tally)
+      throws ReflectiveOperationException {
+    this.program = program;
+    this.devices = devices;
+    this.tally = tally;
+    Class<?> launchers = owner.getClassLoader().loadClass(owner.getName() + "Launcher");
+    kernel = runMethods(owner).findFirst().orElseThrow();
+    launcher =
+        runMethods(launchers)
+            .filter(method -> Stream.of(method.getParameterTypes()).noneMatch(Class::isArray))
+            .findFirst()
+            .orElseThrow();
+    Constructor<?> constructor = launchers.getDeclaredConstructor(Device.class);
+    kernel.setAccessible(true);
+    launcher.setAccessible(true);
+    constructor.setAccessible(true);
+    onChosen = constructor.newInstance(devices.choosing);
+    onGeneral = constructor.newInstance(devices.general);
+  }
+
+  private static Stream<Method> runMethods(Class<?> type) {
+    return Stream.of(type.getDeclaredMethods()).filter(method -> method.getName().equals("run"));
+  }
+
+  void run() {
+    List<Parameter> parameters = program.parameters();
+    for (int number = 0; number < PLANS; number++) {
+      Launch launch = Launch.of(program, parameters, number);
+      if (check(launch, true)) {
+        arraysToShorten(launch, number).forEach(array -> checkEdge(launch, array));
+      }
+    }
+  }
+
+  /** Of those that overlap no other; chosen by name, so that shrinking keeps the choice. */
+  private Stream<Parameter> arraysToShorten(Launch launch, int number) {
+    long salt = program.seed() + number;
+    return launch.arguments().keySet().stream()
+        .filter(array -> array.isArray() && launch.view(array).owner().equals(array.name()))
+        .sorted(
+            Comparator.comparingLong(
+                array -> (array.name().hashCode() ^ salt) * 0x9E3779B97F4A7C15L))
+        .limit(isCheap(launch) ? 3 : 1);
+  }
+
+  /** Finds a length that is just enough, where a loose precondition would let one less through. */
+  private void checkEdge(Launch launch, Parameter array) {
+    int tooShort = -1;
+    int enough = launch.view(array).length();
+    while (enough - tooShort > 1) {
+      int middle = (tooShort + enough) / 2;
+      if (onJvm(launch.withLength(array, middle), false).succeeds()) {
+        enough = middle;
+      } else {
+        tooShort = middle;
+      }
+    }
+    check(launch.withLength(array, enough), false);
+    if (tooShort >= 0) {
+      check(launch.withLength(array, tooShort), false);
+    }
+    if (tooShort > 0 && isCheap(launch)) {
+      check(launch.withLength(array, enough * 2 / 3), false); // In the middle of an unrolled run.
+    }
+  }
+
+  /** On the JVM, a barrier takes a Java thread for each of the block's. */
+  private boolean isCheap(Launch launch) {
+    return launch.threads() <= CHEAP_THREADS && program.family() != Family.COOPERATIVE;
+  }
+
+  private Outcome onJvm(Launch launch, boolean toTheEnd) {
+    return devices.reference.run(kernel, program.style().dialect(), launch, toTheEnd);
+  }
+
+  /** Tells whether the launch succeeds. */
+  private boolean check(Launch launch, boolean onBoth) {
+    Outcome expected = onJvm(launch, true);
+    if (expected.tooLong()) {
+      tally.count(program.family(), Tally.Column.TOO_LONG);
+      return false;
+    }
+    String entry = compare(devices.choosing, onChosen, launch, expected);
+    Tally.Column column =
+        entry.endsWith("_wide")
+            ? Tally.Column.WIDE
+            : entry.endsWith("_fast") ? Tally.Column.FAST : Tally.Column.GENERAL;
+    if (onBoth && column != Tally.Column.GENERAL) {
+      compare(devices.general, onGeneral, launch, expected);
+    }
+    tally.count(program.family(), Tally.Column.LAUNCHES);
+    tally.count(program.family(), column);
+    if (!expected.succeeds()) {
+      tally.count(program.family(), Tally.Column.THROWING);
+    }
+    return expected.succeeds();
+  }
+
+  /** Returns the entry that ran. */
+  private String compare(Device device, Object target, Launch launch, Outcome expected) {
+    try (Memory memory = new Memory(device, launch)) {
+      List<KernelException> failed = new ArrayList<>();
+      Object[] arguments =
+          Stream.concat(Stream.of(launch.grid()), Stream.of(memory.arguments())).toArray();
+      List<String> entries =
+          device.profile(() -> launch(device, target, arguments).ifPresent(failed::add)).entries();
+      Optional<String> difference =
+          failed.isEmpty() ? difference(expected, memory) : difference(expected, failed.get(0));
+      if (difference.isPresent()) {
+        throw new AssertionError(difference.get() + "\nin " + entries + " on " + launch);
+      }
+      return String.join("", entries);
+    }
+  }
+
+  private Optional<KernelException> launch(Device device, Object target, Object[] arguments) {
+    try {
+      launcher.invoke(target, arguments);
+      device.synchronize();
+      return Optional.empty();
+    } catch (KernelException e) {
+      return Optional.of(e);
+    } catch (InvocationTargetException e) {
+      if (e.getCause() instanceof KernelException failure) {
+        return Optional.of(failure);
+      }
+      throw new AssertionError("the launch was refused: " + e.getCause(), e);
+    } catch (IllegalAccessException e) {
+      throw new LinkageError(launcher.toString(), e);
+    }
+  }
+
+  private static Optional<String> difference(Outcome expected, Memory memory) {
+    if (!expected.succeeds()) {
+      return Optional.of("missed exception: " + expected.thrown().entrySet().iterator().next());
+    }
+    for (Map.Entry<String, Object> result : memory.results().entrySet()) {
+      Object java = expected.results().get(result.getKey());
+      Object actual = result.getValue();
+      if (!Objects.deepEquals(java, actual)) { // To which all NaNs are equal, and no zeros.
+        int i =
+            IntStream.iterate(0, at -> at + 1)
+                .filter(at -> !Array.get(java, at).equals(Array.get(actual, at)))
+                .findFirst()
+                .orElseThrow();
+        return Optional.of(
+            "wrong result: %s[%s] is %s, not %s"
+                .formatted(result.getKey(), i, Array.get(actual, i), Array.get(java, i)));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<String> difference(Outcome expected, KernelException failure) {
+    Throwable java =
+        failure
+            .block()
+            .flatMap(block -> failure.thread().map(thread -> List.of(block, thread)))
+            .map(expected.thrown()::get)
+            .orElse(null);
+    Throwable actual = failure.getCause();
+    // HotSpot drops the message of an exception that compiled code throws often.
+    boolean same =
+        java != null
+            && actual != null
+            && java.getClass() == actual.getClass()
+            && (java.getMessage() == null || java.getMessage().equals(actual.getMessage()));
+    return same
+        ? Optional.empty()
+        : Optional.of("wrong exception: " + failure.getMessage() + "\nwhere Java threw " + java);
+  }
+}
