@@ -100,7 +100,7 @@ final class Intervals {
       case BLOCK_PARAMETER -> parameter(value);
       case LOAD -> value.aux() == Cell.U8 ? math.of(Cell.U8.range()).varyingWith(value) : null;
       case ADD -> ring(Operator.ADD, term(value.operand(0), known), term(value.operand(1), known));
-      case SUB -> ring(Operator.SUB, term(value.operand(0), known), term(value.operand(1), known));
+      case SUB -> difference(value.operand(0), value.operand(1), known);
       case MUL -> ring(Operator.MUL, term(value.operand(0), known), term(value.operand(1), known));
       case NEG -> ring(Operator.SUB, math.of(Range.exactly(0)), term(value.operand(0), known));
       case SHL -> ring(Operator.MUL, term(value.operand(0), known), power(value));
@@ -124,6 +124,24 @@ final class Intervals {
       case AND -> fresh(value, masked(of(value.operand(0), known), of(value.operand(1), known)));
       default -> null;
     };
+  }
+
+  /** Under a test that orders the two, what they have in common cannot make it negative. */
+  private @Nullable Interval difference(Value x, Value y, Guards known) {
+    for (Guards guard = known;
+        guard.comparison != null && guard.earlier != null;
+        guard = guard.earlier) {
+      if (guard.comparison.is(Op.LT)
+          && guard.comparison.operands().equals(guard.holds ? List.of(y, x) : List.of(x, y))) {
+        Interval larger = of(x, known);
+        Interval smaller = of(y, known);
+        return larger.with(
+            smaller,
+            formulas.of(guard.holds ? 1 : 0),
+            formulas.apply(Operator.SUB, larger.high(), smaller.low()));
+      }
+    }
+    return ring(Operator.SUB, term(x, known), term(y, known));
   }
 
   private @Nullable Interval ring(Operator operator, @Nullable Interval x, @Nullable Interval y) {
