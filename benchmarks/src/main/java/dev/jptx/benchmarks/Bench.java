@@ -16,14 +16,16 @@ import org.jspecify.annotations.Nullable;
 final class Bench {
   final Device device;
   private final String baselinePtx;
-  private final TwinsLauncher checked;
+  private final TwinsLauncher twins;
+  private final ExtraTwinsLauncher extraTwins;
   private final UncheckedTwinsLauncher unchecked;
   private @Nullable PtxModule baseline;
 
   Bench(Device device, String baselinePtx) {
     this.device = device;
     this.baselinePtx = baselinePtx;
-    checked = new TwinsLauncher(device);
+    twins = new TwinsLauncher(device);
+    extraTwins = new ExtraTwinsLauncher(device);
     unchecked = new UncheckedTwinsLauncher(device);
   }
 
@@ -49,7 +51,8 @@ final class Bench {
   Runnable launcher(Benchmark benchmark, Variant variant, Launch launch) {
     return switch (variant) {
       case NVCC -> baseline(benchmark, launch);
-      case CHECKED -> twin(checked, benchmark, launch);
+      case CHECKED ->
+          twin(benchmark.owner() == Twins.class ? twins : extraTwins, benchmark, launch);
       case UNCHECKED -> twin(unchecked, benchmark, launch);
     };
   }

@@ -4,10 +4,12 @@ import static dev.jptx.benchmarks.Work.eachThread;
 import static dev.jptx.benchmarks.Work.eachTrip;
 
 import dev.jptx.Grid;
+import dev.jptx.IntArray;
 import dev.jptx.benchmarks.Work.Unit;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Each CUDA C kernel that has a twin, with its element of work and its arguments. */
 enum Benchmark {
@@ -26,7 +28,16 @@ enum Benchmark {
   BLACK_SCHOLES("blackScholes", eachThread(Unit.stored(8))),
   SPMV_CSR("spmvCsr", eachTrip(Unit.one("FFMA"))),
   SOFTMAX("softmax", eachTrip(Unit.one("FMNMX"), Unit.one("MUFU.EX2"), Unit.stored(4))),
-  HASH_PARTITION("hashPartition", eachThread(Unit.stored(4)));
+  HASH_PARTITION("hashPartition", eachThread(Unit.stored(4))),
+
+  FIR("fir", eachTrip(Unit.one("FFMA"))),
+  GRAYSCALE("grayscale", eachThread(Unit.stored(1))),
+  EMBEDDING("embedding", eachThread(Unit.stored(4))),
+  ADAM("adam", eachThread(Unit.stored(12))),
+  RMS_NORM("rmsNorm", eachTrip(Unit.one("FFMA"), Unit.stored(4))),
+  LOWER_BOUND("lowerBound", eachTrip(Unit.loaded(4))),
+  NEAREST_CENTRE("nearestCentre", eachTrip(Unit.one("FFMA"))),
+  BLOCK_SCAN("blockScan", eachTrip(Unit.one("STS")));
 
   /** The kernels of {@code kernels.cu}, which the targets speak of. */
   static final Set<Benchmark> YARDSTICK = EnumSet.range(SAXPY, HASH_PARTITION);
@@ -46,12 +57,12 @@ enum Benchmark {
 
   /** The class of the twin with default settings. */
   Class<?> owner() {
-    return Twins.class;
+    return YARDSTICK.contains(this) ? Twins.class : ExtraTwins.class;
   }
 
   /** Whether an index comes from data, so that a check must stay. */
   boolean indexesByData() {
-    return this == HISTOGRAM || this == SPMV_CSR;
+    return EnumSet.of(HISTOGRAM, SPMV_CSR, EMBEDDING, LOWER_BOUND).contains(this);
   }
 
   /**
@@ -60,7 +71,7 @@ enum Benchmark {
   double tolerance() {
     return switch (this) {
       case NBODY -> 1e-4;
-      case REDUCE_SUM, SOFTMAX -> 1e-5;
+      case REDUCE_SUM, SOFTMAX, ADAM, RMS_NORM -> 1e-5;
       case BLACK_SCHOLES -> 1e-12;
       default -> 0;
     };
@@ -138,6 +149,62 @@ enum Benchmark {
       case HASH_PARTITION -> {
         int n = size.pick(5003, 1 << 14, 1 << 25);
         yield launch(Grid.covering(n), n, 1000, in.longs(n), in.ints(n, 1000));
+      }
+      case FIR -> {
+        int n = size.pick(1003, 1 << 11, 1 << 24);
+        int taps = size.pick(21, 64, 64);
+        yield launch(
+            Grid.covering(n), n, taps, in.floats(taps), in.floats(n + taps - 1), in.floats(n));
+      }
+      case GRAYSCALE -> {
+        int n = size.pick(5003, 1 << 14, 1 << 26);
+        yield launch(Grid.covering(n), n, in.bytes(3 * n), in.bytes(n));
+      }
+      case EMBEDDING -> {
+        int tokens = size.pick(67, 16, 1 << 16);
+        int width = size.pick(75, 768, 768);
+        int words = size.pick(20, 20, 50_000);
+        int n = tokens * width;
+        yield launch(
+            Grid.covering(n),
+            tokens,
+            width,
+            in.ints(tokens, words),
+            in.floats(words * width),
+            in.floats(n));
+      }
+      case ADAM -> {
+        int n = size.pick(5003, 1 << 14, 1 << 25);
+        yield launch(
+            Grid.covering(n), n, 0.01f, in.floats(n), in.floats(n), in.floats(n), in.floats(n));
+      }
+      case RMS_NORM -> {
+        int rows = size.pick(2, 8, 1 << 14);
+        int cols = size.pick(1003, 4096, 4096);
+        int n = rows * cols;
+        yield launch(Grid.blocks(rows), cols, in.floats(cols), in.floats(n), in.floats(n));
+      }
+      case LOWER_BOUND -> {
+        int n = size.pick(1003, 1 << 12, 1 << 24);
+        IntArray sorted = in.ints(IntStream.range(0, n).map(i -> 3 * i).toArray());
+        yield launch(Grid.covering(n), n, n, sorted, in.ints(n, 3 * n), in.ints(n, n));
+      }
+      case NEAREST_CENTRE -> {
+        int n = size.pick(301, 512, 1 << 20);
+        int centres = size.pick(5, 8, 64);
+        int dims = size.pick(19, 32, 32);
+        yield launch(
+            Grid.covering(n),
+            n,
+            centres,
+            dims,
+            in.floats(n * dims),
+            in.floats(centres * dims),
+            in.ints(n, centres));
+      }
+      case BLOCK_SCAN -> {
+        int n = size.pick(301, 1 << 12, 1 << 26);
+        yield launch(Grid.covering(n), n, in.ints(n, 1000), in.ints(n, 1000));
       }
     };
   }

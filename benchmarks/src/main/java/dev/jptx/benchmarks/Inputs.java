@@ -41,11 +41,11 @@ final class Inputs implements AutoCloseable {
   }
 
   HalfArray halves(int length) {
-    return own(device.halves(fractions(length)));
+    return own(device.halves(fractions(length, random.nextLong())));
   }
 
   FloatArray floats(int length) {
-    return own(device.floats(fractions(length)));
+    return own(device.floats(fractions(length, random.nextLong())));
   }
 
   /** From 0.5 to 2, which suits prices and times. */
@@ -53,7 +53,9 @@ final class Inputs implements AutoCloseable {
     return own(device.doubles(random.doubles(length, 0.5, 2).toArray()));
   }
 
-  private float[] fractions(int length) {
+  /** From 0 to 1. */
+  static float[] fractions(int length, long seed) {
+    SplittableRandom random = new SplittableRandom(seed);
     float[] values = new float[length];
     for (int i = 0; i < length; i++) {
       values[i] = random.nextFloat();

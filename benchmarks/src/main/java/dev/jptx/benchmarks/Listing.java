@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  * shortest. A predicated instruction counts, since it is issued.
  */
 final class Listing {
-  private static final List<String> PAYLOAD = List.of("FFMA", "DFMA", "STS");
+  private static final List<String> PAYLOAD = List.of("FFMA", "DFMA", "LDS", "STS");
   private static final Pattern LINE =
       Pattern.compile("/\\*[0-9a-f]{4,}\\*/\\s+(@\\S+)?\\s*([A-Z][\\w.]*)\\s*(.*?)\\s*;");
   private static final Pattern TARGET = Pattern.compile("`\\((.+)\\)");

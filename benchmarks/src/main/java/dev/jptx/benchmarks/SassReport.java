@@ -45,6 +45,8 @@ public final class SassReport {
     Target.print(Stream.concat(yardstick.targets().stream(), timed.stream()).toList());
     System.out.println("\nThe yardstick. Each pair is nvcc / Java.\n");
     yardstick.print();
+    System.out.println("\nKernels of other shapes.\n");
+    new CountTable(all).only(kernel -> !Benchmark.YARDSTICK.contains(kernel)).print();
   }
 
   private static void printPaths(Counts counts) {

@@ -4,7 +4,9 @@ import dev.jptx.DoubleArray;
 import dev.jptx.HalfArray;
 import dev.jptx.Kernel;
 
-/** The {@link Twins} without bounds checks, which is how the baseline runs. */
+/**
+ * The {@link Twins} and {@link ExtraTwins} without bounds checks, which is how the baseline runs.
+ */
 final class UncheckedTwins {
   private UncheckedTwins() {}
 
@@ -93,5 +95,47 @@ final class UncheckedTwins {
   @Kernel(boundsChecks = false)
   static void hashPartition(int n, int partitions, long[] key, int[] part) {
     Twins.hashPartition(n, partitions, key, part);
+  }
+
+  @Kernel(boundsChecks = false)
+  static void fir(int n, int taps, float[] weight, float[] in, float[] out) {
+    ExtraTwins.fir(n, taps, weight, in, out);
+  }
+
+  @Kernel(boundsChecks = false)
+  static void grayscale(int n, byte[] rgb, byte[] gray) {
+    ExtraTwins.grayscale(n, rgb, gray);
+  }
+
+  @Kernel(boundsChecks = false)
+  static void embedding(int tokens, int width, int[] token, float[] table, float[] out) {
+    ExtraTwins.embedding(tokens, width, token, table, out);
+  }
+
+  @Kernel(boundsChecks = false)
+  static void adam(
+      int n, float rate, float[] gradient, float[] mean, float[] variance, float[] weight) {
+    ExtraTwins.adam(n, rate, gradient, mean, variance, weight);
+  }
+
+  @Kernel(boundsChecks = false)
+  static void rmsNorm(int cols, float[] gain, float[] in, float[] out) {
+    ExtraTwins.rmsNorm(cols, gain, in, out);
+  }
+
+  @Kernel(boundsChecks = false)
+  static void lowerBound(int n, int length, int[] sorted, int[] key, int[] place) {
+    ExtraTwins.lowerBound(n, length, sorted, key, place);
+  }
+
+  @Kernel(boundsChecks = false)
+  static void nearestCentre(
+      int n, int centres, int dims, float[] point, float[] centre, int[] nearest) {
+    ExtraTwins.nearestCentre(n, centres, dims, point, centre, nearest);
+  }
+
+  @Kernel(boundsChecks = false)
+  static void blockScan(int n, int[] in, int[] out) {
+    ExtraTwins.blockScan(n, in, out);
   }
 }

@@ -36,7 +36,7 @@ final class Yardstick {
   Path baseline() throws IOException {
     if (baseline == null) {
       Path ptx = module.resolve("target/baseline.ptx");
-      run("nvcc", "-ptx", module.resolve("yardstick/kernels.cu"), "-o", ptx);
+      run("nvcc", "-ptx", module.resolve("yardstick/extra.cu"), "-o", ptx);
       baseline = ptx;
     }
     return baseline;

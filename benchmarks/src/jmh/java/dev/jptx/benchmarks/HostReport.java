@@ -1,0 +1,122 @@
+package dev.jptx.benchmarks;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.format.OutputFormatFactory;
+import org.openjdk.jmh.runner.options.CommandLineOptionException;
+import org.openjdk.jmh.runner.options.CommandLineOptions;
+import org.openjdk.jmh.runner.options.Options;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/**
+ * The program behind {@code scripts/benchmark}. It runs in this module's folder, and its arguments
+ * are JMH's. If they choose among the benchmarks, it stops after JMH's own report.
+ */
+public final class HostReport {
+  private final Map<String, RunResult> results = new HashMap<>();
+
+  private HostReport() {}
+
+  public static void main(String[] args)
+      throws CommandLineOptionException, IOException, RunnerException {
+    Options given = new CommandLineOptions(args);
+    Options options =
+        new OptionsBuilder()
+            .parent(given)
+            .forks(given.getForkCount().orElse(1))
+            .timeUnit(TimeUnit.NANOSECONDS)
+            .addProfiler(GCProfiler.class)
+            .shouldFailOnError(true)
+            .build();
+    HostReport report = new HostReport();
+    Runner runner =
+        new Runner(
+            options, OutputFormatFactory.createFormatInstance(System.err, VerboseMode.NORMAL));
+    for (RunResult result : runner.run()) {
+      String name = result.getParams().getBenchmark();
+      report.results.put(name.substring(HostReport.class.getPackageName().length() + 1), result);
+    }
+    if (given.getIncludes().isEmpty()) {
+      System.out.printf(
+          "JDK %s on %s cores, ptxas %s.%n%n",
+          System.getProperty("java.version"),
+          Runtime.getRuntime().availableProcessors(),
+          Yardstick.ptxasRelease());
+      SassReport.print(SassReport.measureAll(new Yardstick(Path.of("."))), report.targets());
+    }
+  }
+
+  private List<Target> targets() {
+    double nvcc = nanos("BuildTime.nvcc");
+    double cold = nanos("BuildTime.cold") - nanos("BuildTime.coldPlain");
+    double warm = nanos("BuildTime.warm") - nanos("BuildTime.warmPlain");
+    double launch = nanos("LaunchTime.jptx");
+    double bytes =
+        resultOf("LaunchTime.jptx").getSecondaryResults().get("gc.alloc.rate.norm").getScore();
+    double unchecked = nanos("SimulatorTime.unchecked");
+    return List.of(
+        row("Time added to javac, cold, over `nvcc -ptx`", 1, cold, nvcc),
+        row("… warm", 0.1, warm, nvcc),
+        row("A launch, over JCuda's", 1 / 3.0, launch, nanos("LaunchTime.jcuda")),
+        row(
+            "… if JCuda's caller keeps its arguments",
+            1 / 3.0,
+            launch,
+            nanos("LaunchTime.jcudaWithKeptArguments")),
+        Target.judged(
+            "… its allocation", "none", Math.round(bytes) + " bytes", Math.round(bytes) == 0),
+        row(
+            "A process with one kernel, over hello-world",
+            6,
+            nanos("StartTime.oneKernel"),
+            nanos("StartTime.helloWorld")),
+        row(
+            "Simulator without checks, over a triple loop",
+            4,
+            unchecked,
+            nanos("SimulatorTime.tripleLoop")),
+        row("… with checks, over that", 10, nanos("SimulatorTime.checked"), unchecked),
+        row(
+            "`jvm()` over a parallel stream, saxpy",
+            1.3,
+            nanos("JvmTime.saxpy"),
+            nanos("JvmTime.saxpyStream")),
+        row(
+            "… matmulNaive",
+            1.3,
+            nanos("JvmTime.matmulNaive"),
+            nanos("JvmTime.matmulNaiveStream")));
+  }
+
+  private static Target row(String measure, double limit, double nanos, double rivalNanos) {
+    return Target.atMost(
+        measure, limit, nanos / rivalNanos, time(nanos) + " / " + time(rivalNanos));
+  }
+
+  private static String time(double nanos) {
+    return Math.abs(nanos) < 1e4
+        ? Math.round(nanos) + " ns"
+        : String.format(Locale.ROOT, "%.1f ms", nanos / 1e6);
+  }
+
+  /** The median of the iterations. */
+  private double nanos(String benchmark) {
+    return resultOf(benchmark).getPrimaryResult().getStatistics().getPercentile(50);
+  }
+
+  private RunResult resultOf(String benchmark) {
+    return requireNonNull(results.get(benchmark), benchmark);
+  }
+}
