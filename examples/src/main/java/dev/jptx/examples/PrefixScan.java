@@ -31,7 +31,7 @@ public final class PrefixScan {
   private PrefixScan() {}
 
   /** What a tile has published. Kind and sum share a {@code long}, so they arrive together. */
-  private record Status(long bits) {
+  record Status(long bits) {
     private static final long OWN_SUM = 1L << 32;
     private static final long PREFIX = 2L << 32;
 

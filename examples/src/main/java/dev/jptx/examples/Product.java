@@ -5,6 +5,12 @@ import java.util.stream.IntStream;
 
 /** The shape of C = A B, where A is {@code m} by {@code k}, and B is {@code k} by {@code n}. */
 public record Product(int m, int n, int k) {
+  public Product {
+    if (m < 0 || n < 0 || k < 0) {
+      throw new IllegalArgumentException("a side is negative: %s, %s, %s".formatted(m, n, k));
+    }
+  }
+
   public MatrixLayout a() {
     return new MatrixLayout(m, k);
   }

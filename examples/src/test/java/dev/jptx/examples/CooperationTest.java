@@ -6,10 +6,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jptx.Device;
 import dev.jptx.FloatArray;
+import dev.jptx.Grid;
 import dev.jptx.IntArray;
 import dev.jptx.KernelException;
 import dev.jptx.Profile;
 import dev.jptx.conformance.DeviceKind;
+import dev.jptx.examples.PrefixScan.Status;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -51,6 +53,21 @@ class CooperationTest {
   void productsOfAnyShape(int m, int n, int k) {
     Sgemm.run(simulator, new Product(m, n, k));
     TensorGemm.run(simulator, new Product(m, n, k));
+  }
+
+  /** The simulator seldom lets tiles lag, so this one starts amid made-up statuses. */
+  @Test
+  void theScanLooksBackOverManyWarpsOfTilesToTheNearestPrefix() {
+    int tile = 75;
+    long[] statuses = new long[tile + 1];
+    Arrays.fill(statuses, 0, tile, Status.ownSum(1).bits());
+    statuses[2] = Status.prefix(500).bits();
+    statuses[4] = Status.prefix(1000).bits();
+    int[] counts = new int[tile * PrefixScan.TILE + 2];
+    counts[counts.length - 2] = 7;
+    new PrefixScanLauncher(simulator).scan(Grid.blocks(1), counts, statuses, new int[] {tile});
+    assertThat(counts).endsWith(1070, 1077);
+    assertThat(statuses[tile]).isEqualTo(Status.prefix(1077).bits());
   }
 
   @Test
