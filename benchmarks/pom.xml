@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>jptx-benchmarks</artifactId>
-  <description>Java twins of CUDA C kernels, their SASS figures, and the check for a GPU host.</description>
+  <description>Java twins of CUDA C kernels, their counts and timings, and the check for a GPU host.</description>
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>

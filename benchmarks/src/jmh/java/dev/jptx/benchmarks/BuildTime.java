@@ -60,15 +60,14 @@ public class BuildTime {
   }
 
   private static List<String> arguments(boolean processed) {
-    return List.of(
-        "-processorpath",
-        processed ? Jars.named("jptx-processor") : OUTPUT,
-        "-cp",
-        Jars.named("jptx-runtime", "jspecify"),
-        "-d",
-        OUTPUT,
-        SOURCES + "Twins.java",
-        SOURCES + "Vec3.java");
+    List<String> arguments = new ArrayList<>(List.of("-d", OUTPUT));
+    arguments.addAll(List.of("-cp", Jars.named("jptx-runtime", "jspecify")));
+    arguments.addAll(
+        processed
+            ? List.of("-processorpath", Jars.named("jptx-processor"))
+            : List.of("-proc:none", "-Xplugin:jptx off"));
+    arguments.addAll(List.of(SOURCES + "Twins.java", SOURCES + "Vec3.java"));
+    return arguments;
   }
 
   private static String inNewProcess(List<String> arguments) throws IOException {

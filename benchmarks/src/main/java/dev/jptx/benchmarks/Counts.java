@@ -32,7 +32,7 @@ record Counts(
     Path ptx =
         variant == Variant.NVCC
             ? yardstick.baseline()
-            : Yardstick.ptxOf(benchmark.owner(), benchmark.kernel);
+            : yardstick.ptxOf(benchmark.owner(), benchmark.kernel);
     Assembled code = yardstick.assemble(ptx, entry);
     return new Counts(
         entry,

@@ -52,7 +52,7 @@ final class TwinTable {
     for (Bench bench : compared) {
       differences.addAll(Comparison.withJvm(benchmark, bench));
     }
-    Duration budget = Duration.ofMillis(size == Size.LARGE ? 3000 : 100);
+    Duration budget = Duration.ofMillis(size == Size.LARGE ? 2000 : 100);
     Map<Variant, Double> micros = Timing.of(benchmark, timed, size, budget);
     double nvcc = requireNonNull(micros.get(NVCC));
     double checked = requireNonNull(micros.get(CHECKED));

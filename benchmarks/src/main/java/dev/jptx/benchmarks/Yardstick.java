@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
-import java.net.URI;
+import java.io.InputStream;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,12 +42,15 @@ final class Yardstick {
     return baseline;
   }
 
-  /** The module of a Java kernel that an sm_90 would load. */
-  static Path ptxOf(Class<?> owner, String kernel) {
+  /** Copies out the module of a Java kernel that an sm_90 would load, which may lie in a jar. */
+  Path ptxOf(Class<?> owner, String kernel) throws IOException {
     String name = owner.getSimpleName() + "." + kernel;
     URL portable = requireNonNull(owner.getResource(name + ".ptx"), name);
     URL best = requireNonNullElse(owner.getResource(name + ".sm80.ptx"), portable);
-    return Path.of(URI.create(best.toString()));
+    Path folder = Files.createDirectories(module.resolve("target/ptx"));
+    try (InputStream text = best.openStream()) {
+      return Files.write(folder.resolve(name + ".ptx"), text.readAllBytes());
+    }
   }
 
   Assembled assemble(Path ptx, String entry) throws IOException {

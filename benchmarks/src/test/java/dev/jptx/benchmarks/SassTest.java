@@ -39,7 +39,7 @@ class SassTest {
   @EnumSource
   void noEntryUsesAStack(Benchmark benchmark) throws IOException {
     for (Class<?> owner : List.of(benchmark.owner(), UncheckedTwins.class)) {
-      Path ptx = Yardstick.ptxOf(owner, benchmark.kernel);
+      Path ptx = yardstick.ptxOf(owner, benchmark.kernel);
       assertThat(Yardstick.run("ptxas", "-v", "-arch=sm_90", ptx, "-o", "target/stack.cubin"))
           .contains(" 0 bytes stack frame")
           .doesNotContainPattern("[1-9]\\d* bytes stack frame");
@@ -63,7 +63,7 @@ class SassTest {
   }
 
   private static Map<String, Sass> entriesOf(Class<?> owner, String kernel) throws IOException {
-    return yardstick.sassOf(Yardstick.ptxOf(owner, kernel));
+    return yardstick.sassOf(yardstick.ptxOf(owner, kernel));
   }
 
   @Kernel
