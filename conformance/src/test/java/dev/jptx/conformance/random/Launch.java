@@ -142,7 +142,18 @@ record Launch(int blocksX, int blocksY, List<Integer> block, Map<Parameter, Obje
                 tidy || random.nextInt(3) > 0
                     ? random.nextInt(1, 5)
                     : pick(random, 0, -1, 1 << 26, 1 << 30, most, (1L << 32) + 1);
-            default -> pick(random, 0, 4, -3, most - 40, most - 8, -most - 1, -most + 2, 1L << 32);
+            default ->
+                pick(
+                    random,
+                    0,
+                    4,
+                    -3,
+                    most - 40,
+                    most - 8,
+                    -most - 1,
+                    -most + 2,
+                    1L << 32,
+                    9 - (1L << 32));
           };
       return wide ? (Number) value : (Number) (int) value;
     }

@@ -1,5 +1,6 @@
 package dev.jptx.conformance.random;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -21,6 +22,11 @@ record Parameter(String name, String type, String role) {
                     : new Parameter(name.group(), name.group(3) != null ? "%id" : "int", "Size"))
         .distinct()
         .toList();
+  }
+
+  /** An order that depends only on names, so that it lasts while a program shrinks. */
+  static Comparator<Parameter> shuffled(long seed) {
+    return Comparator.comparingLong(one -> (one.name.hashCode() ^ seed) * 0x9E3779B97F4A7C15L);
   }
 
   boolean isArray() {

@@ -33,7 +33,7 @@ record Program(long seed, Family family, Style style, Node kernel, Node helper) 
   String source(String className) {
     String body = body();
     String parameters =
-        Parameter.mentionedIn(body).stream()
+        parameters().stream()
             .map(parameter -> parameter.declaration(style.dialect))
             .map(one -> style.specializes && one.equals("int m") ? "@Specialize(4) " + one : one)
             .collect(joining(", "));
@@ -48,7 +48,7 @@ record Program(long seed, Family family, Style style, Node kernel, Node helper) 
   }
 
   List<Parameter> parameters() {
-    return Parameter.mentionedIn(body());
+    return Parameter.mentionedIn(body()).stream().sorted(Parameter.shuffled(seed)).toList();
   }
 
   /** The programs that differ from this one by a single simplification. */

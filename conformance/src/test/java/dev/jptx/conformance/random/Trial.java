@@ -8,7 +8,6 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -83,14 +82,11 @@ final class Trial {
     }
   }
 
-  /** Of those that overlap no other; chosen by name, so that shrinking keeps the choice. */
+  /** Some of those that overlap no other. */
   private Stream<Parameter> arraysToShorten(Launch launch, int number) {
-    long salt = program.seed() + number;
     return launch.arguments().keySet().stream()
         .filter(array -> array.isArray() && launch.view(array).owner().equals(array.name()))
-        .sorted(
-            Comparator.comparingLong(
-                array -> (array.name().hashCode() ^ salt) * 0x9E3779B97F4A7C15L))
+        .sorted(Parameter.shuffled(program.seed() + number))
         .limit(isCheap(launch) ? 3 : 1);
   }
 
