@@ -1,6 +1,5 @@
 package dev.jptx.benchmarks;
 
-
 /** What any Java process costs. */
 final class HelloWorld {
   private HelloWorld() {}

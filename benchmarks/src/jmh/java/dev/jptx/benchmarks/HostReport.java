@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
@@ -63,8 +64,9 @@ public final class HostReport {
     double cold = nanos("BuildTime.cold") - nanos("BuildTime.coldPlain");
     double warm = nanos("BuildTime.warm") - nanos("BuildTime.warmPlain");
     double launch = nanos("LaunchTime.jptx");
-    double bytes =
-        resultOf("LaunchTime.jptx").getSecondaryResults().get("gc.alloc.rate.norm").getScore();
+    Result<?> allocation =
+        resultOf("LaunchTime.jptx").getSecondaryResults().get("gc.alloc.rate.norm");
+    long bytes = Math.round(requireNonNull(allocation).getScore());
     double unchecked = nanos("SimulatorTime.unchecked");
     return List.of(
         row("Time added to javac, cold, over `nvcc -ptx`", 1, cold, nvcc),
@@ -75,8 +77,7 @@ public final class HostReport {
             1 / 3.0,
             launch,
             nanos("LaunchTime.jcudaWithKeptArguments")),
-        Target.judged(
-            "… its allocation", "none", Math.round(bytes) + " bytes", Math.round(bytes) == 0),
+        Target.judged("… its allocation", "none", bytes + " bytes", bytes == 0),
         row(
             "A process with one kernel, over hello-world",
             6,

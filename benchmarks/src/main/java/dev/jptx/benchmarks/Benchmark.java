@@ -48,6 +48,7 @@ enum Benchmark {
   /** The name of the CUDA C function and of the Java methods. */
   final String kernel;
 
+  @SuppressWarnings("ImmutableEnumChecker") // Its list cannot change.
   final Work work;
 
   Benchmark(String kernel, Work work) {
