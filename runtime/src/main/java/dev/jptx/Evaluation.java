@@ -83,7 +83,7 @@ final class Evaluation {
       }
       case "class" -> code.type(form.name(0));
       case "field", "new" -> invoke(form, form.from(2));
-      case "call" -> invoke(form, form.from(3));
+      case "call", "after" -> invoke(form, form.from(3));
       default -> throw new IllegalArgumentException("no recipe has the form " + form.head());
     };
   }
@@ -116,7 +116,8 @@ final class Evaluation {
       arguments.add(evaluate(operand, member.type().parameterType(arguments.size())));
     }
     try {
-      return member.invokeWithArguments(arguments);
+      Object result = member.invokeWithArguments(arguments);
+      return form.head().equals("after") ? arguments.get(0) : result;
     } catch (Throwable thrown) {
       throw new InvocationTargetException(thrown);
     }

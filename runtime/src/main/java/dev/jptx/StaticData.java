@@ -38,7 +38,14 @@ final class StaticData {
   void pack(ParameterBuffer buffer, WorkQueue queue) {
     Known settled = known;
     if (settled == null) {
-      readAll(buffer, queue);
+      try {
+        readAll(buffer, queue);
+      } catch (ExceptionInInitializerError | NoClassDefFoundError e) {
+        throw new DeviceException(
+            "cannot launch %s: a class whose static data it may read failed to initialize (%s)"
+                .formatted(metadata.name, e.getCause() == null ? e : e.getCause()),
+            e);
+      }
       return;
     }
     buffer.bytes.put(0, settled.constants(), 0, settled.constants().limit());

@@ -50,6 +50,7 @@ final class ArrayAccess {
 
   private static Operand store(Machine machine, Entity array, Value index, Operand value) {
     Checks.element(machine, array.kind(), index, lengthOf(machine, array));
+    machine.journal().add(Journal.Effect.CHANGES);
     if (!(array.kind() instanceof Kind.MemoryArray memory)) {
       LocalArrays.store(
           machine, array, index, storable(machine, array.kind().type().substring(1), value));
@@ -100,9 +101,13 @@ final class ArrayAccess {
   static Operand invoke(Machine machine, Entity array, Call call, List<Operand> operands) {
     String type = array.kind().type();
     if (type.startsWith("[")) {
-      return call.name().equals("clone")
-          ? LocalArrays.copyOf(machine, array, new Scalar(lengthOf(machine, array)))
-          : HostCode.invoke(machine, call, operands);
+      return switch (call.name()) {
+        case "clone" -> LocalArrays.copyOf(machine, array, new Scalar(lengthOf(machine, array)));
+        case "equals" ->
+            Comparisons.asInt(
+                machine.out(), Identity.same(machine, operands.get(0), operands.get(1)));
+        default -> HostCode.invoke(machine, call, operands);
+      };
     }
     return switch (call.name()) {
       case "length" -> new Scalar(lengthOf(machine, array));

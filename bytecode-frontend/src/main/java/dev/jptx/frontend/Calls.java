@@ -2,7 +2,6 @@ package dev.jptx.frontend;
 
 import static org.objectweb.asm.Opcodes.*;
 
-import dev.jptx.frontend.Machine.Path;
 import dev.jptx.frontend.classfile.Descriptors;
 import dev.jptx.frontend.classfile.Jdk;
 import dev.jptx.frontend.classfile.Method;
@@ -11,8 +10,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,9 +20,6 @@ final class Calls {
    * How often a method may be inside itself, each time with other objects, as nested lambdas are.
    */
   private static final int MOST_REENTRIES = 24;
-
-  private static final Set<Problem> TEXT_PROBLEMS =
-      Set.of(Problem.STRING, Problem.COLLECTION, Problem.JDK_MEMBER, Problem.ARRAY_LENGTH);
 
   private Calls() {}
 
@@ -118,52 +112,20 @@ final class Calls {
     }
     if (machine.position().doomed() && !Library.owns(method)) {
       Operand hosted = HostCode.leaveToHost(machine, call, operands);
-      return hosted != null ? hosted : inlineOrDrop(machine, method, operands, problem -> true);
+      return hosted != null ? hosted : Omissions.inlineOrOmit(machine, method, operands);
     }
-    if (call.resultType().equals(Descriptors.STRING)
-        && operands.stream().allMatch(operand -> isPlain(machine, operand))) {
-      // It can change nothing of the kernel's, so if it only makes text, the host can run it.
-      Operand result = inlineOrDrop(machine, method, operands, TEXT_PROBLEMS::contains);
-      Operand hosted =
-          result instanceof Operand.Unusable ? HostCode.leaveToHost(machine, call, operands) : null;
+    if (call.resultType().equals(Descriptors.STRING)) {
+      int mark = machine.journal().mark();
+      Operand result = Omissions.inlineOrOmit(machine, method, operands);
+      boolean omitted = result instanceof Operand.Unusable && machine.journal().mark() == mark;
+      Operand hosted = omitted ? HostCode.leaveToHost(machine, call, operands) : null;
       return hosted != null ? hosted : result;
     }
     return inline(machine, method, operands);
   }
 
-  private static boolean isPlain(Machine machine, Operand operand) {
-    return !(operand instanceof Operand.Reference reference)
-        || reference.choices().stream()
-            .map(Operand.Choice::entity)
-            .allMatch(
-                object ->
-                    object.isValue()
-                        && !(object.kind() instanceof Kind.MemoryArray)
-                        && machine.state().fields(object).stream()
-                            .allMatch(Operand.Scalar.class::isInstance));
-  }
-
   private static boolean isHostOnly(String owner) {
     return Jdk.owns(owner) || RuntimeTypes.isHostOnly(owner);
-  }
-
-  /** Leaves the call out, with an unusable result, if it has problems and all are excusable. */
-  static Operand inlineOrDrop(
-      Machine machine, Method method, List<Operand> operands, Predicate<Problem> excusable) {
-    Path start = machine.path();
-    Position position = machine.position();
-    int mark = machine.journal().mark();
-    machine.tryFrom(start);
-    Operand result = machine.attempt(() -> inline(machine, method, operands));
-    List<Journal.Refused> refused = machine.journal().since(mark, Journal.Refused.class);
-    if (refused.isEmpty()
-        || !refused.stream().allMatch(entry -> excusable.test(entry.finding().problem()))) {
-      return result;
-    }
-    machine.journal().rollBack(mark);
-    machine.moveTo(position);
-    machine.tryFrom(start);
-    return new Operand.Unusable(refused.get(0).finding());
   }
 
   static Operand inline(Machine machine, Method method, List<Operand> operands) {

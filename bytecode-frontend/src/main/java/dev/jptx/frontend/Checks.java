@@ -9,6 +9,7 @@ import dev.jptx.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** The places where Java throws, with the JVM's own messages. */
 final class Checks {
@@ -100,7 +101,28 @@ final class Checks {
             }));
   }
 
-  private static void emit(Machine machine, Value condition, Expression exception) {
+  /** javac wraps what a record pattern's accessor throws. */
+  private static boolean isInPatternAccessor(Machine machine) {
+    List<Activation> active = machine.knowledge().active;
+    return IntStream.range(1, active.size())
+        .anyMatch(
+            i ->
+                active
+                    .get(i - 1)
+                    .method()
+                    .graph()
+                    .isPatternAccessor(active.get(i).call().instruction()));
+  }
+
+  private static Expression matchException(Expression cause) {
+    Call constructor =
+        Call.constructor("java/lang/MatchException", "(Ljava/lang/String;Ljava/lang/Throwable;)V");
+    return Expression.call(constructor, List.of(Expression.join(List.of(cause)), cause));
+  }
+
+  private static void emit(Machine machine, Value condition, Expression thrown) {
+    machine.journal().add(Journal.Effect.MAY_THROW);
+    Expression exception = isInPatternAccessor(machine) ? matchException(thrown) : thrown;
     List<Value> operands = new ArrayList<>(List.of(condition));
     operands.addAll(exception.values());
     machine.out().emit(Op.CHECK, new Recipe(exception.text()), operands);

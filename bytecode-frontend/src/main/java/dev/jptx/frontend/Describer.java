@@ -6,13 +6,14 @@ import static dev.jptx.frontend.classfile.Descriptors.STRING;
 import dev.jptx.frontend.Operand.Choice;
 import dev.jptx.frontend.Operand.Reference;
 import dev.jptx.frontend.Operand.Scalar;
+import dev.jptx.frontend.classfile.Constructors;
 import dev.jptx.frontend.classfile.Descriptors;
-import dev.jptx.frontend.classfile.Initializers;
 import dev.jptx.frontend.classfile.Method;
 import dev.jptx.ir.Value;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.objectweb.asm.Opcodes;
 
 /** Writes the expressions from which the host rebuilds operands, as they are at this moment. */
 final class Describer {
@@ -48,7 +49,8 @@ final class Describer {
         if (values + next.values().size() > MOST_VALUES
             || length + next.text().length() > LONGEST_TEXT) {
           throw machine.refusal(
-              Problem.UNPRINTABLE, "message of more than " + MOST_VALUES + " values");
+              Problem.UNPRINTABLE,
+              "text that grows in a loop, or has more than " + MOST_VALUES + " values,");
         }
         values += next.values().size();
         length += next.text().length();
@@ -80,29 +82,33 @@ final class Describer {
     return result == null ? Expression.NULL : result;
   }
 
-  /** Where any object will do, one that the host cannot rebuild is sent as its text. */
+  /**
+   * Where any object will do, it is sent as its text, and its {@code toString} runs when Java's
+   * would. An exception may keep what it is given, so it gets a record itself if that can be
+   * rebuilt.
+   */
   private Expression choice(String type, Choice choice, boolean certain) {
-    try {
-      return object(type, choice.entity());
-    } catch (Refusal refusal) {
-      Kind kind = choice.entity().kind();
-      Method toString =
-          kind instanceof Kind.Instance && type.equals(OBJECT)
-              ? machine
-                  .classes()
-                  .resolve(Descriptors.internalName(kind.type()), "toString", "()" + STRING)
-              : null;
-      if (toString == null || machine.knowledge().describing.contains(choice.entity())) {
-        throw refusal;
-      }
-      List<Operand> receiver = List.of(machine.referenceTo(choice.entity()));
-      Operand text =
-          machine.either(
-              certain ? machine.out().truth(true) : choice.condition(),
-              () -> Calls.inlineOrDrop(machine, toString, receiver, problem -> true),
-              machine::nullReference);
-      return operand(STRING, text);
+    Entity object = choice.entity();
+    String className = Descriptors.internalName(object.kind().type());
+    Method toString =
+        object.kind() instanceof Kind.Instance && type.equals(OBJECT)
+            ? machine.classes().resolve(className, "toString", "()" + STRING)
+            : null;
+    if (toString == null
+        || machine.knowledge().describing.contains(object)
+        || (machine.position().doomed()
+            && Constructors.faithful(machine.classes(), className) != null
+            && Omissions.areFixed(machine, machine.state().fields(object)))) {
+      return object(type, object);
     }
+    List<Operand> receiver = List.of(machine.referenceTo(object));
+    Call call = new Call(Opcodes.INVOKEVIRTUAL, className, "toString", toString.descriptor());
+    Operand text =
+        machine.either(
+            certain ? machine.out().truth(true) : choice.condition(),
+            () -> Calls.run(machine, call, toString, receiver),
+            machine::nullReference);
+    return operand(STRING, text);
   }
 
   Expression object(String type, Entity object) {
@@ -123,7 +129,8 @@ final class Describer {
     List<Entity> enclosing = machine.knowledge().describing;
     if (enclosing.contains(object)) {
       throw machine.refusal(
-          Problem.UNPRINTABLE, Descriptors.display(kind.type()) + " that holds itself");
+          Problem.UNPRINTABLE,
+          "an object of " + Descriptors.display(kind.type()) + " that holds itself");
     }
     enclosing.add(object);
     try {
@@ -137,15 +144,18 @@ final class Describer {
     if (kind instanceof Kind.LocalArray) {
       List<String> types = Collections.nCopies(fields.size(), kind.type().substring(1));
       return Expression.array(
-          kind.type(), new Describer(machine, machine.position().doomed()).all(types, fields));
+          kind.type(),
+          new Describer(
+                  machine,
+                  machine.position().doomed() && Descriptors.isReference(kind.type().substring(1)))
+              .all(types, fields));
     }
     Method constructor =
         kind instanceof Kind.Instance
-            ? Initializers.faithfulConstructor(
-                machine.classes(), Descriptors.internalName(kind.type()))
+            ? Constructors.faithful(machine.classes(), Descriptors.internalName(kind.type()))
             : null;
     if (constructor == null) {
-      throw machine.refusal(Problem.UNPRINTABLE, Descriptors.display(kind.type()));
+      throw machine.refusal(Problem.UNPRINTABLE, "this " + Descriptors.display(kind.type()));
     }
     List<Expression> components =
         new Describer(machine, false).all(Descriptors.parameters(constructor.descriptor()), fields);

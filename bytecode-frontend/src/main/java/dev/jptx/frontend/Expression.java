@@ -5,6 +5,7 @@ import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * A recipe for the host, in the syntax of {@code docs/formats.md}, and the values that it reads.
@@ -14,6 +15,9 @@ record Expression(String text, List<Value> values) {
 
   /** Something that the host cannot be told. */
   static final Expression UNKNOWN = new Expression("unknown", List.of());
+
+  private static final Pattern QUOTED =
+      Pattern.compile("\"(?:[^\"\\\\]|\\\\.)*+\"", Pattern.DOTALL);
 
   static Expression text(String text) {
     return new Expression('"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"', List.of());
@@ -29,6 +33,20 @@ record Expression(String text, List<Value> values) {
 
   static Expression classLiteral(String type) {
     return form("class", List.of(type), List.of());
+  }
+
+  /** For a call: makes it, and gives its receiver rather than its result. */
+  Expression forItsReceiver() {
+    return new Expression("(after" + text.substring("(call".length()), values);
+  }
+
+  static boolean mayBeNull(String text) {
+    return text.startsWith("(call ") && !text.startsWith("(call \"Ljava/lang/String;\"");
+  }
+
+  /** Whether {@link #UNKNOWN} is part of it. */
+  boolean hasUnknown() {
+    return QUOTED.matcher(text).replaceAll("").contains(UNKNOWN.text);
   }
 
   static boolean isClassLiteral(String text) {
@@ -55,8 +73,9 @@ record Expression(String text, List<Value> values) {
     return form("enum", List.of(type), List.of(number(ordinal)));
   }
 
-  static Expression field(String owner, String name) {
-    return form("field", List.of(Descriptors.of(owner), name), List.of());
+  /** An instance field takes its object. */
+  static Expression field(String owner, String name, Expression... object) {
+    return form("field", List.of(Descriptors.of(owner), name), List.of(object));
   }
 
   /** The operands include an instance method's receiver, but not a constructor's. */

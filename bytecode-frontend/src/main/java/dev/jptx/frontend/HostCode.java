@@ -5,9 +5,12 @@ import static dev.jptx.frontend.classfile.Descriptors.STRING;
 
 import dev.jptx.frontend.Operand.Reference;
 import dev.jptx.frontend.Operand.Scalar;
+import dev.jptx.frontend.classfile.Constructors;
 import dev.jptx.frontend.classfile.Descriptors;
+import dev.jptx.frontend.classfile.Method;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Recipe;
+import dev.jptx.ir.Value;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -56,15 +59,26 @@ final class HostCode {
   /** A call of a method that has no GPU version. */
   static Operand invoke(Machine machine, Call call, List<Operand> operands) {
     boolean makesText = call.resultType().equals(STRING) && TEXT_MAKERS.contains(call.name());
+    if (!makesText && !Omissions.areFixed(machine, operands)) {
+      return invokeOnChangeable(machine, call, operands);
+    }
     if (!makesText && !machine.position().doomed()) {
       operands.forEach(machine::usable); // one error is enough for a chain of calls
       throw machine.refusal(problemWith(call.owner()), call.toString());
     }
     try {
-      return hold(machine, call.resultType(), new Describer(machine, false).call(call, operands));
+      return resultOf(machine, call, new Describer(machine, false).call(call, operands));
     } catch (Refusal refusal) {
       return new Operand.Unusable(refusal.finding());
     }
+  }
+
+  /** The host would get a copy, and what it did to that would be lost. */
+  private static Operand invokeOnChangeable(Machine machine, Call call, List<Operand> operands) {
+    operands.forEach(machine::usable);
+    Finding finding = machine.finding(problemWith(call.owner()), call.toString());
+    Omissions.spoil(machine, operands, finding);
+    throw new Refusal(finding);
   }
 
   static Problem problemWith(String className) {
@@ -95,7 +109,7 @@ final class HostCode {
       return null;
     }
     try {
-      return hold(machine, result, new Describer(machine, false).call(call, operands));
+      return resultOf(machine, call, new Describer(machine, false).call(call, operands));
     } catch (Refusal cannotBeSent) {
       return null;
     }
@@ -106,30 +120,68 @@ final class HostCode {
       if (BUILDERS.contains(cell.type())) {
         return invokeOnBuilder(machine, receiver, call, operands);
       }
-      if (call.isConstructor()) {
-        machine
-            .state()
-            .setField(
-                receiver,
-                0,
-                hold(machine, cell.type(), new Describer(machine, true).call(call, operands)));
-        return machine.nothing();
-      }
-      if (!makes(machine, cell.type())) {
-        // The call may change the object, and a recipe has no way to say so.
-        Operand result = invoke(machine, call, operands);
-        Finding changed = machine.finding(Problem.JDK_MEMBER, call.toString());
-        machine.state().setField(receiver, 0, new Operand.Unusable(changed));
-        return result;
-      }
+      return invokeOnCell(machine, receiver, cell.type(), call, operands);
     }
-    if (receiver.kind() instanceof Kind.Hosted hosted
-        && (hosted.recipe().equals(STANDARD_OUT.text())
-            || hosted.recipe().equals(STANDARD_ERROR.text()))
+    if (isStandardStream(receiver)
         && Set.of("print", "println", "printf", "format").contains(call.name())) {
       return print(machine, call, operands);
     }
+    if (isStandardStream(receiver) && call.name().equals("flush")) {
+      return machine.nothing(); // the host prints it all when it next waits
+    }
     return invoke(machine, call, operands);
+  }
+
+  /**
+   * The object stands for its constructor and the calls made on it since, which the host repeats.
+   */
+  private static Operand invokeOnCell(
+      Machine machine, Entity object, String type, Call call, List<Operand> operands) {
+    requireHarmless(machine, call, operands);
+    Expression made = new Describer(machine, true).call(call, operands);
+    machine
+        .state()
+        .setField(
+            object, 0, hold(machine, type, call.isConstructor() ? made : made.forItsReceiver()));
+    return resultOf(machine, call, made);
+  }
+
+  private static Operand resultOf(Machine machine, Call call, Expression expression) {
+    String type = call.resultType();
+    Reference result = hold(machine, type, expression);
+    return type.startsWith("L") && makes(machine, type)
+        ? machine.create(new Kind.HostedCell(type), List.of(result))
+        : result;
+  }
+
+  private static boolean isStandardStream(Entity object) {
+    return object.kind() instanceof Kind.Hosted hosted
+        && (hosted.recipe().equals(STANDARD_OUT.text())
+            || hosted.recipe().equals(STANDARD_ERROR.text()));
+  }
+
+  /** Whether it is not null. Only the host knows that of what its methods return. */
+  static Value isPresent(Machine machine, Operand operand) {
+    Reference reference = machine.reference(operand);
+    for (Operand.Choice choice : reference.choices()) {
+      if (choice.entity().kind() instanceof Kind.Hosted hosted
+          && Expression.mayBeNull(hosted.recipe())) {
+        throw machine.refusal(
+            Problem.STRING, "a test of this " + Descriptors.display(hosted.type()));
+      }
+    }
+    return reference.present();
+  }
+
+  /** The host makes an exception only if it is thrown, so until then its code must not matter. */
+  private static void requireHarmless(Machine machine, Call call, List<Operand> operands) {
+    Method code = machine.classes().resolve(call.owner(), call.name(), call.descriptor());
+    if (code != null
+        && !machine.position().doomed()
+        && !(Omissions.areFixed(machine, operands)
+            && Constructors.isQuiet(machine.classes(), code, false))) {
+      throw machine.refusal(Problem.HOST_ONLY, call + ", away from a throw,");
+    }
   }
 
   /** A builder stands for its text so far. */
@@ -183,7 +235,17 @@ final class HostCode {
   }
 
   private static Operand print(Machine machine, Call call, List<Operand> operands) {
-    Expression print = new Describer(machine, false).call(call, operands);
+    machine.journal().add(Journal.Effect.PRINTS);
+    Expression print;
+    try {
+      print = new Describer(machine, false).call(call, operands);
+      if (print.hasUnknown()) {
+        throw machine.refusal(Problem.UNPRINTABLE, "a part of this text");
+      }
+    } catch (Refusal refusal) {
+      machine.report(refusal.finding()); // output matters even on the way to an exception
+      throw refusal;
+    }
     machine.out().emit(Op.PRINT, new Recipe(print.text()), print.values());
     return operands.get(0);
   }

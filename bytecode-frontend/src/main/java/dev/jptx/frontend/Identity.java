@@ -17,7 +17,11 @@ final class Identity {
     Builder out = machine.out();
     Reference x = machine.reference(left);
     Reference y = machine.reference(right);
-    Value same = out.emit(Op.AND, out.not(x.present()), out.not(y.present()));
+    Value same =
+        out.emit(
+            Op.AND,
+            out.not(HostCode.isPresent(machine, x)),
+            out.not(HostCode.isPresent(machine, y)));
     for (Choice a : x.choices()) {
       for (Choice b : y.choices()) {
         Value chosen = out.emit(Op.AND, a.condition(), b.condition());
@@ -41,6 +45,11 @@ final class Identity {
         && Expression.isClassLiteral(y.recipe())) {
       return machine.out().truth(x.equals(y));
     }
+    if (isOnStack(a) || isOnStack(b)) {
+      return isOnStack(a) && isOnStack(b)
+          ? machine.out().emit(Op.EQ, addressOf(machine, a), addressOf(machine, b))
+          : machine.out().truth(false);
+    }
     boolean inRegisters =
         a.kind() instanceof Kind.LocalArray || b.kind() instanceof Kind.LocalArray;
     if ((a.isCopy() || b.isCopy()) && !inRegisters) {
@@ -50,12 +59,21 @@ final class Identity {
     return machine.out().truth(false);
   }
 
+  private static boolean isOnStack(Entity object) {
+    return object.kind() instanceof Kind.MemoryArray array && array.space() == Kind.Space.LOCAL;
+  }
+
+  private static Value addressOf(Machine machine, Entity array) {
+    return machine.out().emit(Op.BITCAST, machine.value(machine.state().field(array, 0)));
+  }
+
   static Operand classOf(Machine machine, String type) {
     return HostCode.hold(machine, "Ljava/lang/Class;", Expression.classLiteral(type));
   }
 
   static Value isInstance(Machine machine, Operand operand, String type) {
     Reference reference = machine.reference(operand);
+    HostCode.isPresent(machine, reference);
     return anyOf(machine, reference, instances(machine, reference, type));
   }
 

@@ -44,6 +44,7 @@ final class InlinePtx {
     if (!method.has(Opcodes.ACC_STATIC)) {
       throw bad("it is not static");
     }
+    machine.journal().add(Journal.Effect.CHANGES);
     return bind(0, List.of());
   }
 

@@ -76,10 +76,19 @@ final class Instances {
     return machine.dispatch(
         receiver,
         object -> {
+          if (object.kind() instanceof Kind.HostedCell) {
+            Omissions.spoil(
+                machine,
+                List.of(machine.referenceTo(object)),
+                machine.finding(Problem.HOST_ONLY, Statics.nameOf(node)));
+          }
           Field field = resolve(machine, object, node);
           if (object.isValue()) {
             throw machine.refusal(
                 Problem.MUTABLE_STATIC, field + ", in an object that a static field holds,");
+          }
+          if (object.phase() == Phase.COMPLETE) {
+            machine.journal().add(Journal.Effect.CHANGES);
           }
           machine.state().setField(object, indexOf(machine, object, field), value);
           return machine.nothing();
@@ -87,7 +96,7 @@ final class Instances {
   }
 
   private static Field resolve(Machine machine, Entity object, FieldInsnNode node) {
-    String name = Descriptors.simpleName(node.owner) + "." + node.name;
+    String name = Statics.nameOf(node);
     if (!(object.kind() instanceof Kind.Instance || object.kind() instanceof Kind.EnumConstant)) {
       throw machine.refusal(Problem.HOST_ONLY, name);
     }

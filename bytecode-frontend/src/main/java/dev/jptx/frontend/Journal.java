@@ -24,6 +24,13 @@ final class Journal {
   /** Two objects of this type were compared by identity, which a merge had given up. */
   record LostIdentity(String type) implements Entry {}
 
+  /** Something that could be seen, and so must not be left out. */
+  enum Effect implements Entry {
+    CHANGES,
+    MAY_THROW,
+    PRINTS
+  }
+
   /** A barrier or a shared array. */
   record BlockWide(Value instruction, Position position) implements Entry {}
 

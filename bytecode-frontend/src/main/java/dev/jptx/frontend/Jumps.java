@@ -64,8 +64,8 @@ final class Jumps {
   private Value condition(int opcode, List<Operand> operands) {
     return switch (opcode) {
       case GOTO -> out.truth(true);
-      case IFNONNULL -> machine.reference(operands.get(0)).present();
-      case IFNULL -> out.not(machine.reference(operands.get(0)).present());
+      case IFNONNULL -> HostCode.isPresent(machine, operands.get(0));
+      case IFNULL -> out.not(HostCode.isPresent(machine, operands.get(0)));
       case IF_ACMPEQ -> Identity.same(machine, operands.get(0), operands.get(1));
       case IF_ACMPNE -> out.not(Identity.same(machine, operands.get(0), operands.get(1)));
       case IFEQ, IFNE, IFLT, IFGE, IFGT, IFLE ->

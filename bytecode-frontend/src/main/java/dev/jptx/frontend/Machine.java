@@ -104,6 +104,7 @@ final class Machine {
 
   /** Notes where an instruction that {@link BlockRules} applies to comes from. */
   Value blockWide(Value instruction) {
+    journal.add(Journal.Effect.CHANGES);
     journal.add(new Journal.BlockWide(instruction, position));
     return instruction;
   }

@@ -174,7 +174,8 @@ final class Merge {
       while (!unmatched.get(path).isEmpty()) {
         List<@Nullable Entity> members = members(path, unmatched);
         if (limitingPath >= 0 && members.get(limitingPath) == null) {
-          String what = "each trip of this loop keeps one more object";
+          String what =
+              "the objects that this loop keeps, or their links, change from trip to trip";
           return unusable(new Unusable(machine.finding(Problem.OBJECT_ESCAPES, what)), sources);
         }
         outgrowsFirst |= path > 0;

@@ -18,7 +18,7 @@ public enum Problem {
       "this writes to a static table, of which the kernel has only a copy",
       "write to an array parameter, or to a local array"),
   UNSUPPORTED_STATIC(
-      "%s is a %s, which cannot be copied to the GPU",
+      "%s has the type %s, which cannot be copied to the GPU",
       "keep the data in primitives, enums, records or arrays of those, or pass it as a parameter"),
   UNKNOWN_CLASS(
       "the class of %s is not known until the program runs, so its methods cannot be inlined",
@@ -27,7 +27,7 @@ public enum Problem {
       "%s, and a GPU has no heap to keep it in",
       "keep a fixed number of objects, and store lasting data in arrays of primitives or records"),
   IDENTITY(
-      "the identity of a %s is not kept on the GPU, where it is a plain value",
+      "the identity of this %s is not kept on the GPU, where it is a plain value",
       "compare contents, with equals or field by field, or keep an int that says which one it is"),
   STRING(
       "%s needs a string's characters, which stay on the host",
@@ -43,13 +43,13 @@ public enum Problem {
       "call the method of Math, which meets its own error bound"),
   JDK_MEMBER(
       "%s has no GPU version",
-      "compute the value on the host and pass it as a parameter; for random numbers, use Philox"),
+      "compute the value on the host and pass it as a parameter, or write the code in plain Java; Philox gives random numbers"),
   HOST_ONLY(
       "%s works only on the host",
       "call it before or after the launch; in a kernel, a device array has length, get and set"),
   NATIVE_METHOD("%s is native, so it has no bytecode to compile", "write the method in Java"),
   UNPRINTABLE(
-      "a %s cannot be sent to the host to be printed",
+      "%s cannot be sent to the host to be printed",
       "print its fields; primitives, strings, enums, records and local arrays can be sent"),
   ARRAY_LENGTH(
       "the length of a local array must be known at compile time",

@@ -41,8 +41,7 @@ final class Statics {
       return Enums.switchMap(machine, map.get());
     }
     Operand value = read(machine, List.of(field));
-    boolean isText = field.isFinal() && node.desc.equals(Descriptors.STRING);
-    return value instanceof Unusable && (isText || machine.position().doomed())
+    return value instanceof Unusable && machine.position().doomed()
         ? leftToHost(machine, field.owner(), node)
         : machine.usable(value);
   }
@@ -104,6 +103,13 @@ final class Statics {
           .map(element -> table(machine, path, element))
           .orElseGet(() -> unsupported(machine, field));
     }
+    if (type.equals(Descriptors.STRING)) {
+      Expression text = Expression.field(path.get(0).owner(), path.get(0).name());
+      for (Field next : path.subList(1, path.size())) {
+        text = Expression.field(next.owner(), next.name(), text);
+      }
+      return HostCode.hold(machine, type, text);
+    }
     Optional<Primitive> boxed = Primitive.boxedBy(type);
     if (boxed.isPresent()) {
       return Boxes.box(machine, boxed.get(), scalar(machine, path, boxed.get()));
@@ -134,7 +140,7 @@ final class Statics {
             : Initializers.constructedClass(classes, field);
     String className = exact.orElse(declared);
     Problem problem = Jdk.owns(className) ? HostCode.problemWith(className) : Problem.UNKNOWN_CLASS;
-    if (problem == Problem.COLLECTION || problem == Problem.STRING) {
+    if (problem == Problem.COLLECTION) {
       return new Unusable(machine.finding(problem, field.toString()));
     }
     if (exact.isEmpty()) {

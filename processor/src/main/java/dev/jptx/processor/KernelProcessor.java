@@ -140,7 +140,12 @@ public final class KernelProcessor extends AbstractProcessor {
   private void reportErrors(Elements elements) {
     List<ElementError> errors = new ArrayList<>();
     for (ClassKey key : faulty) {
-      errors.addAll(check(key).errors());
+      KernelClass type = check(key);
+      for (ElementError error : type.errors()) {
+        if (ptxStage == null || !ptxStage.postpone(error, type.element())) {
+          errors.add(error);
+        }
+      }
     }
     for (ClassError error : unwritten) {
       errors.add(new ElementError(error.message(), error.type().find(elements), null, null));

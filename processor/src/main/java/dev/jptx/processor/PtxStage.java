@@ -45,6 +45,8 @@ final class PtxStage implements TaskListener {
     Compiler create(ClassSource classes);
   }
 
+  private record Postponed(String message, String owner, Caret caret) {}
+
   private record Job(KernelSpec spec, String resource, Caret declaration) {}
 
   /** Kernels that share a faulty helper meet the same error by different calls. */
@@ -63,6 +65,7 @@ final class PtxStage implements TaskListener {
   private final Options options;
   private final Fingerprints fingerprints = new Fingerprints(this::readClass);
   private final Set<String> cleared = new HashSet<>();
+  private final List<Postponed> postponed = new ArrayList<>();
   private final List<Job> jobs = new ArrayList<>();
   private final Set<Reported> reported = new HashSet<>();
 
@@ -94,6 +97,18 @@ final class PtxStage implements TaskListener {
     }
   }
 
+  /**
+   * Holds back an error at a declaration. It would stop javac before there are class files, and
+   * hide the errors in all kernels' bodies. False if it has no place in the source.
+   */
+  boolean postpone(ElementError error, TypeElement owner) {
+    TreePath place = trees.getPath(error.element(), error.annotation(), error.value());
+    if (place != null) {
+      postponed.add(new Postponed(error.message(), internalName(owner), Caret.at(place)));
+    }
+    return place != null;
+  }
+
   @Override
   public void finished(TaskEvent event) {
     try {
@@ -101,7 +116,11 @@ final class PtxStage implements TaskListener {
         case ANALYZE -> analysed(event.getTypeElement());
         case GENERATE ->
             sources.generated(internalName(event.getTypeElement()), event.getCompilationUnit());
-        case COMPILATION -> finish();
+        case COMPILATION -> {
+          postponed.forEach(error -> error.caret().error(trees, error.message()));
+          finish();
+          postponed.forEach(error -> discard(error.owner(), error.caret()));
+        }
         default -> {}
       }
     } catch (RuntimeException | Error e) {
@@ -117,7 +136,7 @@ final class PtxStage implements TaskListener {
       return; // package-info or module-info
     }
     new LocalKernels(trees).scan(tree, null);
-    if (!jobs.isEmpty()) {
+    if (!jobs.isEmpty() || !postponed.isEmpty()) {
       sources.analysed(internalName(type), tree);
     }
   }
@@ -222,14 +241,19 @@ final class PtxStage implements TaskListener {
   }
 
   private void discard(Job job) {
+    discard(job.spec().owner(), job.declaration());
+  }
+
+  private void discard(String owner, Caret place) {
     List<String> names = new ArrayList<>();
-    for (String name : sources.classesOf(job.declaration().unit())) {
+    for (String name : sources.classesOf(place.unit())) {
       names.add(BuildFiles.nameOf(name) + ".class");
     }
     try {
-      files.deleteResources(job.spec().owner(), names);
+      files.deleteResources(owner, names);
     } catch (UncheckedIOException e) {
-      reportFailure(job, e);
+      place.error(
+          trees, FILE_ERROR.describe(owner.replace('/', '.'), requireNonNull(e.getCause())));
     }
   }
 

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.File;
 import java.io.IOException;
@@ -57,7 +56,6 @@ class DocsCodeTest {
   @ParameterizedTest
   @ValueSource(strings = {"README.md", "docs/tutorial.md", "docs/install.md"})
   void thePageIsTrue(String page) throws Exception {
-    assumeTrue(Files.exists(ROOT.resolve(page)), page + " is missing");
     check(Files.readString(ROOT.resolve(page)));
   }
 

@@ -38,6 +38,21 @@ class ProblemTest {
               a[0] = 0;
             }
           }""",
+          "KERNEL «CATCH»try { a[0] = 1 / n; } catch (Throwable t) { a[1] = 0; throw t; } }",
+          """
+          static String sign(int n) { return n > 0 ? "+".toUpperCase().intern() : null; }
+          KERNEL
+            «STRING»if (sign(n) == null) a[0] = 1;
+          }""",
+          """
+          static String name(int n) {
+            if (n < 0) throw new IllegalArgumentException();
+            return "a"«STRING».toUpperCase();
+          }
+          KERNEL String unused = name(n); }""",
+          """
+          static class Noisy extends RuntimeException { Noisy(int[] a) { a[0] = 5; } }
+          KERNEL Noisy e = «HOST_ONLY»new Noisy(a); if (n == 7) throw e; }""",
           "KERNEL Object o = new Object(); «SYNCHRONIZED»synchronized (o) { a[0]++; } }",
           """
           static synchronized int f() { return 1; }

@@ -3,31 +3,24 @@ package dev.jptx.frontend.classfile;
 import static org.objectweb.asm.Opcodes.*;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.IntInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodInsnNode;
-import org.objectweb.asm.tree.VarInsnNode;
 import org.objectweb.asm.tree.analysis.Analyzer;
 import org.objectweb.asm.tree.analysis.AnalyzerException;
 import org.objectweb.asm.tree.analysis.Frame;
 import org.objectweb.asm.tree.analysis.SourceInterpreter;
 import org.objectweb.asm.tree.analysis.SourceValue;
 
-/** What initializers and constructors show without being run. */
+/** What a static initializer shows without being run. */
 public final class Initializers {
   /** javac's name for the array that maps an enum's ordinals to the cases of a switch. */
   private static final String SWITCH_MAP = "$SwitchMap$";
@@ -65,7 +58,7 @@ public final class Initializers {
       return Optional.empty();
     }
     Method constructor = classes.declared(call.owner, "<init>", call.desc);
-    int argument = constructor == null ? -1 : storedArgument(constructor, field);
+    int argument = constructor == null ? -1 : Constructors.storedArgument(constructor, field);
     if (argument < 0) {
       return Optional.empty();
     }
@@ -82,27 +75,6 @@ public final class Initializers {
     } catch (AnalyzerException damaged) {
       return Optional.empty();
     }
-  }
-
-  /** Which of its arguments a constructor stores in the field, unchanged; otherwise -1. */
-  private static int storedArgument(Method constructor, Field field) {
-    List<Integer> locals = new ArrayList<>();
-    int next = 1;
-    for (String type : Descriptors.parameters(constructor.descriptor())) {
-      locals.add(next);
-      next += Descriptors.slots(type);
-    }
-    Set<Integer> stored = new HashSet<>();
-    Set<Integer> changed = new HashSet<>();
-    for (AbstractInsnNode node : constructor.node().instructions) {
-      Bytecodes.localWritten(node).ifPresent(changed::add);
-      if (node.getOpcode() == PUTFIELD && ((FieldInsnNode) node).name.equals(field.name())) {
-        stored.add(node.getPrevious() instanceof VarInsnNode load ? load.var : -1);
-      }
-    }
-    return stored.size() == 1 && Collections.disjoint(stored, changed)
-        ? locals.indexOf(stored.iterator().next())
-        : -1;
   }
 
   /** Whether a static field's initializer makes an array on the spot. */
@@ -126,21 +98,6 @@ public final class Initializers {
     return producer(classes, field)
         .filter(node -> node instanceof MethodInsnNode call && call.name.equals("<init>"))
         .map(node -> ((MethodInsnNode) node).owner);
-  }
-
-  /** A record's canonical constructor, if it stores its arguments unchanged. */
-  public static @Nullable Method faithfulConstructor(Classes classes, String className) {
-    if (!classes.isRecord(className)) {
-      return null;
-    }
-    List<Field> components = classes.instanceFields(className);
-    String descriptor =
-        components.stream().map(Field::descriptor).collect(Collectors.joining("", "(", ")V"));
-    Method constructor = Objects.requireNonNull(classes.declared(className, "<init>", descriptor));
-    return IntStream.range(0, components.size())
-            .allMatch(i -> storedArgument(constructor, components.get(i)) == i)
-        ? constructor
-        : null;
   }
 
   /** Reads the statements {@code map[E.CONSTANT.ordinal()] = n} that javac generates. */

@@ -13,9 +13,11 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.LineNumberNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 import org.objectweb.asm.tree.TypeInsnNode;
@@ -33,6 +35,7 @@ public final class MethodGraph {
 
   private final List<BasicBlock> blocks = new ArrayList<>();
   private final Map<LabelNode, BasicBlock> labels = new HashMap<>();
+  private final Set<AbstractInsnNode> patternAccessors = new HashSet<>();
   private final BasicBlock exit = new BasicBlock();
   private final List<Region> regions;
 
@@ -100,23 +103,31 @@ public final class MethodGraph {
   }
 
   /**
-   * A fault ends the launch and leaves its arrays unspecified, so a handler that only cleans up and
-   * rethrows changes nothing. Nor does the one that javac puts around a record pattern's accessors.
+   * A fault ends the launch and leaves its arrays unspecified, so {@code finally} and the closing
+   * of a resource change nothing. The handler around a record pattern's accessors only wraps.
    */
   private boolean catches(TryCatchBlockNode handler) {
     BasicBlock code = blockAt(handler.handler);
-    if ((handler.type == null || handler.type.equals("java/lang/Throwable")) && rethrows(code)) {
-      return false;
-    }
-    return code.instructions.stream()
-        .noneMatch(
+    if (code.instructions.stream()
+        .anyMatch(
             i ->
                 i.node() instanceof TypeInsnNode type
-                    && type.desc.equals("java/lang/MatchException"));
+                    && type.desc.equals("java/lang/MatchException"))) {
+      for (AbstractInsnNode node = handler.start; node != handler.end; node = node.getNext()) {
+        patternAccessors.add(node);
+      }
+      return false;
+    }
+    List<Instruction> cleanUp = codeBeforeRethrow(code);
+    boolean closes =
+        cleanUp.stream()
+            .anyMatch(i -> i.node() instanceof MethodInsnNode call && call.name.equals("close"));
+    return cleanUp.isEmpty()
+        || !(handler.type == null || (handler.type.equals("java/lang/Throwable") && closes));
   }
 
-  /** Whether a handler stores its exception, and every way on throws that again. */
-  private static boolean rethrows(BasicBlock handler) {
+  /** A handler's code, if it stores its exception and every way on throws that again; else none. */
+  private static List<Instruction> codeBeforeRethrow(BasicBlock handler) {
     OptionalInt caught = Bytecodes.localWritten(handler.instructions.get(0).node());
     List<BasicBlock> reached = new ArrayList<>(List.of(handler));
     Set<BasicBlock> seen = new HashSet<>(reached);
@@ -125,11 +136,17 @@ public final class MethodGraph {
       if (code.get(code.size() - 1).node().getOpcode() == ATHROW
           && (code.size() < 2
               || !Bytecodes.localRead(code.get(code.size() - 2).node()).equals(caught))) {
-        return false;
+        return List.of();
       }
       reached.get(i).successors.stream().filter(seen::add).forEach(reached::add);
     }
-    return caught.isPresent() && handler.isDoomed();
+    return caught.isPresent() && handler.isDoomed()
+        ? reached.stream().flatMap(block -> block.instructions.stream()).toList()
+        : List.of();
+  }
+
+  public boolean isPatternAccessor(@Nullable AbstractInsnNode call) {
+    return patternAccessors.contains(call);
   }
 
   public BasicBlock entry() {

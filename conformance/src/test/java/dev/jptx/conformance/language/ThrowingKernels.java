@@ -204,6 +204,82 @@ final class ThrowingKernels {
     }
   }
 
+  @SuppressWarnings("serial")
+  static final class Coded extends RuntimeException {
+    private int code;
+
+    Coded plus(int more) {
+      code += more;
+      return this;
+    }
+
+    void twice() {
+      code *= 2;
+    }
+
+    @Override
+    public String getMessage() {
+      return "code " + code + " from " + getCause();
+    }
+  }
+
+  @Kernel
+  static void changedBeforeItIsThrown(int x, int y, long[] out) {
+    if (x > 3) {
+      Coded coded = new Coded().plus(y);
+      coded.twice();
+      coded.initCause(new ArithmeticException("cause " + x));
+      throw coded;
+    }
+  }
+
+  enum Level {
+    LOW("low"),
+    HIGH("high");
+    final String label;
+
+    Level(String label) {
+      this.label = label;
+    }
+  }
+
+  static final String UNSET = System.getProperty("jptx.test.unset");
+
+  @Kernel
+  static void staticText(int x, int y, long[] out) {
+    out[0] = UNSET == null ? 1 : 2;
+    if (x > 3) {
+      throw new IllegalStateException("too " + (y > 0 ? Level.HIGH : Level.LOW).label);
+    }
+  }
+
+  record Inverse(int value) {
+    @Override
+    public String toString() {
+      return "1/" + 10 / value;
+    }
+  }
+
+  @Kernel
+  static void textThatThrowsUnseen(int x, int y, long[] out) {
+    String text = "inverse " + new Inverse(x);
+    if (y == 7) {
+      throw new IllegalStateException(text);
+    }
+  }
+
+  @Kernel
+  static void buffersTakeTurns(int x, int y, long[] out) {
+    int[] front = new int[100];
+    int[] back = new int[100];
+    int[] current = front;
+    for (int i = 0; i < (x & 15); i++) {
+      current[(i * y) & 63]++;
+      current = current == front ? back : front;
+    }
+    out[0] = 100L * front[y & 63] + back[y & 63];
+  }
+
   @Kernel
   static void chosenMessage(int x, int y, long[] out) {
     String side = x < y ? "below" : "above " + y;

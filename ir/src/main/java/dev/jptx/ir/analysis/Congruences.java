@@ -65,6 +65,7 @@ public final class Congruences {
       case BITCAST ->
           value.operand(0).type().isAddress() ? residue(value.operand(0), modulus) : null;
       case ADD, OFFSET -> sum(value, 1, modulus);
+      case NEG -> scaled(value.operand(0), -1, modulus);
       case SUB -> sum(value, -1, modulus);
       case ELEMENT -> sum(value, ((Aux.Bytes) value.aux()).count(), modulus);
       case SHL ->

@@ -275,7 +275,7 @@ final class Intervals {
       }
     }
     // A counter that steps by 16 stops at a multiple of 16.
-    int step = x == unguarded ? 1 : 1 << zeros.of(value);
+    int step = x.equals(unguarded) ? 1 : 1 << zeros.of(value);
     return step == 1 ? x : x.with(x, x.low(), formulas.apply(Operator.AND, x.high(), -step));
   }
 

@@ -73,7 +73,7 @@ final class Addresses {
     }
     if (value.is(Op.ELEMENT)) {
       Polynomial index = Polynomial.of(value.operand(1));
-      Value address = afresh(out, value, regroup(out, value, index), facts);
+      Value address = regroup(out, value, index, facts);
       lowered.put(address, new Element(value.operand(0), value.aux(), index, address));
       return address;
     }
@@ -127,25 +127,29 @@ final class Addresses {
     return loops.homeOf(value) == current && !value.is(Op.ARGUMENT);
   }
 
-  /**
-   * The index again, with what stays the same in the loop first, and in shared memory its constant
-   * last.
-   */
-  private Value regroup(Builder out, Value element, Polynomial index) {
+  /** Starts from what stays the same in the loop, so that a trip adds only what varies. */
+  private Value regroup(Builder out, Value element, Polynomial index, Facts facts) {
     Loops.Loop loop = loops.around(out.block());
     Predicate<Value> varies = factor -> loop != null && loops.defines(loop, factor);
     Polynomial varying = index.filter(varies, true);
     Polynomial steady = index.filter(varies, false);
     Value zero = out.constant(index.type(), 0);
     boolean simple = varying.terms().size() <= 1 && !checked.contains(element.operand(1));
-    if (simple && element.type() == Type.SHARED && index.coefficient() != 0) {
-      Value variables =
-          varying.emit(out, steady.filter(factor -> true, true).emit(out, zero, varies), varies);
-      return out.emit(Op.ADD, variables, index.coefficient());
+    if (simple && element.type() == Type.SHARED && index.type() == Type.I32) {
+      // These addresses wrap as indices do, so every part can be scaled by itself.
+      Value address = element.operand(0);
+      for (Polynomial part : List.of(steady.filter(factor -> true, true), varying)) {
+        address =
+            out.emit(Op.OFFSET, address, bytes(out, part.emit(out, zero, varies), element.aux()));
+      }
+      return displace(out, address, index.coefficient(), element.aux());
     }
-    return simple && varying.terms().size() == 1 && steady.terms().size() > 1
-        ? varying.emit(out, steady.emit(out, zero, varies), varies)
-        : element.operand(1);
+    boolean gains = simple && varying.terms().size() == 1 && steady.terms().size() > 1;
+    return afresh(
+        out,
+        element,
+        gains ? varying.emit(out, steady.emit(out, zero, varies), varies) : element.operand(1),
+        facts);
   }
 
   private static Value afresh(Builder out, Value element, Value index, Facts facts) {

@@ -4,6 +4,7 @@ import dev.jptx.ir.Block;
 import dev.jptx.ir.Builder;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Parameter;
+import dev.jptx.ir.Range;
 import dev.jptx.ir.Special;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
@@ -110,6 +111,27 @@ final class Assumptions {
                 return needs.isPresent();
               });
     }
+  }
+
+  /** Unsigned division is shorter, and lets a remainder share its quotient. */
+  static void divisorsArePositive(Variant variant) {
+    LaunchProver prover = new LaunchProver(variant.kernel(), variant.preconditions().formulas());
+    Rewriter.withFacts(
+        variant.kernel(),
+        (out, value, facts) -> {
+          if (!(value.is(Op.DIV) || value.is(Op.REM))
+              || !value.operand(1).is(Op.ARGUMENT)
+              || !facts.isNonNegative(value.operand(0))) {
+            return null;
+          }
+          Optional<Collection<Requirement>> needs =
+              prover.toStayWithin(
+                  value.operand(1), new Range(1, Long.MAX_VALUE), variant.kernel().entry());
+          needs.ifPresent(all -> variant.preconditions().require("divisors are positive", all));
+          return needs.isEmpty()
+              ? null
+              : out.emit(value.is(Op.DIV) ? Op.UDIV : Op.UREM, value.operand(0), value.operand(1));
+        });
   }
 
   static void arraysAreDisjoint(Variant variant) {

@@ -1,5 +1,6 @@
 package dev.jptx.ir.passes;
 
+import dev.jptx.ir.Block;
 import dev.jptx.ir.Builder;
 import dev.jptx.ir.Cell;
 import dev.jptx.ir.Kernel;
@@ -7,7 +8,10 @@ import dev.jptx.ir.Op;
 import dev.jptx.ir.Range;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Facts;
+import java.util.HashSet;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Picks a cheaper operation where the operands' ranges make it give the same result. */
@@ -15,7 +19,38 @@ final class Narrowing {
   private Narrowing() {}
 
   static void run(Kernel kernel) {
-    Rewriter.withFacts(kernel, Narrowing::narrow);
+    Set<Value> signMatters = usedUnmasked(kernel);
+    Rewriter.withFacts(
+        kernel,
+        (out, value, facts) ->
+            value.is(Op.LOAD) && !signMatters.contains(value)
+                ? loadUnsigned(out, value)
+                : narrow(out, value, facts));
+  }
+
+  /** The values that something uses other than a mask such as {@code b & 0xff}. */
+  private static Set<Value> usedUnmasked(Kernel kernel) {
+    Set<Value> used = new HashSet<>();
+    for (Block block : new ControlFlow(kernel).blocks()) {
+      block.body().stream()
+          .filter(value -> !masksSignAway(value))
+          .forEach(value -> used.addAll(value.operands()));
+      used.addAll(block.exit().operands());
+    }
+    return used;
+  }
+
+  private static boolean masksSignAway(Value value) {
+    return value.isWithConstant(Op.AND)
+        && value.operand(0).aux() instanceof Cell cell
+        && cell.bytes() < Integer.BYTES
+        && value.operand(1).bits() >>> (8 * cell.bytes()) == 0;
+  }
+
+  private static @Nullable Value loadUnsigned(Builder out, Value load) {
+    return load.aux() == Cell.S8 || load.aux() == Cell.S16
+        ? out.emit(Op.LOAD, load.aux() == Cell.S8 ? Cell.U8 : Cell.U16, load.operand(0))
+        : null;
   }
 
   private static @Nullable Value narrow(Builder out, Value value, Facts facts) {

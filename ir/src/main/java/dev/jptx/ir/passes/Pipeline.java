@@ -47,6 +47,7 @@ public final class Pipeline {
           new Pass("ids", Assumptions::idsFit),
           NUMBER,
           new Pass("unchecked", Assumptions::checksPass),
+          new Pass("positive", Assumptions::divisorsArePositive),
           new Pass("disjoint", Assumptions::arraysAreDisjoint),
           SWEEP,
           SELECT, // arms that held only checks and sums are pure now

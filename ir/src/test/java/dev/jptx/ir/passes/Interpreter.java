@@ -239,7 +239,7 @@ final class Interpreter {
 
   /** Mostly small ints, so that they serve as indices. */
   private byte initial(long address) {
-    long hash = (address + seed) * 0x9E3779B97F4A7C15L >> 56;
+    long hash = ((address + seed) * 0x9E3779B97F4A7C15L) >> 56;
     return (byte) (seed % 5 == 0 ? hash : address % 4 == 0 ? hash & 7 : 0);
   }
 

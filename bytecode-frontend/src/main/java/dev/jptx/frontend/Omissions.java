@@ -1,0 +1,103 @@
+package dev.jptx.frontend;
+
+import dev.jptx.frontend.Machine.Path;
+import dev.jptx.frontend.Operand.Choice;
+import dev.jptx.frontend.Operand.Reference;
+import dev.jptx.frontend.Operand.Unusable;
+import dev.jptx.frontend.classfile.Method;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The one rule for code that the GPU does not run: nothing may depend on its having run.
+ *
+ * <p>On the way to an exception, the launch's results are lost anyway. There, any call that does
+ * not print may be left out, and what it might have changed becomes unusable. Elsewhere a call is
+ * left out only if it makes text and does nothing else.
+ */
+final class Omissions {
+  private static final Set<Problem> TEXT_PROBLEMS =
+      Set.of(Problem.STRING, Problem.COLLECTION, Problem.JDK_MEMBER, Problem.ARRAY_LENGTH);
+
+  private Omissions() {}
+
+  /** Inlines the call. If that meets problems and the rule allows, leaves it out instead. */
+  static Operand inlineOrOmit(Machine machine, Method method, List<Operand> operands) {
+    Path start = machine.path();
+    Position position = machine.position();
+    Journal journal = machine.journal();
+    int mark = journal.mark();
+    machine.tryFrom(start);
+    Operand result = machine.attempt(() -> Calls.inline(machine, method, operands));
+    List<Journal.Refused> refused = journal.since(mark, Journal.Refused.class);
+    List<Journal.Effect> effects = journal.since(mark, Journal.Effect.class);
+    boolean allowed =
+        position.doomed()
+            ? !effects.contains(Journal.Effect.PRINTS)
+            : effects.isEmpty()
+                && refused.stream()
+                    .allMatch(entry -> TEXT_PROBLEMS.contains(entry.finding().problem()));
+    if (refused.isEmpty() || !allowed) {
+      return result;
+    }
+    journal.rollBack(mark);
+    machine.moveTo(position);
+    machine.tryFrom(start);
+    Finding finding = refused.get(0).finding();
+    if (!effects.isEmpty()) {
+      spoil(machine, operands, finding);
+    }
+    return new Unusable(finding);
+  }
+
+  /** Makes all that can change, and that the operands reach, unusable. */
+  static void spoil(Machine machine, List<Operand> operands, Finding finding) {
+    Set<Entity> seen = new HashSet<>();
+    Deque<Operand> pending = new ArrayDeque<>(operands);
+    while (!pending.isEmpty()) {
+      for (Choice choice :
+          pending.pop() instanceof Reference reference ? reference.choices() : List.<Choice>of()) {
+        Entity object = choice.entity();
+        if (seen.add(object)) {
+          pending.addAll(machine.state().fields(object));
+          spoil(machine, object, new Unusable(finding));
+        }
+      }
+    }
+  }
+
+  private static void spoil(Machine machine, Entity object, Operand unusable) {
+    if (object.kind() instanceof Kind.MemoryArray) {
+      machine.state().setField(object, 0, unusable);
+    } else if (!object.isValue()) {
+      machine
+          .state()
+          .setFields(object, Collections.nCopies(machine.state().fields(object).size(), unusable));
+    } else {
+      return;
+    }
+    machine.journal().add(Journal.Effect.CHANGES);
+  }
+
+  /** Whether nothing that the operands reach can change. */
+  static boolean areFixed(Machine machine, List<Operand> operands) {
+    return operands.stream()
+        .flatMap(
+            operand ->
+                operand instanceof Reference reference
+                    ? reference.choices().stream()
+                    : Stream.empty())
+        .map(Choice::entity)
+        .allMatch(
+            object ->
+                object.kind() instanceof Kind.HostedCell
+                    || (object.isValue()
+                        && !(object.kind() instanceof Kind.MemoryArray)
+                        && areFixed(machine, machine.state().fields(object))));
+  }
+}
