@@ -93,7 +93,7 @@ record Launch(int blocksX, int blocksY, List<Integer> block, Map<Parameter, Obje
             case SOLO -> 1024;
             default -> Math.max(1024, 21 * threads + 64);
           };
-      overlaps = (family == Family.SOLO || family == Family.IN_PLACE) && number % 2 == 1;
+      overlaps = (family == Family.SOLO || family == Family.IN_PLACE) && !tidy;
     }
 
     /** Several elements for each thread take up to 2048 threads on the simulator. */
@@ -141,7 +141,7 @@ record Launch(int blocksX, int blocksY, List<Integer> block, Map<Parameter, Obje
             case "step" ->
                 tidy || random.nextInt(3) > 0
                     ? random.nextInt(1, 5)
-                    : pick(random, 0, -1, 1 << 26, 1 << 30, most, (1L << 32) + 1);
+                    : pick(random, 0, -1, -1, -4, 1 << 26, 1 << 30, most, (1L << 32) + 1);
             default ->
                 pick(
                     random,
