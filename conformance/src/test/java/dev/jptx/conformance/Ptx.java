@@ -33,9 +33,12 @@ public record Ptx(String name, String text) {
 
   /** The declarations without their names: {@code .u8}, or {@code .align 16 .b8 [9]}. */
   public List<String> parameters() {
-    return find("^\\s*\\.param (.*?),?$").stream()
-        .map(declaration -> declaration.replaceFirst("[\\w$]+(\\[\\d+])?$", "$1").strip())
-        .toList();
+    List<String> lists = find("\\.entry \\w+\\(([^)]*)\\)");
+    assertThat(lists).as("the parameters of each entry").containsOnly(lists.get(0));
+    return new Ptx(name, lists.get(0))
+        .find("^\\s*\\.param (.*?),?$").stream()
+            .map(declaration -> declaration.replaceFirst("[\\w$]+(\\[\\d+])?$", "$1").strip())
+            .toList();
   }
 
   /** The instructions without their guards and operands, such as {@code add.rn.f32}. */

@@ -121,7 +121,7 @@ class DirectivesTest extends OnEveryDevice<DirectivesTestLauncher> {
     device
         .loadPtx(ptx.text())
         .kernel(ptx.find("\\.entry (\\w*squares\\w*)").get(0))
-        .launch(Grid.covering(4), out, 4L);
+        .launch(Grid.covering(4), out, 4L, 0); // the general entry ignores the number of groups
     assertThat(out.toArray()).containsExactly(0, 1, 4, 9, 0);
   }
 

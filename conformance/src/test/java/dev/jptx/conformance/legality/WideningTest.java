@@ -142,7 +142,7 @@ class WideningTest extends OnEveryDevice<WideningTestLauncher> {
 
   @Test
   void constantIndicesAreScaledInSixtyFourBits() {
-    assertThat(displacementsOf("farElements")).containsExactly(4 * 536_870_911L);
+    assertThat(displacementsOf("farElements")).containsOnly(4 * 536_870_911L);
     IntArray ints = huge(device::ints, 4_294_967_294L);
     ints.set(4_294_967_293L, 40);
     kernels.farElements(ONE, ints);

@@ -9,7 +9,10 @@ import dev.jptx.ir.text.IrPrinter;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** The passes, in order. The IR is verified after each. {@link Variants} says which run on what. */
+/**
+ * The passes, in order. {@link Variants} says which run on what. The IR is verified after each
+ * list, and after each pass when it is traced or assertions are on.
+ */
 public final class Pipeline {
   record Pass(String name, Consumer<Variant> body) {
     static Pass of(String name, Consumer<Kernel> body) {
@@ -109,14 +112,18 @@ public final class Pipeline {
 
   /** Traces before it verifies, so that broken IR can be read. */
   static void run(Variant variant, List<Pass> passes, Trace trace) {
-    for (Pass pass : passes) {
+    boolean scrutinize = trace != Trace.NONE || Pipeline.class.desiredAssertionStatus();
+    for (int i = 0; i < passes.size(); i++) {
+      Pass pass = passes.get(i);
       String stage = variant.name().isEmpty() ? pass.name : variant.name() + "-" + pass.name;
       try {
         pass.body.accept(variant);
         trace.after(stage, () -> IrPrinter.print(variant.kernel()));
-        Verifier.check(variant.kernel());
+        if (scrutinize || i == passes.size() - 1) {
+          Verifier.check(variant.kernel());
+        }
       } catch (RuntimeException e) {
-        throw new InvalidIrException("in the stage '" + stage + "'", e);
+        throw new InvalidIrException("in or before the stage '" + stage + "'", e);
       }
     }
   }
