@@ -41,7 +41,7 @@ final class ArrayCopy {
     if (written && element instanceof Struct) {
       Object[] earlier = result;
       result = (Object[]) element.copyOf(array);
-      onDevice.region.read(0, result);
+      onDevice.region.readBack(result);
       for (int i = 0; i < earlier.length; i++) {
         if (isVacant(result[i])) {
           result[i] = earlier[i];
@@ -76,7 +76,7 @@ final class ArrayCopy {
     if (written && element instanceof Struct) {
       System.arraycopy(result, 0, array, 0, result.length);
     } else if (written) {
-      onDevice.region.read(0, array);
+      onDevice.region.readBack(array);
     }
   }
 }

@@ -20,7 +20,14 @@ final class Gate {
   }
 
   void leave() {
-    if (inside.decrementAndGet() == 0 && shut.get() && emptied.availablePermits() == 0) {
+    if (inside.decrementAndGet() == 0) {
+      announceEmpty();
+    }
+  }
+
+  /** The news can be stale: another thread may have entered since the last one left. */
+  void announceEmpty() {
+    if (shut.get() && emptied.availablePermits() == 0) {
       emptied.release();
     }
   }
@@ -30,7 +37,7 @@ final class Gate {
     if (shut.getAndSet(true)) {
       return false;
     }
-    if (inside.get() > 0) {
+    while (inside.get() > 0) {
       emptied.acquireUninterruptibly();
     }
     return true;

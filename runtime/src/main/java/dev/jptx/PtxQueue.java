@@ -181,6 +181,7 @@ final class PtxQueue extends WorkQueue {
 
   @Override
   void upload(ByteBuffer source, Region target) {
+    hasCopies = true;
     lane.stream.upload(target.address(), source);
   }
 
@@ -192,6 +193,7 @@ final class PtxQueue extends WorkQueue {
 
   @Override
   void transfer(Region source, Region target) {
+    hasCopies = true;
     lane.stream.copy(target.address(), source.address(), source.bytes());
   }
 }

@@ -56,6 +56,12 @@ final class Region {
     }
   }
 
+  /** For the finished launch that owns it, whose results a closing device must not cut short. */
+  void readBack(Object array) {
+    Trace.copy(
+        backend.name, Trace.TO_HOST, bytesOf(array), false, () -> memory.read(offset, array));
+  }
+
   void write(long index, Object array) {
     if (JvmWorker.inKernel()) {
       memory.write(offset + index, array);

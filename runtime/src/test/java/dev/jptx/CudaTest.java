@@ -183,6 +183,30 @@ class CudaTest {
   }
 
   @Test
+  void aCrashReachesStreamsThatOnlyCopy() {
+    GpuStream uploading = device.newStream();
+    GpuStream moving = device.newStream();
+    uploading.copy(device.pinned(4), device.ints(1));
+    moving.copy(device.ints(1), device.ints(1));
+    PtxKernel store = device.loadPtx(LoadPtxTest.PTX).kernel("store");
+    store.launch(ONE, true, 0L, 1f, new byte[9], (short) 0);
+    for (GpuStream stream : List.of(device.defaultStream(), uploading, moving)) {
+      assertThatExceptionOfType(KernelException.class)
+          .isThrownBy(stream::synchronize)
+          .withMessageContaining("ILLEGAL_ADDRESS");
+    }
+  }
+
+  @Test
+  void everyErrorThatOutlastsTheContextSaysSo() {
+    IntArray out = device.ints(1);
+    for (int error : new int[] {FakeGpu.ILLEGAL_ADDRESS, 810, 911}) {
+      gpu.failNext("cuEventSynchronize", error);
+      assertFails(out::toArray, "new process");
+    }
+  }
+
+  @Test
   void runningOutOfMemoryLeaksNothing() {
     gpu.capacity = 1024;
     assertFails(
@@ -254,6 +278,28 @@ class CudaTest {
     assertThat(waiter).isNotDone();
     gpu.hold(0, false);
     waiter.join();
+  }
+
+  @Test
+  @Timeout(120)
+  void closingLetsARunningLaunchCopyBack() throws InterruptedException {
+    long recycled;
+    try (GpuStream stream = device.newStream()) {
+      recycled = stream.handle(); // The blocking launch gets it next.
+    }
+    float[] y = {1};
+    gpu.hold(recycled, true);
+    CompletableFuture<Void> launch = StreamTest.onNewThread(() -> kernels.saxpy(ONE, 1, y, y));
+    gpu.awaitWaiter();
+    Thread closer = new Thread(device::close);
+    closer.start();
+    while (closer.getState() != Thread.State.WAITING) {
+      closer.join(1);
+    }
+    gpu.hold(recycled, false);
+    launch.join();
+    closer.join();
+    assertThat(y).containsExactly(2);
   }
 
   @Test

@@ -15,6 +15,10 @@ import java.util.function.ToIntFunction;
  * until it is closed, and are reused meanwhile, so a late use of one never meets a dead handle.
  */
 final class Context {
+  // Not in LibCuda, whose constants the cuda.h of CUDA 12.0 has too.
+  private static final int ERROR_CONTAINED = 226;
+  private static final int ERROR_TENSOR_MEMORY_LEAK = 721;
+
   final long handle;
   private final int device;
   private final Deque<Long> streams = new ConcurrentLinkedDeque<>();
@@ -110,6 +114,10 @@ final class Context {
     return result == LibCuda.ERROR_ILLEGAL_ADDRESS
         || result == LibCuda.ERROR_LAUNCH_TIMEOUT
         || result == LibCuda.ERROR_ASSERT
+        || result == ERROR_CONTAINED
+        || result == ERROR_TENSOR_MEMORY_LEAK
+        || result == LibCuda.ERROR_MPS_CLIENT_TERMINATED
+        || result == LibCuda.ERROR_EXTERNAL_DEVICE
         || (result >= LibCuda.ERROR_HARDWARE_STACK_ERROR && result <= LibCuda.ERROR_LAUNCH_FAILED);
   }
 

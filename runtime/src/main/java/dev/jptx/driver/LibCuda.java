@@ -24,6 +24,8 @@ final class LibCuda {
   static final int ERROR_ASSERT = 710;
   static final int ERROR_HARDWARE_STACK_ERROR = 714;
   static final int ERROR_LAUNCH_FAILED = 719;
+  static final int ERROR_MPS_CLIENT_TERMINATED = 810;
+  static final int ERROR_EXTERNAL_DEVICE = 911;
 
   static final int DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR = 75;
   static final int DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR = 76;
