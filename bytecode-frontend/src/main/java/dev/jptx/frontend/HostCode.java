@@ -32,6 +32,7 @@ final class HostCode {
           "format",
           "formatted",
           "concat",
+          "join",
           "repeat",
           "name",
           "toHexString",

@@ -126,23 +126,24 @@ public final class Reports {
       out.emit("st.relaxed.gpu.global.u32", at(status, FAILED_LAUNCH), tag());
     }
     String previous = out.compute(Type.I32, "atom.global.cas.b32", at(status, 0), 0, tag());
-    out.emit("@" + out.compute(Type.BOOL, "setp.ne.s32", previous, 0) + " exit");
+    // No thread leaves before the block is whole: those that it releases could stop a simulation.
+    String store = "@" + out.compute(Type.BOOL, "setp.eq.s32", previous, 0) + " st.global.";
     if (checks.stream().anyMatch(check -> numberOf(check, faults) > 0)) {
-      out.emit("st.global.b32", at(status, FAULT_NUMBER), number);
+      out.emit(store + "b32", at(status, FAULT_NUMBER), number);
     }
     for (Special.Axis axis : axes) {
       int offset = Integer.BYTES * axis.index();
       out.emit(
-          "st.global.b32",
+          store + "b32",
           at(status, FAULT_THREAD + offset),
           out.compute(Type.I32, "mov.u32", "%tid." + axis));
       out.emit(
-          "st.global.b32",
+          store + "b32",
           at(status, FAULT_BLOCK + offset),
           out.compute(Type.I32, "mov.u32", "%ctaid." + axis));
     }
     for (int i = 0; i < words.size(); i++) {
-      out.emit("st.global.b64", at(status, FAULT_VALUES + Long.BYTES * i), words.get(i));
+      out.emit(store + "b64", at(status, FAULT_VALUES + Long.BYTES * i), words.get(i));
     }
     out.emit("exit");
   }

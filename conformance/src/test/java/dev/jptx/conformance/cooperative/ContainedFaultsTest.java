@@ -8,6 +8,7 @@ import static dev.jptx.Gpu.sharedHalves;
 import static dev.jptx.Gpu.sharedInts;
 import static dev.jptx.Gpu.threadIdxX;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jptx.Atomics;
 import dev.jptx.Block;
@@ -94,6 +95,37 @@ class ContainedFaultsTest extends OnEveryDevice<ContainedFaultsTestLauncher> {
   }
 
   @Kernel(block = SIZE)
+  static void stepFromAVote(int victim, int[] out) {
+    int step = barrierCount(one(victim) == 1) - (SIZE - 1);
+    int value = 0;
+    for (int k = 0; k < 100; k += step) {
+      value = value * 3 + 1;
+    }
+    out[globalIdX()] = value;
+  }
+
+  @Kernel(block = SIZE)
+  static void stepFromSharedMemory(int victim, int[] out) {
+    int[] steps = sharedInts(SIZE);
+    steps[threadIdxX()] = 0;
+    barrier();
+    steps[threadIdxX()] = one(victim);
+    barrier();
+    int step = steps[threadIdxX() ^ 1];
+    int value = 0;
+    for (int k = 0; k < 100; k += step) {
+      value = value * 3 + 1;
+    }
+    out[globalIdX()] = value;
+  }
+
+  @Test
+  void withACountedLoopWhoseStepTheThreadOwed() {
+    assertBlames(5, k -> k.stepFromAVote(TWO, 5, new int[2 * SIZE]));
+    assertBlames(5, k -> k.stepFromSharedMemory(TWO, 5, new int[2 * SIZE]));
+  }
+
+  @Kernel(block = SIZE)
   static void beforeShuffles(int victim, int[] out) {
     int sum = Warp.sum(one(victim));
     out[globalIdX()] = Block.reduce(out[Warp.shuffleDown(sum, 1) + 2 * SIZE], Integer::sum);
@@ -104,6 +136,23 @@ class ContainedFaultsTest extends OnEveryDevice<ContainedFaultsTestLauncher> {
     for (int victim : new int[] {0, SIZE + 31}) {
       assertBlames(victim, k -> k.beforeShuffles(TWO, victim, new int[3 * SIZE]));
     }
+  }
+
+  @Kernel(block = SIZE)
+  static void inTwoWarps(int trips, int[] in, int[] out) {
+    int t = threadIdxX();
+    int sum = Warp.sum(in[t % 32 == 7 ? -1 : t]);
+    for (int k = 0; k < trips; k++) {
+      out[t] += k;
+    }
+    out[t] = sum;
+  }
+
+  @Test
+  void theReportIsWholeThoughAnotherWarpGoesOn() {
+    assertThatThrownBy(() -> kernels.inTwoWarps(Grid.blocks(1), 0, new int[SIZE], new int[SIZE]))
+        .isInstanceOf(KernelException.class)
+        .hasRootCauseMessage("Index -1 out of bounds for length 64");
   }
 
   /** A chained scan: each block waits for the total of those before it. */

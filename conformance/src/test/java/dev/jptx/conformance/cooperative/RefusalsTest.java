@@ -3,6 +3,7 @@ package dev.jptx.conformance.cooperative;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.jptx.conformance.Tags;
 import dev.jptx.processor.KernelProcessor;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -14,10 +15,12 @@ import java.util.spi.ToolProvider;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What would hang or go wrong on a GPU is a javac error, on the line of the call. */
+@Tag(Tags.TOOLCHAIN)
 class RefusalsTest {
   private static final String HELPERS =
       """

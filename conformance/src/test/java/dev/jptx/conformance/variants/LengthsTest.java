@@ -74,6 +74,31 @@ class LengthsTest extends AtEveryEntry<LengthsTestLauncher> {
   }
 
   @Kernel
+  static void differences(int n, int[] in, int[] out) {
+    int i = globalIdX();
+    if (i + 1 < n) {
+      out[i] = in[i + 1] - in[i];
+    }
+  }
+
+  @Kernel
+  static void pairSums(int n, int[] in, int[] out) {
+    int i = globalIdX();
+    if (2 * i + 1 < n) {
+      out[i] = in[2 * i] + in[2 * i + 1];
+    }
+  }
+
+  @Test
+  void aGuardOnAnExpressionOfTheId() {
+    for (int n : new int[] {2, 99, 100, filling() + 1}) {
+      Grid grid = Grid.covering(n);
+      assertNeedsExactly(n, n - 1, (k, in, out) -> k.differences(grid, n, in, out));
+      assertNeedsExactly(n / 2 * 2, n / 2, (k, in, out) -> k.pairSums(grid, n, in, out));
+    }
+  }
+
+  @Kernel
   static void reversed(int n, int[] in, int[] out) {
     int i = globalIdX();
     if (i < n) {

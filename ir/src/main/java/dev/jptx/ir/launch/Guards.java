@@ -3,10 +3,13 @@ package dev.jptx.ir.launch;
 import dev.jptx.ir.Block;
 import dev.jptx.ir.Exit;
 import dev.jptx.ir.Op;
+import dev.jptx.ir.Special;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.Dominators;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The comparisons whose outcome is known at some place: a list that dominated places share. */
@@ -37,6 +40,31 @@ final class Guards {
       all.put(block, guards);
     }
     return all;
+  }
+
+  /** Both sides of every comparison. */
+  Stream<Value> operands() {
+    return all()
+        .flatMap(
+            guard ->
+                guard.comparison == null ? Stream.empty() : guard.comparison.operands().stream());
+  }
+
+  /** Whether a test says what this special is. */
+  boolean fixes(Special special) {
+    return all()
+        .anyMatch(
+            guard ->
+                guard.holds
+                    && guard.comparison != null
+                    && guard.comparison.is(Op.EQ)
+                    && guard.comparison.operands().stream()
+                        .anyMatch(operand -> operand.aux().equals(special)));
+  }
+
+  private Stream<Guards> all() {
+    return Stream.iterate(
+        this, guard -> guard != NONE, guard -> Objects.requireNonNull(guard.earlier));
   }
 
   Guards assuming(Value condition, boolean outcome) {

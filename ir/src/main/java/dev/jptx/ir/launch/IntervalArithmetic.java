@@ -11,6 +11,7 @@ import dev.jptx.ir.Range;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Arithmetic on intervals of true integers. Null means that no useful bounds can be had. */
@@ -109,14 +110,25 @@ final class IntervalArithmetic {
             y, formulas.of(0), formulas.apply(MIN, x.high(), formulas.apply(ADD, y.high(), -1)));
   }
 
-  /** Given {@code x <= y + slack}. */
-  Interval atMost(Interval x, Interval y, long slack) {
-    return x.with(y, x.low(), formulas.apply(MIN, x.high(), formulas.apply(ADD, y.high(), slack)));
+  /** Given {@code x <= y}. */
+  Interval atMost(Interval x, Interval y) {
+    return x.with(y, x.low(), formulas.apply(MIN, x.high(), y.high()));
   }
 
-  /** Given {@code y <= x + slack}. */
-  Interval atLeast(Interval x, Interval y, long slack) {
-    return x.with(y, formulas.apply(MAX, x.low(), formulas.apply(ADD, y.low(), -slack)), x.high());
+  /** Given {@code y <= x}. */
+  Interval atLeast(Interval x, Interval y) {
+    return x.with(y, formulas.apply(MAX, x.low(), y.low()), x.high());
+  }
+
+  /**
+   * Where a function of x is {@code y + plus}. Rounding to an integer either way keeps it a bound.
+   */
+  Interval solve(Interval y, long plus, Affine function) {
+    UnaryOperator<Formula> inverse =
+        bound ->
+            formulas.apply(
+                DIV, formulas.apply(ADD, bound, plus - function.offset()), function.scale());
+    return y.with(y, inverse.apply(y.low()), inverse.apply(y.high()));
   }
 
   /** Given {@code x != y}, which takes one off an end that is {@code y}. */

@@ -7,6 +7,7 @@ import dev.jptx.ir.Op;
 import dev.jptx.ir.Parameter;
 import dev.jptx.ir.Range;
 import dev.jptx.ir.Special;
+import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.Dominators;
 import dev.jptx.ir.analysis.Loops;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class Intervals {
   private static final int DEEPEST = 40;
   private static final int MOST_STEPS = 200_000;
+
+  private static final Set<Op> SIEVES =
+      Set.of(Op.DIV, Op.UDIV, Op.REM, Op.UREM, Op.AND, Op.XOR, Op.SHR, Op.USHR);
 
   private record Query(Value value, Guards guards) {}
 
@@ -96,10 +100,17 @@ final class Intervals {
       case ARGUMENT -> Interval.exactly(formulas.of((Parameter.Part) value.aux()));
       case DYNAMIC_SHARED_BYTES ->
           Interval.exactly(formulas.of(Formula.Resource.DYNAMIC_SHARED_BYTES));
-      case SPECIAL -> special((Special) value.aux()).varyingWith(value);
+      case SPECIAL ->
+          (isSievedId(value, known)
+                  ? math.of(Range.unsigned(31, Type.I32))
+                  : special((Special) value.aux()))
+              .varyingWith(value);
       case BLOCK_PARAMETER -> parameter(value);
       case LOAD -> value.aux() == Cell.U8 ? math.of(Cell.U8.range()).varyingWith(value) : null;
-      case ADD -> ring(Operator.ADD, term(value.operand(0), known), term(value.operand(1), known));
+      case ADD ->
+          value.operands().stream().anyMatch(operand -> isSieved(operand, known))
+              ? null
+              : ring(Operator.ADD, term(value.operand(0), known), term(value.operand(1), known));
       case SUB -> difference(value.operand(0), value.operand(1), known);
       case MUL -> ring(Operator.MUL, term(value.operand(0), known), term(value.operand(1), known));
       case NEG -> ring(Operator.SUB, math.of(Range.exactly(0)), term(value.operand(0), known));
@@ -240,18 +251,23 @@ final class Intervals {
   }
 
   private static boolean isGuarded(Value value, Guards known) {
-    for (Guards guard = known;
-        guard.comparison != null && guard.earlier != null;
-        guard = guard.earlier) {
-      if (guard.comparison.operands().stream().anyMatch(operand -> isOrWidens(operand, value))) {
-        return true;
-      }
-    }
-    return false;
+    return known.operands().anyMatch(operand -> Affine.of(operand, value) != null);
   }
 
-  private static boolean isOrWidens(Value operand, Value value) {
-    return operand == value || (operand.is(Op.SEXT) && operand.operand(0) == value);
+  /**
+   * Whether a test on a piece of the value, such as {@code t % 2 == 0}, picks the threads that go
+   * on. Bounds that ignore it are too wide, and every launch would miss them.
+   */
+  private static boolean isSieved(Value value, Guards known) {
+    return known
+        .operands()
+        .anyMatch(operand -> SIEVES.contains(operand.op()) && operand.operand(0) == value);
+  }
+
+  private static boolean isSievedId(Value value, Guards known) {
+    return value.aux() instanceof Special id
+        && id.kind() == Special.Kind.GLOBAL_ID
+        && (isSieved(value, known) || known.fixes(new Special(Special.Kind.THREAD_IDX, id.axis())));
   }
 
   private Interval refine(Value value, Interval unguarded, Guards known) {
@@ -263,14 +279,23 @@ final class Intervals {
         guard.comparison != null && guard.earlier != null;
         guard = guard.earlier) {
       for (int side = 0; side < 2; side++) {
-        if (isOrWidens(guard.comparison.operand(side), value)) {
+        Value tested = guard.comparison.operand(side);
+        Affine affine = Affine.of(tested, value);
+        // A test of 2 * x + 1 bounds x only if that does not wrap.
+        Interval whole =
+            affine == null || affine.isIdentity()
+                ? x
+                : math.within(unwrapped(tested, guard.earlier), Range.of(tested.type()));
+        if (affine != null && whole != null) {
+          Interval other = of(guard.comparison.operand(1 - side), guard.earlier);
           x =
               refine(
-                  x,
+                  x.needing(whole.needs()),
                   guard.comparison.op(),
                   guard.holds,
                   side == 0,
-                  of(guard.comparison.operand(1 - side), guard.earlier));
+                  other,
+                  affine);
         }
       }
     }
@@ -280,13 +305,17 @@ final class Intervals {
   }
 
   private Interval refine(
-      Interval x, Op comparison, boolean holds, boolean onLeft, Interval other) {
-    if (comparison == Op.EQ) {
-      return holds
-          ? math.atLeast(math.atMost(x, other, 0), other, 0)
-          : other.isExact() ? math.without(x, other) : x;
+      Interval x, Op comparison, boolean holds, boolean onLeft, Interval other, Affine affine) {
+    if (comparison == Op.EQ && !holds) {
+      return other.isExact() && affine.isIdentity() ? math.without(x, other) : x;
     }
-    long slack = holds ? -1 : 0;
-    return holds == onLeft ? math.atMost(x, other, slack) : math.atLeast(x, other, slack);
+    if (comparison == Op.EQ) {
+      Interval equal = math.solve(other, 0, affine);
+      return math.atLeast(math.atMost(x, equal), equal);
+    }
+    long gap = holds ? 1 : 0;
+    return holds == onLeft
+        ? math.atMost(x, math.solve(other, -gap, affine))
+        : math.atLeast(x, math.solve(other, gap, affine));
   }
 }

@@ -6,10 +6,12 @@ import dev.jptx.ir.Exit;
 import dev.jptx.ir.Inline;
 import dev.jptx.ir.Kernel;
 import dev.jptx.ir.Op;
+import dev.jptx.ir.Parameter;
 import dev.jptx.ir.Recipe;
 import dev.jptx.ir.Site;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.Aliasing;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Dominators;
 import dev.jptx.ir.analysis.Loops;
@@ -30,13 +32,15 @@ final class FaultContainment {
       new Recipe(
           "(new \"Ljava/lang/IllegalStateException;\" \"(Ljava/lang/String;)V\" \"this needs all 32 lanes of the warp, but some have returned\")");
 
+  private final Usage usage;
   private final Builder out;
   private final ControlFlow flow;
   private final Dominators dominators;
   private final Loops loops;
   private boolean lanesMayBeGone;
 
-  private FaultContainment(Kernel kernel) {
+  private FaultContainment(Kernel kernel, Usage usage) {
+    this.usage = usage;
     out = new Builder(kernel);
     flow = new ControlFlow(kernel);
     dominators = new Dominators(flow);
@@ -46,9 +50,10 @@ final class FaultContainment {
   static void run(Kernel kernel) {
     Usage usage = Usage.of(kernel);
     if (usage.faults() && usage.communicates()) {
-      FaultContainment pass = new FaultContainment(kernel);
+      FaultContainment pass = new FaultContainment(kernel, usage);
       pass.flow.blocks().stream()
           .filter(block -> pass.flow.isLoopHeader(block) && !pass.isCounted(block))
+          .toList()
           .forEach(pass::poll);
       pass.keepWarpsTogether();
     }
@@ -71,24 +76,35 @@ final class FaultContainment {
     return false;
   }
 
-  /** Whether a condition follows from the loop's counters, and from nothing read or chosen. */
+  /**
+   * Whether a condition follows from the loop's counters, and from nothing that another thread
+   * gives. One that failed gave nothing, and what stands in its place could make any loop endless.
+   */
   private boolean countsAlone(Value condition, Loops.Loop loop) {
-    Block header = loop.header();
     Set<Value> seen = new HashSet<>();
     Deque<Value> pending = new ArrayDeque<>(List.of(condition));
     while (!pending.isEmpty()) {
       Value value = pending.pop();
-      int counter = header.parameters().indexOf(value);
-      if (counter >= 0 && seen.add(value)) {
-        pending.addAll(BlockParameters.sources(header, counter, flow));
-      } else if (loops.defines(loop, value) && seen.add(value)) {
-        if (!value.op().isPure() || value.is(Op.BLOCK_PARAMETER)) {
-          return false;
-        }
-        pending.addAll(value.operands());
+      Block home = loops.homeOf(value);
+      if (home == null || !seen.add(value)) {
+        continue;
       }
+      if (value.is(Op.BLOCK_PARAMETER)
+          ? !flow.isLoopHeader(home)
+          : !value.op().isPure() && !isInput(value)) {
+        return false;
+      }
+      pending.addAll(
+          value.is(Op.BLOCK_PARAMETER)
+              ? BlockParameters.sources(home, home.parameters().indexOf(value), flow)
+              : value.operands());
     }
-    return header.parameters().stream().anyMatch(seen::contains);
+    return loop.header().parameters().stream().anyMatch(seen::contains);
+  }
+
+  private boolean isInput(Value value) {
+    Parameter array = value.is(Op.LOAD) ? Aliasing.parameterOf(value.operand(0)) : null;
+    return array != null && !usage.stored().contains(array);
   }
 
   private void poll(Block header) {
