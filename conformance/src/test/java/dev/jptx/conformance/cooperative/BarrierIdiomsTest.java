@@ -56,6 +56,26 @@ class BarrierIdiomsTest extends OnEveryDevice<BarrierIdiomsTestLauncher> {
   }
 
   @Kernel(block = SIZE)
+  static void reverseTiles(int[] data) {
+    int[] tile = sharedInts(SIZE);
+    int t = threadIdxX();
+    for (int start = globalIdX() - t; start < data.length; start += globalSizeX()) {
+      tile[t] = data[start + t];
+      barrier();
+      data[start + t] = tile[SIZE - 1 - t];
+      barrier();
+    }
+    data[globalIdX()]++;
+  }
+
+  @Test
+  void theFirstIdOfABlockIsTheSameInAllItsThreads() {
+    int[] data = ramp(3 * SIZE);
+    kernels.reverseTiles(Grid.blocks(2), data);
+    assertThat(data).startsWith(41, 40).endsWith(82, 81);
+  }
+
+  @Kernel(block = SIZE)
   static void votes(int limit, int[] out) {
     boolean below = threadIdxX() < limit;
     out[threadIdxX()] =

@@ -93,7 +93,7 @@ public final class Divergence {
     for (Value value : block.body()) {
       if (split
           || isSource(value)
-          || (!value.is(Op.BARRIER_COUNT) && value.operands().stream().anyMatch(this::differs))) {
+          || (!isCommon(value) && value.operands().stream().anyMatch(this::differs))) {
         divergent.set(value.id());
       }
     }
@@ -109,6 +109,15 @@ public final class Divergence {
         && activeSuccessors(block).size() == 2) {
       markSplit(block, branch);
     }
+  }
+
+  /** The same in all threads though its operands are not: a count, or the block's first id. */
+  private static boolean isCommon(Value value) {
+    return value.is(Op.BARRIER_COUNT)
+        || (value.is(Op.SUB)
+            && value.operand(0).aux() instanceof Special id
+            && id.kind() == Special.Kind.GLOBAL_ID
+            && value.operand(1).aux().equals(new Special(Special.Kind.THREAD_IDX, id.axis())));
   }
 
   private static boolean isSource(Value value) {
