@@ -44,7 +44,7 @@ final class Launchers {
             Stream.concat(Stream.of(Grid.class), Stream.of(kernel.getParameterTypes()))
                 .toArray(Class<?>[]::new));
     try {
-      Constructor<?> constructor = type.getDeclaredConstructors()[0];
+      Constructor<?> constructor = type.getDeclaredConstructor(Device.class);
       constructor.setAccessible(true);
       Object launcher = constructor.newInstance(device);
       return (grid, arguments) ->
