@@ -2,8 +2,10 @@ package dev.jptx.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.jptx.Device;
+import dev.jptx.DeviceException;
 import dev.jptx.Grid;
 import dev.jptx.KernelException;
 import java.util.List;
@@ -11,6 +13,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.LongFunction;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.params.Parameter;
@@ -65,6 +68,18 @@ public abstract class OnEveryDevice<L> {
       block--;
     }
     return Grid.blocks(count / block).blockSize(block);
+  }
+
+  /** Allocates gigabytes, or skips the test on a GPU that has too few. */
+  protected final <A> A huge(LongFunction<A> allocate, long length) {
+    try {
+      return allocate.apply(length);
+    } catch (DeviceException e) {
+      if (kind == DeviceKind.CUDA && e.getMessage().contains("out of memory")) {
+        return abort(e.getMessage());
+      }
+      throw e;
+    }
   }
 
   /**

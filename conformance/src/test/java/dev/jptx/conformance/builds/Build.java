@@ -40,8 +40,13 @@ record Build(Path root) {
     return this;
   }
 
-  /** Asserts that the class's {@code static run(Device)} gives the same array on every device. */
   void assertRunsAlikeAndAssembles(String className) throws Exception {
+    assertRunsAlike(className);
+    Ptxas.filesUnder(classes()).forEach(Ptxas::assertAssembles);
+  }
+
+  /** Asserts that the class's {@code static run(Device)} gives the same array on every device. */
+  void assertRunsAlike(String className) throws Exception {
     URL[] path = {classes().toUri().toURL()};
     try (URLClassLoader loader = new URLClassLoader(path, Device.class.getClassLoader())) {
       Class<?> program = loader.loadClass(className);
@@ -50,7 +55,6 @@ record Build(Path root) {
         Bitwise.assertEqual(run(program, kind), expected, i -> "on " + kind + ", element " + i);
       }
     }
-    Ptxas.filesUnder(classes()).forEach(Ptxas::assertAssembles);
   }
 
   private static Object run(Class<?> program, DeviceKind kind) throws ReflectiveOperationException {

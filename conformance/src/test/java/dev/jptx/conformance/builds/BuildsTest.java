@@ -1,6 +1,7 @@
 package dev.jptx.conformance.builds;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -11,6 +12,8 @@ import java.io.File;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -107,5 +110,43 @@ class BuildsTest {
     assertThat(new String(program.getInputStream().readAllBytes(), UTF_8)).isEqualTo("12");
     assertThat(program.waitFor()).isZero();
     assertThat(home).isEmptyDirectory();
+  }
+
+  /** Each switch has keys that share an arm, and in the dense ones a gap at every fifth key. */
+  @Test
+  void switchesOfEverySizeUpToFortyArms() throws Exception {
+    StringBuilder switches = new StringBuilder();
+    for (int arms = 2; arms <= 40; arms++) {
+      switches.append(switchOf(arms, arm -> arm + arm / 4 - 9));
+      switches.append(switchOf(arms, arm -> arm * (arm + 3) / 2 - 300));
+    }
+    String source =
+        """
+        import dev.jptx.*;
+        public class Switches {
+          @Kernel static void pick(int[] out) {
+            int key = Gpu.globalIdX() - 310, hash = 0;
+            %s
+            out[Gpu.globalIdX()] = hash;
+          }
+          public static int[] run(Device device) {
+            int[] out = new int[1024];
+            new SwitchesLauncher(device).pick(Grid.covering(out.length), out);
+            return out;
+          }
+        }
+        """
+            .formatted(switches);
+    new Build(folder).compile("Switches.java", source).assertRunsAlike("Switches");
+  }
+
+  private static String switchOf(int arms, IntUnaryOperator key) {
+    return IntStream.range(0, arms)
+        .mapToObj(
+            arm ->
+                "case %s%s -> %s;"
+                    .formatted(
+                        key.applyAsInt(arm), arm == 1 ? ", " + key.applyAsInt(arms) : "", arm + 1))
+        .collect(joining("\n", "hash = 43 * hash + switch (key) {", "default -> 0; };\n"));
   }
 }

@@ -239,4 +239,26 @@ class BarrierIdiomsTest extends OnEveryDevice<BarrierIdiomsTestLauncher> {
     assertThat(out)
         .isEqualTo(IntStream.range(0, out.length).map(i -> i % 7 * 11 + i / 7 + 1).toArray());
   }
+
+  /** The indices come from data, so every entry has a way out inside the branch. */
+  @Kernel(block = 96)
+  static void gatherThenShift(int[] picks, int[] in, int[] out) {
+    int[] slots = sharedInts(96);
+    int t = threadIdxX();
+    int value = -1;
+    if (picks[t] % 3 != 0) {
+      value = in[picks[t]];
+    }
+    slots[t] = value;
+    barrier();
+    out[t] = slots[(t + 1) % 96] + 1000 * slots[(t + 32) % 96];
+  }
+
+  @Test
+  void aCheckThatStaysInABranchThenABarrierThenANeighboursSlot() {
+    int[] picks = IntStream.range(0, 96).map(t -> t * t % 101).toArray();
+    assertAgrees(new int[96], (k, out) -> k.gatherThenShift(Grid.blocks(1), picks, ramp(101), out));
+    picks[40] = 101;
+    assertFailsAlike(k -> k.gatherThenShift(Grid.blocks(1), picks, ramp(101), new int[96]));
+  }
 }

@@ -264,4 +264,30 @@ class JoinsTest extends OnEveryDevice<JoinsTestLauncher> {
       assertEndsAlike(new int[9], (k, b) -> k.swap(ONE, new int[] {1, 2, 3}, b, trips));
     }
   }
+
+  /** {@code BuildsTest} compiles the same kind with and without debugging information. */
+  @Kernel
+  static void reuseSlots(long[] out) {
+    int id = globalIdX();
+    for (int trip = 0; trip < id % 4; trip++) {
+      if (trip == 1) {
+        float real = (float) id * 1.5f;
+        out[id] += (long) real;
+      } else if (id > 8) {
+        long wide = (long) id << 33;
+        out[id] += wide;
+      } else {
+        long[] alias = out;
+        int inTheUpperHalf = 3;
+        alias[id] += inTheUpperHalf;
+      }
+      double quarter = (id - trip) / 4.0;
+      out[id] += (long) (quarter * 8);
+    }
+  }
+
+  @Test
+  void oneSlotHoldsDifferentTypesInTurn() {
+    assertAgrees(new long[THREADS], (k, out) -> k.reuseSlots(threads(THREADS), out));
+  }
 }

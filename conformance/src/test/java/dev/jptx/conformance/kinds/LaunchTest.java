@@ -23,10 +23,15 @@ import static dev.jptx.Gpu.threadIdxZ;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.jptx.GpuInfo;
+import dev.jptx.GpuStream;
 import dev.jptx.Grid;
 import dev.jptx.IntArray;
 import dev.jptx.Kernel;
+import dev.jptx.conformance.DeviceKind;
 import dev.jptx.conformance.OnEveryDevice;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -62,6 +67,46 @@ class LaunchTest extends OnEveryDevice<LaunchTestLauncher> {
     long[] out = assertAgrees(room, (k, a) -> k.position(grid.blockSize(5, 3, 2), a));
     assertThat(out).endsWith(4_02_01, 1_03_02, 5_03_02, 2_04_03, 10_12_06, 9);
     assertThat(assertAgrees(room, (k, a) -> k.positionInFixedBlock(grid, a))).isEqualTo(out);
+  }
+
+  @Kernel(boundsChecks = false)
+  static void interleaved(
+      byte a, long[] out, boolean b, long c, byte[] d, byte e, IntArray f, boolean g, byte h) {
+    long[] all = {a, b ? 1 : 0, c, d.length, d[1], e, f.length(), f.get(2), g ? 1 : 0, h};
+    for (int i = 0; i < all.length; i++) {
+      out[i] = all[i];
+    }
+  }
+
+  @Test
+  void narrowAndWideArgumentsBetweenArraysAreEchoed() {
+    for (int sign : new int[] {1, -1}) {
+      long[] out = new long[10];
+      long wide = sign * 0x0102030405060708L;
+      kernels.interleaved(
+          ONE,
+          (byte) (3 * sign),
+          out,
+          sign > 0,
+          wide,
+          new byte[] {4, -5},
+          (byte) (-6 * sign),
+          new int[] {7, 8, 9},
+          sign < 0,
+          (byte) (127 * sign));
+      assertThat(out)
+          .containsExactly(
+              3L * sign,
+              sign > 0 ? 1 : 0,
+              wide,
+              2,
+              -5,
+              -6L * sign,
+              3,
+              9,
+              sign < 0 ? 1 : 0,
+              127L * sign);
+    }
   }
 
   @Kernel
@@ -113,6 +158,10 @@ class LaunchTest extends OnEveryDevice<LaunchTestLauncher> {
     int[] out = {9, 9, 9, 9};
     kernels.triple(Grid.covering(4), new int[] {1, 2}, out);
     assertThat(out).containsExactly(3, 6, 9, 9);
+    // Enough for each thread to take several elements, with the halves meeting inside a vector.
+    int half = 4 * device.gpu().map(GpuInfo::residentThreads).orElse(128) + 3;
+    int[] in = multiples(1, half);
+    assertAgrees(multiples(-1, 2 * half), (k, a) -> k.triple(Grid.covering(a.length), in, a));
   }
 
   @Test
@@ -140,22 +189,37 @@ class LaunchTest extends OnEveryDevice<LaunchTestLauncher> {
         .withMessageContaining("(5, 3, 2)");
   }
 
+  @Kernel
+  static void dawdle(int trips, int[] state) {
+    int x = state[0];
+    for (int i = 0; i < trips; i++) {
+      x = x * x + i;
+    }
+    state[0] = x;
+  }
+
+  /** The stream is kept busy, so the arrays go, and others are made, before their kernels start. */
   @Test
   void aQueuedKernelOutlivesArraysThatAreClosedOrCollected() {
     int count = 100_000;
     Grid grid = Grid.covering(count);
     IntArray fromClosed = device.ints(count);
     IntArray fromDropped = device.ints(count);
-    try (IntArray in = device.ints(multiples(1, count))) {
-      kernels.triple(grid, in, fromClosed);
+    IntArray closed = device.ints(multiples(1, count));
+    List<IntArray> dropped = new ArrayList<>(List.of(device.ints(multiples(2, count))));
+    try (GpuStream stream = device.newStream()) {
+      LaunchTestLauncher queued = new LaunchTestLauncher(stream);
+      queued.dawdle(ONE, kind == DeviceKind.SIMULATOR ? 1 << 20 : 1 << 26, device.ints(1));
+      queued.triple(grid, closed, fromClosed);
+      queued.triple(grid, dropped.remove(0), fromDropped);
+      closed.close();
+      System.gc();
+      for (int reuse = 0; reuse < 4; reuse++) {
+        device.ints(multiples(-1, count));
+      }
+      assertThat(fromClosed.toArray()).isEqualTo(multiples(3, count));
+      assertThat(fromDropped.toArray()).isEqualTo(multiples(6, count));
     }
-    kernels.triple(grid, device.ints(multiples(2, count)), fromDropped);
-    System.gc();
-    for (int reuse = 0; reuse < 4; reuse++) {
-      device.ints(multiples(-1, count)).close();
-    }
-    assertThat(fromClosed.toArray()).isEqualTo(multiples(3, count));
-    assertThat(fromDropped.toArray()).isEqualTo(multiples(6, count));
   }
 
   private static int[] multiples(int factor, int count) {

@@ -1,6 +1,9 @@
 package dev.jptx.conformance.kinds;
 
+import static dev.jptx.Gpu.barrier;
 import static dev.jptx.Gpu.globalIdX;
+import static dev.jptx.Gpu.sharedBytes;
+import static dev.jptx.Gpu.threadIdxX;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jptx.BFloat16Array;
@@ -10,6 +13,7 @@ import dev.jptx.CharArray;
 import dev.jptx.DeviceArray;
 import dev.jptx.DoubleArray;
 import dev.jptx.FloatArray;
+import dev.jptx.Grid;
 import dev.jptx.HalfArray;
 import dev.jptx.IntArray;
 import dev.jptx.Kernel;
@@ -17,6 +21,8 @@ import dev.jptx.LongArray;
 import dev.jptx.ShortArray;
 import dev.jptx.conformance.OnEveryDevice;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -45,6 +51,27 @@ class MemoryTest extends OnEveryDevice<MemoryTestLauncher> {
     assertThat(a).containsExactly(2, 3, 1, 5, 6, 4);
   }
 
+  /** Whole vectors are read and written, and the order of the second four comes from data. */
+  @Kernel
+  static void permuteVectors(int[] a) {
+    int base = 8 * globalIdX();
+    int[] old = new int[8];
+    for (int i = 0; i < 8; i++) {
+      old[i] = a[base + i];
+    }
+    for (int i = 0; i < 4; i++) {
+      a[base + i] = old[7 - 2 * i];
+    }
+    for (int i = 0; i < 4; i++) {
+      a[base + 4 + ((old[0] + i) & 3)] = old[2 * i];
+    }
+  }
+
+  @Test
+  void vectorsAreWrittenBackPermuted() {
+    assertAgrees(new Random(1).ints(8 * 64).toArray(), (k, a) -> k.permuteVectors(threads(64), a));
+  }
+
   @Kernel
   static void oddBytes(byte[] bytes) {
     bytes[2 * globalIdX() + 1] = (byte) (-1 - globalIdX());
@@ -55,6 +82,57 @@ class MemoryTest extends OnEveryDevice<MemoryTestLauncher> {
     byte[] bytes = {1, 2, 3, 4, 5};
     kernels.oddBytes(threads(2), bytes);
     assertThat(bytes).containsExactly(1, -1, 3, -2, 5);
+  }
+
+  /** Four threads own the bytes of each word, and only the odd ones store. */
+  @Kernel(block = 64)
+  static void oddBytesEverywhere(byte[] bytes) {
+    int t = threadIdxX();
+    byte[] shared = sharedBytes(64);
+    byte[] local = new byte[300];
+    for (int i = 0; i < local.length; i++) {
+      local[i] = (byte) (i + bytes[t]);
+    }
+    shared[t] = bytes[t];
+    barrier();
+    if (t % 2 == 1) {
+      shared[t] = (byte) -t;
+      local[t] = (byte) -t;
+    }
+    barrier();
+    bytes[64 + t] = shared[63 - t];
+    bytes[128 + t] = (byte) (local[t & ~1] + 3 * local[t] + 5 * local[t + 1]);
+  }
+
+  @Test
+  void aStoredByteLeavesItsNeighboursInSharedAndLocalMemory() {
+    byte[] bytes = new byte[3 * 64];
+    new Random(2).nextBytes(bytes);
+    assertAgrees(bytes, (k, a) -> k.oddBytesEverywhere(Grid.blocks(1), a));
+  }
+
+  @Kernel
+  static void widen(byte[] bytes, long[] whole, float[] real) {
+    int i = globalIdX();
+    whole[4 * i] = bytes[i];
+    whole[4 * i + 1] = bytes[i] & 0xFF;
+    whole[4 * i + 2] = (char) bytes[i];
+    whole[4 * i + 3] = (bytes[i] & 0xFF) - 300;
+    real[2 * i] = bytes[i];
+    real[2 * i + 1] = (float) ((bytes[i] & 0xFF) - 300);
+  }
+
+  @Test
+  void everyByteWidensAsItIsLoaded() {
+    byte[] bytes = new byte[256];
+    IntStream.range(0, 256).forEach(i -> bytes[i] = (byte) i);
+    assertResultsAgree(
+        (on, k) -> {
+          long[] whole = new long[4 * 256];
+          float[] real = new float[2 * 256];
+          k.widen(threads(256), bytes, whole, real);
+          return List.of(whole, real);
+        });
   }
 
   @Kernel

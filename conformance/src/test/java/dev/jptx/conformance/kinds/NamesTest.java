@@ -7,7 +7,7 @@ import dev.jptx.conformance.OnEveryDevice;
 import org.junit.jupiter.api.Test;
 
 /** Java names that mean something else to PTX or crash ptxas, and overloads. */
-@SuppressWarnings("IdentifierName")
+@SuppressWarnings({"IdentifierName", "UnicodeInCode"})
 class NamesTest extends OnEveryDevice<NamesTestLauncher> {
   NamesTest() {
     super(NamesTestLauncher::new);
@@ -66,5 +66,25 @@ class NamesTest extends OnEveryDevice<NamesTestLauncher> {
     kernels.overloaded(ONE, out, 6L << 32);
     kernels.Overloaded(ONE, out, 7);
     assertThat(out).containsExactly(5, 6, -7);
+  }
+
+  /** {@code BuildsTest} has accents in folders and classes, which need a locale that has them. */
+  @Kernel
+  static void brûlée(int[] données, int où) {
+    données[où] = 7;
+  }
+
+  @Kernel
+  static void brùlée(int[] données) {
+    données[1] = 8;
+  }
+
+  @Test
+  void namesThatDifferInAnAccent() {
+    int[] out = new int[2];
+    kernels.brûlée(ONE, out, 0);
+    kernels.brùlée(ONE, out);
+    assertThat(out).containsExactly(7, 8);
+    assertFailsAlike(k -> k.brûlée(ONE, out, 2));
   }
 }

@@ -7,17 +7,26 @@ import dev.jptx.Kernel;
 import dev.jptx.conformance.OnEveryDevice;
 import org.junit.jupiter.api.Test;
 
-/** Constant loops. Each trip indexes a local array, which is what makes the compiler unroll. */
+/**
+ * Constant loops. The frontend unrolls up to 256 trips that index a local array. The optimizer
+ * unrolls up to 32 of any other loop, and longer loops in runs of 16 and 4.
+ */
 class UnrollingTest extends OnEveryDevice<UnrollingTestLauncher> {
+  private static final int ROOM = 16;
+
   UnrollingTest() {
     super(UnrollingTestLauncher::new);
   }
 
   private interface Comparison {
-    boolean holds(int i, int end);
+    boolean holds(long i, long end);
   }
 
-  private static int loop(int seed, int start, Comparison test, int end, int step) {
+  private interface Loop {
+    int run(int seed, int start, Comparison test, int end, int step);
+  }
+
+  private static int overAnArray(int seed, int start, Comparison test, int end, int step) {
     int[] cells = {seed, 0};
     int i = start;
     for (; test.holds(i, end); i += step) {
@@ -26,40 +35,87 @@ class UnrollingTest extends OnEveryDevice<UnrollingTestLauncher> {
     return (cells[0] ^ cells[1]) + i;
   }
 
+  private static int overAScalar(int seed, int start, Comparison test, int end, int step) {
+    int hash = seed;
+    int i = start;
+    for (; test.holds(i, end); i += step) {
+      hash = 31 * hash + i;
+    }
+    return hash + i;
+  }
+
+  private static int testingLast(int seed, int start, Comparison test, int end, int step) {
+    int hash = seed;
+    int i = start - step;
+    do {
+      i += step;
+      hash = 31 * hash + i;
+    } while (test.holds(i, end));
+    return hash + i;
+  }
+
+  /** The counter lies in the upper half, so it wraps where an {@code int} would. */
+  private static int countingInALong(int seed, int start, Comparison test, int end, int step) {
+    long hash = seed;
+    long i = (long) start << 32;
+    for (; test.holds(i, (long) end << 32); i += (long) step << 32) {
+      hash = 31 * hash + i;
+    }
+    return Long.hashCode(hash + i);
+  }
+
+  private static void comparisons(Loop loop, int seed, int[] out, int row) {
+    int n = row * ROOM;
+    out[n++] = loop.run(seed, 0, (i, end) -> i < end, 7, 2);
+    out[n++] = loop.run(seed, 0, (i, end) -> i < end, 0, 1);
+    out[n++] = loop.run(seed, -3, (i, end) -> i <= end, 6, 3);
+    out[n++] = loop.run(seed, 5, (i, end) -> i <= end, 5, 1);
+    out[n++] = loop.run(seed, 7, (i, end) -> i > end, -1, -2);
+    out[n++] = loop.run(seed, 7, (i, end) -> i >= end, -1, -2);
+    out[n++] = loop.run(seed, 9, (i, end) -> i != end, 0, -3);
+    out[n++] = loop.run(seed, -9, (i, end) -> i != end, 0, 3);
+    out[n++] = loop.run(seed, 4, (i, end) -> i == end, 4, -1);
+    out[n++] = loop.run(seed, 4, (i, end) -> i == end, 4, 1);
+    // These step away from their ends, and stop by wrapping around.
+    out[n++] = loop.run(seed, MIN_VALUE + 4, (i, end) -> i < end, 0, -2);
+    out[n++] = loop.run(seed, MIN_VALUE + 4, (i, end) -> i <= end, 0, -1);
+    out[n++] = loop.run(seed, MAX_VALUE - 4, (i, end) -> i > end, 0, 3);
+    out[n] = loop.run(seed, MAX_VALUE - 4, (i, end) -> i >= end, 0, 1);
+  }
+
   @Kernel
   static void comparisons(int seed, int[] out) {
-    int n = 0;
-    out[n++] = loop(seed, 0, (i, end) -> i < end, 7, 2);
-    out[n++] = loop(seed, 0, (i, end) -> i < end, 0, 1);
-    out[n++] = loop(seed, -3, (i, end) -> i <= end, 6, 3);
-    out[n++] = loop(seed, 5, (i, end) -> i <= end, 5, 1);
-    out[n++] = loop(seed, 7, (i, end) -> i > end, -1, -2);
-    out[n++] = loop(seed, 7, (i, end) -> i >= end, -1, -2);
-    out[n++] = loop(seed, 9, (i, end) -> i != end, 0, -3);
-    out[n++] = loop(seed, -9, (i, end) -> i != end, 0, 3);
-    out[n++] = loop(seed, 4, (i, end) -> i == end, 4, -1);
-    // These step away from their ends, and stop by wrapping around.
-    out[n++] = loop(seed, MIN_VALUE + 4, (i, end) -> i < end, 0, -2);
-    out[n++] = loop(seed, MIN_VALUE + 4, (i, end) -> i <= end, 0, -1);
-    out[n++] = loop(seed, MAX_VALUE - 4, (i, end) -> i > end, 0, 3);
-    out[n] = loop(seed, MAX_VALUE - 4, (i, end) -> i >= end, 0, 1);
+    comparisons(UnrollingTest::overAnArray, seed, out, 0);
+    comparisons(UnrollingTest::overAScalar, seed, out, 1);
+    comparisons(UnrollingTest::testingLast, seed, out, 2);
+    comparisons(UnrollingTest::countingInALong, seed, out, 3);
   }
 
   @Test
   void eachComparisonAndSignOfStep() {
-    assertAgrees(new int[13], (k, out) -> k.comparisons(ONE, 12345, out));
+    assertAgrees(new int[4 * ROOM], (k, out) -> k.comparisons(ONE, 12345, out));
+  }
+
+  private static void around(int trips, Loop loop, int seed, int[] out, int row) {
+    int n = row * ROOM;
+    out[n++] = loop.run(seed, 0, (i, end) -> i < end, trips - 1, 1);
+    out[n++] = loop.run(seed, 0, (i, end) -> i < end, trips, 1);
+    out[n++] = loop.run(seed, 0, (i, end) -> i < end, trips + 1, 1);
+    out[n++] = loop.run(seed, 0, (i, end) -> i <= end, 3 * trips, 3);
+    out[n] = loop.run(seed, trips, (i, end) -> i >= end, 0, -1);
   }
 
   @Kernel
-  static void aroundTheLimit(int seed, int[] out) {
-    out[0] = loop(seed, 0, (i, end) -> i < end, 255, 1);
-    out[1] = loop(seed, 0, (i, end) -> i < end, 256, 1);
-    out[2] = loop(seed, 0, (i, end) -> i < end, 257, 1);
-    out[3] = loop(seed, 256, (i, end) -> i >= end, 0, -1);
+  static void aroundTheLimits(int seed, int[] out) {
+    around(256, UnrollingTest::overAnArray, seed, out, 0);
+    around(32, UnrollingTest::overAScalar, seed, out, 1);
+    around(32, UnrollingTest::countingInALong, seed, out, 2);
+    around(3 * 16, UnrollingTest::overAScalar, seed, out, 3);
+    around(3 * 16 + 4, UnrollingTest::countingInALong, seed, out, 4);
   }
 
   @Test
-  void countsAroundTheLimit() {
-    assertAgrees(new int[4], (k, out) -> k.aroundTheLimit(ONE, 12345, out));
+  void countsAroundTheLimits() {
+    assertAgrees(new int[5 * ROOM], (k, out) -> k.aroundTheLimits(ONE, 12345, out));
   }
 }

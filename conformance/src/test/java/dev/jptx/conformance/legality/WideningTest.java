@@ -6,10 +6,8 @@ import static dev.jptx.Gpu.globalSizeLong;
 import static dev.jptx.Gpu.globalSizeX;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
-import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.jptx.ByteArray;
-import dev.jptx.DeviceException;
 import dev.jptx.Grid;
 import dev.jptx.HalfArray;
 import dev.jptx.IntArray;
@@ -19,7 +17,6 @@ import dev.jptx.conformance.OnEveryDevice;
 import dev.jptx.conformance.Ptx;
 import dev.jptx.conformance.Tags;
 import java.util.List;
-import java.util.function.LongFunction;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -183,17 +180,6 @@ class WideningTest extends OnEveryDevice<WideningTestLauncher> {
     return ptx(kernel).find("\\.global\\b.*\\[%\\w+\\+(-?\\d{4,})]").stream()
         .map(Long::valueOf)
         .toList();
-  }
-
-  private <A> A huge(LongFunction<A> allocate, long length) {
-    try {
-      return allocate.apply(length);
-    } catch (DeviceException e) {
-      if (kind == DeviceKind.CUDA && e.getMessage().contains("out of memory")) {
-        return abort(e.getMessage());
-      }
-      throw e;
-    }
   }
 
   private static Ptx ptx(String kernel) {
