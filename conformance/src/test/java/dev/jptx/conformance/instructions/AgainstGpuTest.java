@@ -25,7 +25,7 @@ class AgainstGpuTest {
     assumeTrue(DeviceKind.chosen().contains(DeviceKind.CUDA), "there is no GPU to compare with");
     try (Device gpu = Device.cuda();
         Device simulator = Device.simulator()) {
-      for (int target : Probe.targets()) {
+      for (int target : PtxProbes.targets()) {
         if (target <= gpu.gpu().orElseThrow().capability()) {
           compare(target, gpu, simulator);
         }
@@ -46,10 +46,10 @@ class AgainstGpuTest {
   }
 
   private void compare(int target, Device gpu, Device simulator) {
-    String ptx = Probe.module(target);
+    String ptx = PtxProbes.module(target);
     PtxModule real = gpu.loadPtx(ptx);
     PtxModule simulated = simulator.loadPtx(ptx);
-    for (Form form : Form.of(target)) {
+    for (Form form : PtxProbes.forms(target)) {
       Probe probe = new Probe(form);
       long[] found = probe.run(gpu, real);
       Comparison comparison = new Comparison(probe, probe.run(simulator, simulated), found);

@@ -1,87 +1,30 @@
 package dev.jptx.conformance.instructions;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
-/** A row of {@code forms.txt}, whose first lines give the syntax. */
+/**
+ * A row of a {@link Table}: a little code that one thread runs.
+ *
+ * @param entry the name of its kernel
+ * @param target the lowest compute capability that runs it
+ */
 record Form(
+    String entry,
     int target,
     List<Kind> operands,
     List<Kind> results,
     Optional<Tolerance> tolerance,
-    String ptx) {
-  private static final Pattern CHOICE = Pattern.compile("<([^<>]*)>");
-  private static final Pattern ROW = Pattern.compile("(.*?)-> (.*?)(?: within (\\w+))?: (.*)");
+    String code) {
+  /** The names of the operands in the code, in order. */
+  static final String OPERANDS = "abcdefghij";
 
-  static final List<Form> ALL = read();
+  static final String RESULTS = "xyzw";
 
-  static List<Form> of(int target) {
-    return ALL.stream().filter(form -> form.target == target).toList();
-  }
-
-  private static List<Form> read() {
-    List<Form> forms = new ArrayList<>();
-    int target = 0;
-    for (String line : resource("forms.txt").lines().toList()) {
-      if (line.startsWith(".target ")) {
-        target = Integer.parseInt(line.substring(".target ".length()));
-      } else if (!line.isBlank() && !line.startsWith("#")) {
-        for (String row : expand(line, 1).toList()) {
-          forms.add(parse(row, target));
-        }
-      }
-    }
-    return List.copyOf(forms);
-  }
-
-  static String resource(String name) {
-    try (InputStream in = Form.class.getResourceAsStream(name)) {
-      return new String(in.readAllBytes(), US_ASCII);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private static Stream<String> expand(String line, int number) {
-    Matcher choice = CHOICE.matcher(line);
-    if (!choice.find()) {
-      return Stream.of(line);
-    }
-    String before = line.substring(0, choice.start());
-    String after = line.substring(choice.end());
-    return Arrays.stream(choice.group(1).split("\\|", -1))
-        .flatMap(word -> expand(before + word + after.replace("$" + number, word), number + 1));
-  }
-
-  private static Form parse(String row, int target) {
-    Matcher parts = ROW.matcher(row);
-    if (!parts.matches()) {
-      throw new IllegalArgumentException("not a form: " + row);
-    }
-    return new Form(
-        target,
-        kinds(parts.group(1)),
-        kinds(parts.group(2)),
-        Optional.ofNullable(parts.group(3)).map(Tolerance::valueOf),
-        parts.group(4));
-  }
-
-  private static List<Kind> kinds(String names) {
-    return Arrays.stream(names.split(" "))
-        .filter(name -> !name.isEmpty())
-        .map(name -> Kind.valueOf(name.toUpperCase(Locale.ROOT)))
-        .toList();
+  /** Words in a row of operands, which is aligned for any vector. */
+  int stride() {
+    return Math.max(2, (operands.size() + 1) & -2);
   }
 
   /** Unique in the table. */
@@ -92,6 +35,6 @@ record Form(
             .replaceAll("[\\[\\],]", "")
             .strip()
         + ": "
-        + ptx;
+        + code;
   }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jptx.conformance.Ptx;
 import dev.jptx.conformance.Ptxas;
 import dev.jptx.conformance.Tags;
-import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -17,29 +16,26 @@ class TableTest {
   @Test
   void hasEveryFormThatJptxEmits() throws Exception {
     List<String> listed =
-        Probe.targets().stream().flatMap(target -> module(target).mnemonics().stream()).toList();
-    Path classes = Path.of(Ptx.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    assertThat(
-            Ptxas.filesUnder(classes).stream()
-                .flatMap(ptx -> ptx.mnemonics().stream())
-                .distinct()
-                .filter(mnemonic -> !listed.contains(mnemonic)))
+        PtxProbes.targets().stream()
+            .flatMap(target -> module(target).mnemonics().stream())
+            .toList();
+    assertThat(Emitted.mnemonics().stream().filter(mnemonic -> !listed.contains(mnemonic)))
         .as("the forms that forms.txt lacks")
         .isEmpty();
   }
 
   @Test
   void hasNoRowTwice() {
-    assertThat(Form.ALL.stream().map(Form::toString)).doesNotHaveDuplicates();
+    assertThat(Table.PTX.stream().map(Form::toString)).doesNotHaveDuplicates();
   }
 
   @ParameterizedTest
-  @MethodSource("dev.jptx.conformance.instructions.Probe#targets")
+  @MethodSource("dev.jptx.conformance.instructions.PtxProbes#targets")
   void isLegal(int target) {
     Ptxas.assertAssembles(module(target));
   }
 
   private static Ptx module(int target) {
-    return new Ptx("the forms of sm_" + target, Probe.module(target));
+    return new Ptx("the forms of sm_" + target, PtxProbes.module(target));
   }
 }

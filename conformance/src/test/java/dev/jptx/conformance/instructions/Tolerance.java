@@ -9,6 +9,9 @@ enum Tolerance {
   TWO_ULPS(2, "ulps", Tolerance::steps),
   /** The manual gives no bound for a tensor core's sum. This is an ulp for each of its terms. */
   SUM(17, "ulps", Tolerance::steps),
+  /** Between NVIDIA's math library and the host's. */
+  LIBRARY32(6, "ulps", Tolerance::steps),
+  LIBRARY64(4, "ulps", (x, rounded, found) -> Math.abs(found - rounded) / Math.ulp(rounded)),
   UPPER_WORD(
       2,
       "ulps of the upper word",
