@@ -181,7 +181,10 @@ public abstract sealed class DeviceArray<A> implements AutoCloseable
 
   /** Where an element lies in {@link #direct}. */
   final int position(long index) {
-    return (int) (region.offset + Objects.checkIndex(index, length()));
+    // In ints if it can be: only then does the JIT lift the check out of a loop and vectorize it.
+    return (int) index == index
+        ? (int) region.offset + Objects.checkIndex((int) index, (int) length())
+        : (int) (region.offset + Objects.checkIndex(index, length()));
   }
 
   /** Reads an element into an array of one. */

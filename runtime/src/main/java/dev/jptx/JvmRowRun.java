@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
  */
 final class JvmRowRun extends JvmRun {
   private static final int BATCHES = 16 * CORES;
-  private static final int WIDEST_ROW = 1 << 14;
+  private static final int WIDEST_ROW = 1 << 16;
 
   private final int width;
   private final long rowsAlongX;

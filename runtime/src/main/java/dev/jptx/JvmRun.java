@@ -40,14 +40,31 @@ abstract sealed class JvmRun permits JvmRowRun, JvmBlockRun {
 
   final @Nullable Failure complete() {
     try {
-      for (long i = Math.min(CORES, pieces()); i > 0; i--) {
-        employ(this::work);
-      }
+      employTeam((int) Math.min(CORES, pieces()));
     } finally {
       leave();
       finished.acquireUninterruptibly();
     }
     return failure.get();
+  }
+
+  /**
+   * Wakes one worker, who wakes the rest in two halves. If the caller woke them all, its own core
+   * would look busy, and two of them would have to share another.
+   */
+  private void employTeam(int size) {
+    if (size > 0) {
+      employ(
+          () -> {
+            try {
+              employTeam(size / 2);
+              employTeam((size - 1) / 2);
+            } catch (OutOfMemoryError noThread) {
+              // Those who have started take all the pieces.
+            }
+            work();
+          });
+    }
   }
 
   /** Gives a job to another worker. The launch lasts until it is done. */

@@ -68,7 +68,8 @@ final class JvmWorker extends Thread implements JvmBody.Row {
   }
 
   long globalX() {
-    return firstX + placeInRow;
+    // A sum of ints lets the JIT lift the checks of an index out of the row's loop.
+    return firstX < 1 << 30 ? (int) firstX + placeInRow : firstX + placeInRow;
   }
 
   int blockX() {
