@@ -56,6 +56,12 @@ public final class Block {
     return ((Exit.Jump) exit).arguments();
   }
 
+  /** Cheaper than the identity's, and the same in every run. */
+  @Override
+  public int hashCode() {
+    return id;
+  }
+
   @Override
   public String toString() {
     return "b" + id;

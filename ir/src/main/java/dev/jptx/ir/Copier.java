@@ -33,7 +33,9 @@ public final class Copier {
 
   public List<Value> get(List<Value> originals) {
     List<Value> copies = new ArrayList<>(originals.size());
-    originals.forEach(value -> copies.add(get(value)));
+    for (Value value : originals) {
+      copies.add(get(value));
+    }
     return copies;
   }
 

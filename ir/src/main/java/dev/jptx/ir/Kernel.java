@@ -1,6 +1,7 @@
 package dev.jptx.ir;
 
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +11,7 @@ public final class Kernel {
   private final String name;
   private final List<Integer> block;
   private final List<Parameter> parameters = new ArrayList<>();
-  private final Map<Aux.Literal, Value> constants = new HashMap<>();
+  private final Map<Type, Map<Long, Value>> constants = new EnumMap<>(Type.class);
   private final Block entry = new Block(0);
   private int blockCount = 1;
   private int valueCount;
@@ -76,8 +77,13 @@ public final class Kernel {
   }
 
   public Value constant(Type type, long bits) {
-    return constants.computeIfAbsent(
-        new Aux.Literal(type, type.wrap(bits)),
-        literal -> new Value(valueCount++, Op.CONSTANT, type, literal, List.of(), Site.UNKNOWN));
+    Map<Long, Value> ofType = constants.computeIfAbsent(type, unused -> new HashMap<>());
+    Value constant = ofType.get(type.wrap(bits));
+    if (constant == null) {
+      Aux.Literal literal = new Aux.Literal(type, type.wrap(bits));
+      constant = new Value(valueCount++, Op.CONSTANT, type, literal, List.of(), Site.UNKNOWN);
+      ofType.put(literal.bits(), constant);
+    }
+    return constant;
   }
 }

@@ -41,9 +41,12 @@ public record Range(long min, long max) {
     return min <= value && value <= max;
   }
 
+  public boolean contains(Range other) {
+    return min <= other.min && other.max <= max;
+  }
+
   public boolean fits(Type type) {
-    Range all = of(type);
-    return all.min <= min && max <= all.max;
+    return of(type).contains(this);
   }
 
   public Range union(Range other) {
@@ -63,21 +66,42 @@ public record Range(long min, long max) {
     return last < min ? this : new Range((min + power - 1) & -power, last);
   }
 
-  /**
-   * The results of an operation whose extremes lie at the corners. It throws {@link
-   * ArithmeticException} on overflow, and overflow means unknown.
-   */
+  /** The sums. Here and below, overflow means unknown. */
+  public Range plus(Range other, Type type) {
+    return canAdd(other, type) ? new Range(min + other.min, max + other.max) : of(type);
+  }
+
+  public Range minus(Range other, Type type) {
+    Range all = of(type);
+    boolean fits =
+        (other.max <= 0 || min >= all.min + other.max)
+            && (other.min >= 0 || max <= all.max + other.min);
+    return fits ? new Range(min - other.max, max - other.min) : of(type);
+  }
+
+  public Range times(Range other, Type type) {
+    boolean exact =
+        canMultiply(min, other.min)
+            && canMultiply(min, other.max)
+            && canMultiply(max, other.min)
+            && canMultiply(max, other.max);
+    return exact ? combine(other, type, (a, b) -> a * b) : of(type);
+  }
+
+  private static boolean canMultiply(long a, long b) {
+    return Math.multiplyHigh(a, b) == (a * b) >> 63;
+  }
+
+  /** The results of an operation that is exact in longs, and whose extremes lie at the corners. */
   public Range combine(Range other, Type type, LongBinaryOperator exact) {
-    try {
-      Range result =
-          exactly(exact.applyAsLong(min, other.min))
-              .union(exactly(exact.applyAsLong(min, other.max)))
-              .union(exactly(exact.applyAsLong(max, other.min)))
-              .union(exactly(exact.applyAsLong(max, other.max)));
-      return result.fits(type) ? result : of(type);
-    } catch (ArithmeticException overflow) {
-      return of(type);
-    }
+    long a = exact.applyAsLong(min, other.min);
+    long b = exact.applyAsLong(min, other.max);
+    long c = exact.applyAsLong(max, other.min);
+    long d = exact.applyAsLong(max, other.max);
+    Range result =
+        new Range(
+            Math.min(Math.min(a, b), Math.min(c, d)), Math.max(Math.max(a, b), Math.max(c, d)));
+    return result.fits(type) ? result : of(type);
   }
 
   /** Whether adding any of {@code other} to any of these stays within the type. */

@@ -25,7 +25,10 @@ public final class Value {
     this.op = op;
     this.type = type;
     this.aux = aux;
-    this.operands = operands.toArray(new Value[0]);
+    this.operands = new Value[operands.size()];
+    for (int i = 0; i < this.operands.length; i++) {
+      this.operands[i] = operands.get(i);
+    }
     this.site = site;
   }
 
@@ -51,14 +54,16 @@ public final class Value {
   }
 
   public Value operand(int index) {
-    operands[index] = operands[index].current();
+    if (operands[index].replacement != null) {
+      operands[index] = operands[index].lastReplacement();
+    }
     return operands[index];
   }
 
   /** A view, not to be changed. */
   public List<Value> operands() {
     for (int i = 0; i < operands.length; i++) {
-      operands[i] = operands[i].current();
+      operand(i);
     }
     return Arrays.asList(operands);
   }
@@ -93,6 +98,10 @@ public final class Value {
 
   /** What stands for this value now. */
   public Value current() {
+    return replacement == null ? this : lastReplacement();
+  }
+
+  private Value lastReplacement() {
     Value last = this;
     while (last.replacement != null) {
       last = last.replacement;
@@ -104,6 +113,12 @@ public final class Value {
       link = next;
     }
     return last;
+  }
+
+  /** Cheaper than the identity's, and the same in every run. */
+  @Override
+  public int hashCode() {
+    return id;
   }
 
   @Override

@@ -12,6 +12,7 @@ import dev.jptx.ir.Kernel;
 import dev.jptx.ir.Parameter;
 import dev.jptx.ir.Trace;
 import dev.jptx.ir.analysis.Usage;
+import dev.jptx.ir.analysis.Verifier;
 import dev.jptx.ir.passes.Coarsening;
 import dev.jptx.ir.passes.Pipeline;
 import dev.jptx.ir.passes.Variant;
@@ -70,6 +71,7 @@ public final class KernelCompiler {
     }
     Usage asWritten = Usage.of(kernel);
     List<Variant> variants = Variants.of(kernel, specializations(spec, kernel), trace);
+    variants.forEach(variant -> Verifier.check(variant.kernel()));
 
     List<Input> inputs = new ArrayList<>(translation.inputs());
     List<Parameter> parameters = new ArrayList<>(kernel.parameters());

@@ -32,8 +32,9 @@ public final class ControlFlow {
     int[] visits = new int[kernel.blockCount()];
     Deque<Block> path = new ArrayDeque<>(List.of(kernel.entry()));
     while (!path.isEmpty()) {
-      List<Block> successors = path.element().exit().successors();
-      int visit = visits[path.element().id()]++;
+      Block block = path.element();
+      List<Block> successors = block.exit().successors();
+      int visit = visits[block.id()]++;
       if (visit == successors.size()) {
         blocks.add(path.pop());
         continue;

@@ -5,6 +5,7 @@ import dev.jptx.ir.Op;
 import dev.jptx.ir.Range;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
+import dev.jptx.ir.ValueMap;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,11 +24,11 @@ public final class Facts {
   /** Immutable, so that undoing is putting the old one back. */
   private record Known(Range range, boolean nonZero, @Nullable Bound bounds) {}
 
-  private record Change(int id, @Nullable Known before) {}
+  private record Change(Value value, @Nullable Known before) {}
 
   private final Kernel kernel;
   private final TrailingZeros zeros;
-  private final List<@Nullable Known> known = new ArrayList<>();
+  private final ValueMap<Known> known = new ValueMap<>();
   private final List<Change> changes = new ArrayList<>();
 
   Facts(Kernel kernel, TrailingZeros zeros) {
@@ -67,8 +68,7 @@ public final class Facts {
 
   private Range decide(Value condition, int depth) {
     return switch (condition.op()) {
-      case NOT ->
-          Range.TRUE.combine(range(condition.operand(0), depth - 1), Type.BOOL, (a, b) -> a - b);
+      case NOT -> Range.TRUE.minus(range(condition.operand(0), depth - 1), Type.BOOL);
       case LT -> less(condition.operand(0), condition.operand(1));
       case ULT ->
           isNonNegative(condition.operand(0)) && isNonNegative(condition.operand(1))
@@ -180,7 +180,7 @@ public final class Facts {
     }
     Known old = known(value);
     Range narrowed = old.range.intersect(range);
-    if (narrowed.equals(old.range)) {
+    if (narrowed.contains(old.range)) {
       return;
     }
     set(value, new Known(narrowed, old.nonZero, old.bounds));
@@ -190,9 +190,7 @@ public final class Facts {
     if (value.type().isInteger()) {
       Term term = Term.of(value, this);
       if (term.base() != value) {
-        narrow(
-            term.base(),
-            narrowed.combine(Range.exactly(term.offset()), Type.I64, Math::subtractExact));
+        narrow(term.base(), narrowed.minus(Range.exactly(term.offset()), Type.I64));
       }
     }
   }
@@ -203,15 +201,13 @@ public final class Facts {
   }
 
   private Known known(Value value) {
-    Known found = value.id() < known.size() ? known.get(value.id()) : null;
+    Known found = known.get(value);
     return found != null ? found : new Known(Range.of(value.type()), false, null);
   }
 
   private void set(Value value, Known now) {
-    while (known.size() <= value.id()) {
-      known.add(null);
-    }
-    changes.add(new Change(value.id(), known.set(value.id(), now)));
+    changes.add(new Change(value, known.get(value)));
+    known.put(value, now);
   }
 
   /** A point that {@link #forgetSince} can return to. */
@@ -222,7 +218,7 @@ public final class Facts {
   void forgetSince(int mark) {
     while (changes.size() > mark) {
       Change change = changes.remove(changes.size() - 1);
-      known.set(change.id, change.before);
+      known.put(change.value, change.before);
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.jptx.ir.analysis;
 
 import dev.jptx.ir.Block;
 import dev.jptx.ir.Value;
+import dev.jptx.ir.ValueMap;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -41,7 +42,7 @@ public final class Loops {
   }
 
   private final ControlFlow flow;
-  private final Map<Value, Block> homes = new HashMap<>();
+  private final ValueMap<Block> homes = new ValueMap<>();
   private final @Nullable Loop[] innermost;
 
   public Loops(ControlFlow flow) {
@@ -53,8 +54,14 @@ public final class Loops {
         collect(blocks.get(i));
       }
       Block block = blocks.get(i);
-      block.parameters().forEach(value -> place(value, block));
-      block.body().forEach(value -> place(value, block));
+      placeAll(block.parameters(), block);
+      placeAll(block.body(), block);
+    }
+  }
+
+  private void placeAll(List<Value> values, Block block) {
+    for (Value value : values) {
+      place(value, block);
     }
   }
 

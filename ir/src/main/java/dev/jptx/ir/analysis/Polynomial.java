@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An integer as a sum of products, wrapping as its type does. It tells how far two indices are
@@ -21,32 +22,34 @@ import java.util.function.Predicate;
 public record Polynomial(Type type, Map<List<Value>, Long> terms) {
   private static final int DEEPEST = 8;
   private static final int MOST_TERMS = 12;
+  private static final Comparator<Value> BY_ID = (a, b) -> a.id() - b.id();
 
   public static Polynomial of(Value value) {
     return of(value, DEEPEST);
   }
 
   private static Polynomial of(Value value, int depth) {
-    Type type = value.type();
-    Polynomial opaque = new Polynomial(type, Map.of(List.of(value), 1L));
     if (value.isConstant()) {
-      return constant(type, value.bits());
+      return constant(value.type(), value.bits());
     }
-    Polynomial expanded =
-        depth == 0
-            ? opaque
-            : switch (value.op()) {
-              case ADD -> of(value.operand(0), depth - 1).plus(of(value.operand(1), depth - 1), 1);
-              case SUB -> of(value.operand(0), depth - 1).plus(of(value.operand(1), depth - 1), -1);
-              case MUL -> of(value.operand(0), depth - 1).times(of(value.operand(1), depth - 1));
-              case SHL ->
-                  value.operand(1).isConstant()
-                      ? of(value.operand(0), depth - 1)
-                          .times(constant(type, 1L << value.operand(1).bits()))
-                      : opaque;
-              default -> opaque;
-            };
-    return expanded.terms.size() > MOST_TERMS ? opaque : expanded;
+    Polynomial expanded = depth == 0 ? null : expand(value, depth - 1);
+    return expanded == null || expanded.terms.size() > MOST_TERMS
+        ? new Polynomial(value.type(), Map.of(List.of(value), 1L))
+        : expanded;
+  }
+
+  private static @Nullable Polynomial expand(Value value, int depth) {
+    return switch (value.op()) {
+      case ADD -> of(value.operand(0), depth).plus(of(value.operand(1), depth), 1);
+      case SUB -> of(value.operand(0), depth).plus(of(value.operand(1), depth), -1);
+      case MUL -> of(value.operand(0), depth).times(of(value.operand(1), depth));
+      case SHL ->
+          value.operand(1).isConstant()
+              ? of(value.operand(0), depth)
+                  .times(constant(value.type(), 1L << value.operand(1).bits()))
+              : null;
+      default -> null;
+    };
   }
 
   private static Polynomial constant(Type type, long value) {
@@ -57,21 +60,22 @@ public record Polynomial(Type type, Map<List<Value>, Long> terms) {
   /** {@code this + scale * other} */
   public Polynomial plus(Polynomial other, long scale) {
     Polynomial sum = new Polynomial(type, new LinkedHashMap<>(terms));
-    other.terms.forEach((product, coefficient) -> sum.add(product, scale * coefficient));
+    for (Map.Entry<List<Value>, Long> term : other.terms.entrySet()) {
+      sum.add(term.getKey(), scale * term.getValue());
+    }
     return sum;
   }
 
   private Polynomial times(Polynomial other) {
     Polynomial product = new Polynomial(type, new LinkedHashMap<>());
-    terms.forEach(
-        (left, a) ->
-            other.terms.forEach(
-                (right, b) -> {
-                  List<Value> factors = new ArrayList<>(left);
-                  factors.addAll(right);
-                  factors.sort(Comparator.comparingInt(Value::id));
-                  product.add(factors, a * b);
-                }));
+    for (Map.Entry<List<Value>, Long> left : terms.entrySet()) {
+      for (Map.Entry<List<Value>, Long> right : other.terms.entrySet()) {
+        List<Value> factors = new ArrayList<>(left.getKey());
+        factors.addAll(right.getKey());
+        factors.sort(BY_ID);
+        product.add(factors, left.getValue() * right.getValue());
+      }
+    }
     return product;
   }
 
@@ -86,22 +90,37 @@ public record Polynomial(Type type, Map<List<Value>, Long> terms) {
 
   /** The terms that have a factor of some kind, or those that have none. */
   public Polynomial filter(Predicate<Value> kind, boolean has) {
-    Polynomial part = new Polynomial(type, new LinkedHashMap<>(terms));
-    part.terms.keySet().removeIf(product -> product.stream().anyMatch(kind) != has);
+    Polynomial part = new Polynomial(type, new LinkedHashMap<>());
+    for (Map.Entry<List<Value>, Long> term : terms.entrySet()) {
+      if (hasFactor(term.getKey(), kind) == has) {
+        part.terms.put(term.getKey(), term.getValue());
+      }
+    }
     return part;
+  }
+
+  private static boolean hasFactor(List<Value> product, Predicate<Value> kind) {
+    for (Value factor : product) {
+      if (kind.test(factor)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Emits {@code start + this}. Factors that pass the test are multiplied in last. */
   public Value emit(Builder out, Value start, Predicate<Value> late) {
-    List<List<Value>> products = new ArrayList<>(terms.keySet());
+    List<Value[]> products = new ArrayList<>();
+    for (List<Value> product : terms.keySet()) {
+      products.add(product.toArray(new Value[0]));
+    }
     // In a fixed order, so that equal sums become one value.
-    products.sort(
-        Comparator.comparing(
-            product -> product.stream().mapToInt(Value::id).toArray(), Arrays::compare));
+    products.sort((a, b) -> Arrays.compare(a, b, BY_ID));
     Value sum = start;
-    for (List<Value> product : products) {
-      Value term = out.constant(type, coefficient(product.toArray(new Value[0])));
-      for (Value factor : product.stream().sorted(Comparator.comparing(late::test)).toList()) {
+    for (Value[] product : products) {
+      Value term = out.constant(type, coefficient(product));
+      Arrays.sort(product, (a, b) -> Boolean.compare(late.test(a), late.test(b)));
+      for (Value factor : product) {
         term = out.emit(Op.MUL, term, factor.current());
       }
       sum = out.emit(Op.ADD, sum, term);
@@ -110,7 +129,7 @@ public record Polynomial(Type type, Map<List<Value>, Long> terms) {
   }
 
   public boolean isConstant() {
-    return terms.keySet().stream().allMatch(List::isEmpty);
+    return terms.size() == (terms.containsKey(List.of()) ? 1 : 0);
   }
 
   public long coefficient(Value... factors) {

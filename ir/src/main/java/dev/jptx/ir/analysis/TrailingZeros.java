@@ -4,8 +4,8 @@ import dev.jptx.ir.Aux;
 import dev.jptx.ir.Block;
 import dev.jptx.ir.Exit;
 import dev.jptx.ir.Value;
-import java.util.HashMap;
-import java.util.Map;
+import dev.jptx.ir.ValueMap;
+import java.util.Objects;
 
 /** How many low bits of each integer and address are zero, whatever the launch. */
 public final class TrailingZeros {
@@ -15,18 +15,20 @@ public final class TrailingZeros {
   /** The compiler aligns the arrays that it declares to 16 bytes. */
   private static final int OF_DECLARED_ARRAY = 4;
 
-  private final Map<Value, Integer> known = new HashMap<>();
+  private final ValueMap<Integer> known = new ValueMap<>();
 
   /** Starts from the hope that a loop keeps its counters' zeros, until nothing refutes it. */
   public TrailingZeros(ControlFlow flow) {
     for (boolean refuted = true; refuted; ) {
       refuted = false;
       for (Block block : flow.blocks()) {
-        block.body().forEach(value -> known.put(value, compute(value)));
+        for (Value value : block.body()) {
+          known.put(value, compute(value));
+        }
         if (block.exit() instanceof Exit.Jump jump) {
           for (int i = 0; i < jump.arguments().size(); i++) {
             Value parameter = jump.target().parameters().get(i);
-            int before = known.getOrDefault(parameter, MOST);
+            int before = Objects.requireNonNullElse(known.get(parameter), MOST);
             int after = Math.min(before, of(jump.argument(i)));
             known.put(parameter, after);
             refuted |= after < before && flow.isBackEdge(block, jump.target());

@@ -37,7 +37,7 @@ final class Transfer {
   private static Range unary(Value value, Range x) {
     Type type = value.type();
     return switch (value.op()) {
-      case NEG -> Range.exactly(0).combine(x, type, Math::subtractExact);
+      case NEG -> Range.exactly(0).minus(x, type);
       case NOT -> new Range(~x.max(), ~x.min());
       case ABS ->
           x.min() == Range.of(type).min()
@@ -52,7 +52,7 @@ final class Transfer {
 
   /** A conversion keeps the values that its result can hold, and scatters the others. */
   private static Range within(Range x, Range result) {
-    return result.contains(x.min()) && result.contains(x.max()) ? x : result;
+    return result.contains(x) ? x : result;
   }
 
   private static Range shift(Value value, Range x, Range unmasked) {
@@ -61,7 +61,7 @@ final class Transfer {
     return switch (value.op()) {
       case SHL ->
           count.max() < 63
-              ? x.combine(count, type, (a, n) -> Math.multiplyExact(a, 1L << n))
+              ? x.times(new Range(1L << count.min(), 1L << count.max()), type)
               : Range.of(type);
       case USHR ->
           x.isNonNegative()
@@ -76,9 +76,9 @@ final class Transfer {
     Range all = Range.of(type);
     boolean natural = x.isNonNegative() && y.isNonNegative();
     return switch (value.op()) {
-      case ADD -> x.combine(y, type, Math::addExact);
-      case SUB -> x.combine(y, type, Math::subtractExact);
-      case MUL -> x.combine(y, type, Math::multiplyExact);
+      case ADD -> x.plus(y, type);
+      case SUB -> x.minus(y, type);
+      case MUL -> x.times(y, type);
       case MIN -> x.combine(y, type, Math::min);
       case MAX -> x.combine(y, type, Math::max);
       case DIV -> y.min() > 0 ? x.combine(y, type, (a, b) -> a / b) : all;

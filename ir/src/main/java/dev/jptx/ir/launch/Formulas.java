@@ -108,16 +108,21 @@ public final class Formulas {
   }
 
   private static Range range(Operator operator, Range a, Range b) {
-    boolean monotonic =
-        operator == Operator.AND
-            ? a.isExact() && b.isExact()
-            : operator != Operator.DIV || !b.contains(0);
-    if (monotonic) {
-      return a.combine(b, Type.I64, operator.exact);
-    }
-    return operator == Operator.AND && b.isNonNegative()
-        ? new Range(0, b.max())
-        : Range.of(Type.I64);
+    Range any = Range.of(Type.I64);
+    return switch (operator) {
+      case ADD -> a.plus(b, Type.I64);
+      case SUB -> a.minus(b, Type.I64);
+      case MUL -> a.times(b, Type.I64);
+      case MIN, MAX -> a.combine(b, Type.I64, operator.exact);
+      case DIV ->
+          b.contains(0) || (b.contains(-1) && a.contains(Long.MIN_VALUE))
+              ? any
+              : a.combine(b, Type.I64, operator.exact);
+      case AND ->
+          a.isExact() && b.isExact()
+              ? Range.exactly(a.min() & b.min())
+              : b.isNonNegative() ? new Range(0, b.max()) : any;
+    };
   }
 
   private static OptionalLong typical(Operator operator, Formula x, Formula y) {

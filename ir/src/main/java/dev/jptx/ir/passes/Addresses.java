@@ -40,6 +40,8 @@ final class Addresses {
     }
   }
 
+  private record Step(Value from, Polynomial distance) {}
+
   /** By the address that each got when it was computed afresh. */
   private final Map<Value, Element> lowered = new HashMap<>();
 
@@ -56,9 +58,11 @@ final class Addresses {
   private Addresses(ControlFlow flow) {
     loops = new Loops(flow);
     for (Block block : flow.blocks()) {
-      block.body().stream()
-          .filter(value -> value.is(Op.ULT))
-          .forEach(test -> checked.add(test.operand(0)));
+      for (Value value : block.body()) {
+        if (value.is(Op.ULT)) {
+          checked.add(value.operand(0));
+        }
+      }
     }
   }
 
@@ -93,29 +97,27 @@ final class Addresses {
 
   /** A constant step costs nothing, and a step by one variable saves computing the index. */
   private Value step(Builder out, Element element) {
-    List<Element> alike =
-        accessed.stream()
-            .filter(
-                earlier ->
-                    earlier.array == element.array
-                        && earlier.size.equals(element.size)
-                        && earlier.index.type() == element.index.type())
-            .toList();
-    for (Element earlier : alike) {
-      Polynomial distance = element.index.plus(earlier.index, -1);
-      if (distance.isConstant()) {
-        return displace(out, earlier.address, distance.coefficient(), element.size);
+    List<Step> steps = new ArrayList<>();
+    for (Element earlier : accessed) {
+      if (earlier.array == element.array
+          && earlier.size.equals(element.size)
+          && earlier.index.type() == element.index.type()) {
+        Polynomial distance = element.index.plus(earlier.index, -1);
+        if (distance.isConstant()) {
+          return displace(out, earlier.address, distance.coefficient(), element.size);
+        }
+        steps.add(new Step(earlier.address, distance));
       }
     }
-    for (Element earlier : alike) {
-      Polynomial distance = element.index.plus(earlier.index, -1);
+    for (Step step : steps) {
+      Polynomial distance = step.distance;
       if (distance.terms().size() == 1
           && distance.filter(this::isMadeHere, true).terms().isEmpty()
           && element.array.type() == Type.GLOBAL) {
         Value stride = distance.emit(out, out.constant(distance.type(), 0), factor -> false);
         return out.emit(
             Op.OFFSET,
-            earlier.address,
+            step.from,
             bytes(
                 out, stride.type() == Type.I32 ? out.emit(Op.SEXT, stride) : stride, element.size));
       }

@@ -24,7 +24,7 @@ final class BlockParameters {
   /** Returns whether it removed any. */
   static boolean removeIf(Block block, ControlFlow flow, Predicate<Value> unwanted) {
     List<Value> parameters = block.parameters();
-    if (parameters.stream().noneMatch(unwanted)) {
+    if (parameters.isEmpty() || parameters.stream().noneMatch(unwanted)) {
       return false;
     }
     for (Block predecessor : flow.predecessors(block)) {

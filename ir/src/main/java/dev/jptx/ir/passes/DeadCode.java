@@ -4,12 +4,12 @@ import dev.jptx.ir.Block;
 import dev.jptx.ir.Exit;
 import dev.jptx.ir.Kernel;
 import dev.jptx.ir.Value;
+import dev.jptx.ir.ValueMap;
 import dev.jptx.ir.analysis.ControlFlow;
 import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Deque;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.function.Predicate;
 
 /** Removes instructions and block parameters that no effect or branch depends on. */
 final class DeadCode {
@@ -20,15 +20,16 @@ final class DeadCode {
   static void run(Kernel kernel) {
     ControlFlow flow = new ControlFlow(kernel);
     BitSet live = findLive(flow);
+    Predicate<Value> dead = value -> !live.get(value.id());
     for (Block block : flow.blocks()) {
-      block.body().removeIf(value -> !live.get(value.id()));
-      BlockParameters.removeIf(block, flow, parameter -> !live.get(parameter.id()));
+      block.body().removeIf(dead);
+      BlockParameters.removeIf(block, flow, dead);
     }
   }
 
   private static BitSet findLive(ControlFlow flow) {
     Deque<Value> pending = new ArrayDeque<>();
-    Map<Value, Slot> slots = new HashMap<>();
+    ValueMap<Slot> slots = new ValueMap<>();
     for (Block block : flow.blocks()) {
       for (int i = 0; i < block.parameters().size(); i++) {
         slots.put(block.parameters().get(i), new Slot(block, i));
@@ -48,10 +49,12 @@ final class DeadCode {
       if (!live.get(value.id())) {
         live.set(value.id());
         Slot slot = slots.get(value);
-        pending.addAll(
+        for (Value source :
             slot == null
                 ? value.operands()
-                : BlockParameters.sources(slot.block, slot.index, flow));
+                : BlockParameters.sources(slot.block, slot.index, flow)) {
+          pending.push(source);
+        }
       }
     }
     return live;

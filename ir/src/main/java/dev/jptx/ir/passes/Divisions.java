@@ -49,14 +49,18 @@ final class Divisions {
 
   static void run(Kernel kernel) {
     Divisions pass = new Divisions();
+    boolean hasRemainders = false;
     for (Block block : new ControlFlow(kernel).blocks()) {
       for (Value value : block.body()) {
         if (value.is(Op.DIV) || value.is(Op.UDIV)) {
           pass.quotients.add(new Division(value.op(), List.copyOf(value.operands())));
         }
+        hasRemainders |= value.is(Op.REM) || value.is(Op.UREM);
       }
     }
-    Rewriter.withFacts(kernel, pass::reduce);
+    if (hasRemainders || !pass.quotients.isEmpty()) {
+      Rewriter.withFacts(kernel, pass::reduce);
+    }
   }
 
   private @Nullable Value reduce(Builder out, Value value, Facts facts) {

@@ -24,7 +24,9 @@ final class LoopInvariants {
             .flatMap(block -> block.body().stream())
             .anyMatch(value -> value.is(Op.CHECK) && value.operand(0).is(Op.NOT));
     for (Block block : flow.blocks()) {
-      block.body().removeIf(value -> isMovable(value, checked) && pass.hoist(value, block));
+      if (pass.loops.around(block) != null) {
+        block.body().removeIf(value -> isMovable(value, checked) && pass.hoist(value, block));
+      }
     }
   }
 
@@ -51,6 +53,11 @@ final class LoopInvariants {
   }
 
   private boolean isInvariant(Value value, Loop loop) {
-    return value.operands().stream().noneMatch(operand -> loops.defines(loop, operand));
+    for (Value operand : value.operands()) {
+      if (loops.defines(loop, operand)) {
+        return false;
+      }
+    }
+    return true;
   }
 }

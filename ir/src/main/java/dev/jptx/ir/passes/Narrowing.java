@@ -10,8 +10,8 @@ import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Facts;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.BitSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Picks a cheaper operation where the operands' ranges make it give the same result. */
@@ -19,23 +19,26 @@ final class Narrowing {
   private Narrowing() {}
 
   static void run(Kernel kernel) {
-    Set<Value> signMatters = usedUnmasked(kernel);
+    BitSet signMatters = usedUnmasked(kernel);
     Rewriter.withFacts(
         kernel,
         (out, value, facts) ->
-            value.is(Op.LOAD) && !signMatters.contains(value)
+            value.is(Op.LOAD) && !signMatters.get(value.id())
                 ? loadUnsigned(out, value)
                 : narrow(out, value, facts));
   }
 
-  /** The values that something uses other than a mask such as {@code b & 0xff}. */
-  private static Set<Value> usedUnmasked(Kernel kernel) {
-    Set<Value> used = new HashSet<>();
+  /** The ids of the values that something uses other than a mask such as {@code b & 0xff}. */
+  private static BitSet usedUnmasked(Kernel kernel) {
+    BitSet used = new BitSet();
+    Consumer<Value> use = operand -> used.set(operand.id());
     for (Block block : new ControlFlow(kernel).blocks()) {
-      block.body().stream()
-          .filter(value -> !masksSignAway(value))
-          .forEach(value -> used.addAll(value.operands()));
-      used.addAll(block.exit().operands());
+      for (Value value : block.body()) {
+        if (!masksSignAway(value)) {
+          value.operands().forEach(use);
+        }
+      }
+      block.exit().operands().forEach(use);
     }
     return used;
   }
@@ -92,10 +95,7 @@ final class Narrowing {
   }
 
   private static @Nullable Value keptIfWithin(Value value, Range unchanged, Facts facts) {
-    Range range = facts.range(value.operand(0));
-    return unchanged.contains(range.min()) && unchanged.contains(range.max())
-        ? value.operand(0)
-        : null;
+    return unchanged.contains(facts.range(value.operand(0))) ? value.operand(0) : null;
   }
 
   /** Unsigned division needs no sign fix-up, and 32 bits take a quarter of the work of 64. */

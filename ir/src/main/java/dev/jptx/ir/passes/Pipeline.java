@@ -10,8 +10,8 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * The passes, in order. {@link Variants} says which run on what. The IR is verified after each
- * list, and after each pass when it is traced or assertions are on.
+ * The passes, in order. {@link Variants} says which run on what. The IR is verified after each pass
+ * when it is traced or assertions are on.
  */
 public final class Pipeline {
   record Pass(String name, Consumer<Variant> body) {
@@ -113,17 +113,16 @@ public final class Pipeline {
   /** Traces before it verifies, so that broken IR can be read. */
   static void run(Variant variant, List<Pass> passes, Trace trace) {
     boolean scrutinize = trace != Trace.NONE || Pipeline.class.desiredAssertionStatus();
-    for (int i = 0; i < passes.size(); i++) {
-      Pass pass = passes.get(i);
+    for (Pass pass : passes) {
       String stage = variant.name().isEmpty() ? pass.name : variant.name() + "-" + pass.name;
       try {
         pass.body.accept(variant);
         trace.after(stage, () -> IrPrinter.print(variant.kernel()));
-        if (scrutinize || i == passes.size() - 1) {
+        if (scrutinize) {
           Verifier.check(variant.kernel());
         }
       } catch (RuntimeException e) {
-        throw new InvalidIrException("in or before the stage '" + stage + "'", e);
+        throw new InvalidIrException("in the stage '" + stage + "'", e);
       }
     }
   }

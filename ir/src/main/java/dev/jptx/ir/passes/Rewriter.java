@@ -7,6 +7,7 @@ import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.FactWalk;
 import dev.jptx.ir.analysis.Facts;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -43,10 +44,11 @@ final class Rewriter {
   static void withFacts(Kernel kernel, InformedRule rule, BiConsumer<Builder, Facts> atExit) {
     Builder out = new Builder(kernel);
     FactWalk walk = new FactWalk(kernel);
+    Rule informed = (builder, value) -> rule.rewrite(builder, value, walk.facts());
+    Consumer<Value> learn = walk::pass;
     for (Block block : walk.blocks()) {
       walk.enter(block);
-      rewrite(
-          out, block, (builder, value) -> rule.rewrite(builder, value, walk.facts()), walk::pass);
+      rewrite(out, block, informed, learn);
       atExit.accept(out, walk.facts());
       walk.leave(block);
     }
@@ -55,7 +57,7 @@ final class Rewriter {
   /** Rebuilds one block, showing {@code kept} each instruction that ends up in it. */
   static void rewrite(Builder out, Block block, Rule rule, Consumer<Value> kept) {
     List<Value> body = block.body();
-    List<Value> before = List.copyOf(body);
+    List<Value> before = new ArrayList<>(body);
     body.clear();
     out.enter(block);
     for (Value instruction : before) {
