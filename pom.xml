@@ -35,6 +35,9 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- Gives the entries of jars a fixed time, so that a build can be reproduced. -->
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- Linking each invokedynamic slows a short process, so modules that hold no code for kernels
+         say inline. -->
+    <string.concat>indyWithConstants</string.concat>
     <asm.version>9.11.1</asm.version>
     <jspecify.version>1.0.1</jspecify.version>
     <google-java-format.version>1.28.0</google-java-format.version>
@@ -85,6 +88,11 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <compilerArgs>
+              <arg>-XDstringConcat=${string.concat}</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
@@ -233,7 +241,7 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <compilerArgs>
+              <compilerArgs combine.children="append">
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>

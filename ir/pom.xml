@@ -10,4 +10,8 @@
 
   <artifactId>jptx-ir</artifactId>
   <description>Typed SSA: its text form, verifier, analyses and passes.</description>
+
+  <properties>
+    <string.concat>inline</string.concat>
+  </properties>
 </project>

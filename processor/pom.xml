@@ -12,6 +12,7 @@
   <description>The javac side: launchers, PTX resources and errors.</description>
 
   <properties>
+    <string.concat>inline</string.concat>
     <auto-service.version>1.1.1</auto-service.version>
   </properties>
 

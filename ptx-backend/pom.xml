@@ -11,6 +11,10 @@
   <artifactId>jptx-ptx-backend</artifactId>
   <description>SSA to legal PTX, and the parameter layout.</description>
 
+  <properties>
+    <string.concat>inline</string.concat>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.jptx</groupId>

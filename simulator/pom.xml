@@ -11,17 +11,12 @@
   <artifactId>jptx-simulator</artifactId>
   <description>Parses and runs PTX from any compiler, on the CPU.</description>
 
+  <properties>
+    <string.concat>inline</string.concat>
+  </properties>
+
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <compilerArgs combine.children="append">
-            <!-- Linking the first invokedynamic would double a short process's time. -->
-            <arg>-XDstringConcat=inline</arg>
-          </compilerArgs>
-        </configuration>
-      </plugin>
       <plugin>
         <groupId>org.moditect</groupId>
         <artifactId>moditect-maven-plugin</artifactId>

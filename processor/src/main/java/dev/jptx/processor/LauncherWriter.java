@@ -39,6 +39,7 @@ final class LauncherWriter {
   private static final ClassName DEVICE = ClassName.get(RuntimeTypes.PACKAGE, "Device");
   private static final ClassName STREAM = ClassName.get(RuntimeTypes.PACKAGE, "GpuStream");
   private static final ClassName GRID = ClassName.get(RuntimeTypes.PACKAGE, "Grid");
+  private static final ClassName TARGET = ClassName.get(SPI, "LaunchTarget");
   private static final ClassName HANDLE = ClassName.get(SPI, "KernelHandle");
   private static final ClassName KERNEL_STUB = ClassName.get(SPI, "KernelStub");
   private static final ClassName JVM_ARGUMENTS = ClassName.get(SPI, "JvmArguments");
@@ -115,9 +116,15 @@ final class LauncherWriter {
               .addJavadoc("@param $N where the kernels run\n", target)
               .addModifiers(visibility)
               .addParameter(place, target)
-              .addCode(linking.build())
+              .addStatement("this(($T) $N)", TARGET, target)
               .build());
     }
+    launcher.addMethod(
+        MethodSpec.constructorBuilder()
+            .addModifiers(PRIVATE)
+            .addParameter(TARGET, target)
+            .addCode(linking.build())
+            .build());
     return launcher.addMethods(methods).addType(stub()).build();
   }
 
@@ -228,7 +235,8 @@ final class LauncherWriter {
   private static CodeBlock next(TypeName type) {
     if (!type.isPrimitive()) {
       return CodeBlock.of(
-          "next($T.class)",
+          "<$T>next($T.class)", // javac is slow to infer
+          type,
           type instanceof ParameterizedTypeName generic ? generic.rawType() : type);
     }
     String name = type.toString();
