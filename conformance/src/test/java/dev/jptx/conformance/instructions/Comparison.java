@@ -54,7 +54,7 @@ final class Comparison {
     Tolerance tolerance = probe.form.tolerance().orElseThrow();
     return String.format(
         Locale.ROOT,
-        "%s: off by %.3f %s, of %.0f allowed",
+        "%s: off by %.3f %s, of %s allowed",
         probe.form.code().split(" ")[0],
         error(worst),
         tolerance.unit,

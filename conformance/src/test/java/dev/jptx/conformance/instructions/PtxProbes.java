@@ -20,12 +20,19 @@ import java.util.stream.IntStream;
  *   <li>{@code %half}: the mask of its half of the warp.
  * </ul>
  */
-final class PtxProbes {
+public final class PtxProbes {
   private PtxProbes() {}
 
   /** A module with an entry for each form of that target. */
   static String module(int target) {
     return header(target) + forms(target).stream().map(PtxProbes::entry).collect(joining());
+  }
+
+  /** A module for each form, whose entry is named {@code probe}. */
+  public static List<String> eachAlone() {
+    return Table.PTX.stream()
+        .map(form -> header(form.target()) + entry(form).replace(form.entry(), "probe"))
+        .toList();
   }
 
   static String header(int target) {
