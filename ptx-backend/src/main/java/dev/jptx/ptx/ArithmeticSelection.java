@@ -27,7 +27,9 @@ final class ArithmeticSelection {
     String unsigned = ".u" + x.type().width();
     String bits = "." + Syntax.bits(x.type());
     switch (value.op()) {
-      case ADD, SUB, MIN, MAX, NEG, ABS -> plain(value.op() + signed, value);
+      case ADD, SUB, NEG -> plain(value.op() + signed, value);
+      case MIN, MAX -> extreme(value);
+      case ABS -> absolute(value);
       case MUL -> multiply(value);
       case MULHI -> plain("mul.hi" + signed, value);
       case UMULHI -> plain("mul.hi" + unsigned, value);
@@ -113,6 +115,30 @@ final class ArithmeticSelection {
       plain("mul.lo." + Syntax.signed(value.type()), value);
     } else {
       out.emit(wide.signed() ? "mul.wide.s32" : "mul.wide.u32", value, wide.x(), wide.y());
+    }
+  }
+
+  /**
+   * For sm_90 and sm_100, ptxas 13.0 fuses two {@code max.s32} and loses the sign of an operand
+   * that it finds to be a negation. From a comparison it makes the same instructions, where they
+   * are right.
+   */
+  private void extreme(Value value) {
+    Value x = value.operand(0);
+    Value y = value.operand(1);
+    String type = "." + Syntax.signed(value.type());
+    String test = out.compute(Type.BOOL, (value.is(Op.MIN) ? "setp.lt" : "setp.gt") + type, x, y);
+    out.emit("selp." + Syntax.bits(value.type()), value, x, y, test);
+  }
+
+  /** Ptxas takes the result of {@code abs} to be at least 0, which {@code MIN_VALUE}'s is not. */
+  private void absolute(Value value) {
+    Value x = value.operand(0);
+    if (value.type() == Type.I32) {
+      out.emit("sad.s32", value, x, 0, 0);
+    } else {
+      String negative = out.compute(Type.BOOL, "setp.lt.s64", x, 0);
+      out.emit("selp.b64", value, out.compute(Type.I64, "neg.s64", x), x, negative);
     }
   }
 

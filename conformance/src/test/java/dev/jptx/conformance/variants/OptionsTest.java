@@ -3,7 +3,6 @@ package dev.jptx.conformance.variants;
 import static dev.jptx.Gpu.globalIdX;
 import static java.lang.Integer.MIN_VALUE;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import dev.jptx.Device;
 import dev.jptx.FloatArray;
@@ -93,7 +92,8 @@ class OptionsTest extends AtEveryEntry<OptionsTestLauncher> {
   }
 
   private static void assertNear(float actual, float expected) {
-    assertThat(actual).isCloseTo(expected, within(2 * Math.ulp(expected)));
+    // As doubles, since AssertJ subtracts floats by their decimal forms.
+    assertThat(Math.abs((double) actual - expected)).isLessThanOrEqualTo(2.0 * Math.ulp(expected));
   }
 
   @Test
