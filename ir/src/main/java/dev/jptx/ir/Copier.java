@@ -65,7 +65,29 @@ public final class Copier {
 
   /** Copies blocks that are in reverse postorder. The first goes into the builder's block. */
   public void copyRegion(List<Block> region) {
-    blocks.put(region.get(0), out.block());
+    copy(region.get(0).body());
+    copyOnward(region);
+  }
+
+  /**
+   * Copies a region from the exit of its first block. What goes on to {@code join}, or returns if
+   * there is none, goes to {@code next} instead.
+   */
+  public void copyOnward(List<Block> region, @Nullable Block join, Block next) {
+    if (join != null) {
+      redirect(join, next);
+    }
+    copyOnward(region);
+    for (Block block : region) {
+      if (block.exit() instanceof Exit.Return) {
+        target(block).exitBy(new Exit.Jump(next, List.of()));
+      }
+    }
+  }
+
+  private void copyOnward(List<Block> region) {
+    Block first = region.get(0);
+    blocks.put(first, out.block());
     List<Block> inAge = new ArrayList<>(region.subList(1, region.size()));
     inAge.sort((a, b) -> a.id() - b.id()); // which decides the layout
     for (Block block : inAge) {
@@ -75,7 +97,7 @@ public final class Copier {
     }
     for (Block block : region) {
       out.enter(target(block));
-      copy(block.body());
+      copy(block == first ? List.of() : block.body());
       if (block.exit() instanceof Exit.Jump jump) {
         out.jump(target(jump.target()), get(jump.arguments()));
       } else if (block.exit() instanceof Exit.Branch branch) {

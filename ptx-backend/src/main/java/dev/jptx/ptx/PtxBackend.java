@@ -98,7 +98,7 @@ public final class PtxBackend {
     InstructionSelection instructions =
         new InstructionSelection(variant, usage, out, layout, reports, target.capability());
     new ControlSelection(new ControlFlow(kernel), out, instructions).emitAll();
-    reports.finish(usage.axes());
+    reports.finish(usage.axes(), variant.idsPerThread() > 1);
 
     return variant.preconditions().reasons().stream()
             .map(reason -> "// Only if " + Syntax.text(reason) + ".\n")

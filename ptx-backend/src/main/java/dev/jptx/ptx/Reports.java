@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a thread tells the host of a fault, or of something to print. {@code docs/formats.md} lays
@@ -79,15 +80,17 @@ public final class Reports {
 
   /**
    * The cold code, after all else: each check moves its values to where the common end reads them.
+   * If threads are grouped, the last of them is the id along x that failed.
    */
-  void finish(Set<Special.Axis> axes) {
+  void finish(Set<Special.Axis> axes, boolean grouped) {
     if (checks.isEmpty()) {
       return;
     }
     String number = out.registers().fresh(Type.I32);
+    String id = grouped ? out.registers().fresh(Type.I32) : null;
     List<String> words = new ArrayList<>();
     for (Value check : checks) {
-      for (int i = words.size(); i < check.operands().size() - 1; i++) {
+      for (int i = words.size(); i < valuesOf(check, grouped).size(); i++) {
         words.add(out.registers().fresh(Type.I64));
       }
     }
@@ -96,14 +99,21 @@ public final class Reports {
       out.label(CLAIM + i);
       out.at(check.site());
       out.emit("mov.b32", number, numberOf(check, faults));
+      if (id != null) {
+        out.emit("mov.b32", id, check.operand(check.operands().size() - 1));
+      }
       for (int word = 0; word < words.size(); word++) {
-        moveToWord(words.get(word), check.operands().subList(1, check.operands().size()), word);
+        moveToWord(words.get(word), valuesOf(check, grouped), word);
       }
       if (i < checks.size() - 1) {
         out.emit("bra", CLAIM);
       }
     }
-    claim(number, words, axes);
+    claim(number, words, axes, id);
+  }
+
+  private static List<Value> valuesOf(Value check, boolean grouped) {
+    return check.operands().subList(1, check.operands().size() - (grouped ? 1 : 0));
   }
 
   private void moveToWord(String word, List<Value> values, int index) {
@@ -118,7 +128,8 @@ public final class Reports {
   }
 
   /** Along an axis that the kernel ignores, the thread at 0 fails as well, so that 0 can stand. */
-  private void claim(String number, List<String> words, Set<Special.Axis> axes) {
+  private void claim(
+      String number, List<String> words, Set<Special.Axis> axes, @Nullable String id) {
     out.label(CLAIM);
     out.comment("The first thread to fail fills in the status block.");
     String status = address(STATUS);
@@ -133,14 +144,18 @@ public final class Reports {
     }
     for (Special.Axis axis : axes) {
       int offset = Integer.BYTES * axis.index();
-      out.emit(
-          store + "b32",
-          at(status, FAULT_THREAD + offset),
-          out.compute(Type.I32, "mov.u32", "%tid." + axis));
-      out.emit(
-          store + "b32",
-          at(status, FAULT_BLOCK + offset),
-          out.compute(Type.I32, "mov.u32", "%ctaid." + axis));
+      String thread;
+      String block;
+      if (id != null && axis == Special.Axis.X) {
+        String size = out.compute(Type.I32, "mov.u32", "%ntid.x");
+        thread = out.compute(Type.I32, "rem.u32", id, size);
+        block = out.compute(Type.I32, "div.u32", id, size);
+      } else {
+        thread = out.compute(Type.I32, "mov.u32", "%tid." + axis);
+        block = out.compute(Type.I32, "mov.u32", "%ctaid." + axis);
+      }
+      out.emit(store + "b32", at(status, FAULT_THREAD + offset), thread);
+      out.emit(store + "b32", at(status, FAULT_BLOCK + offset), block);
     }
     for (int i = 0; i < words.size(); i++) {
       out.emit(store + "b64", at(status, FAULT_VALUES + Long.BYTES * i), words.get(i));

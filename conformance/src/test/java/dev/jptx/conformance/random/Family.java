@@ -8,6 +8,12 @@ enum Family {
   STREAM(4, 2, 1, "stream"),
   /** Reads only the element that it writes, so an input may be the output. */
   IN_PLACE(1, 2, 1, "inPlace", "stream"),
+  /** Several elements side by side for each thread. */
+  RECORDS(1, 1, 1, "records", "stream"),
+  /** Branches on ids and on data, which grouped threads take together or one by one. */
+  FORKS(2, 1, 2, "forks", "stream"),
+  /** Loops that all threads make alike, over neighbouring elements. */
+  SWEEPS(2, 1, 2, "sweeps", "stream"),
   PLANE(2, 2, 1, "plane", "stream"),
   STRIDED(2, 2, 1, "strided", "stream"),
   LOOPS(3, 2, 3, "loops"),

@@ -89,7 +89,8 @@ record Launch(int blocksX, int blocksY, List<Integer> block, Map<Parameter, Obje
       int threads = Math.max(n, blocksX * block.get(0)) * (rows + 1);
       room =
           switch (family) {
-            case STREAM, IN_PLACE, PLANE, STRIDED -> threads + 1024;
+            case STREAM, IN_PLACE, FORKS, PLANE, STRIDED -> threads + 1024;
+            case RECORDS, SWEEPS -> 2 * threads + 1024;
             case SOLO -> 1024;
             default -> Math.max(1024, 21 * threads + 64);
           };
@@ -102,7 +103,9 @@ record Launch(int blocksX, int blocksY, List<Integer> block, Map<Parameter, Obje
         return random.nextInt(-1, 3);
       }
       return switch (program.family()) {
-        case STREAM, IN_PLACE -> tidy ? random.nextInt(2048, 2200) : random.nextInt(1, 700);
+        case STREAM, IN_PLACE, RECORDS, FORKS ->
+            tidy ? random.nextInt(2048, 2200) : random.nextInt(1, 700);
+        case SWEEPS -> tidy ? random.nextInt(512, 600) : random.nextInt(1, 600);
         case PLANE -> tidy ? random.nextInt(64, 160) : random.nextInt(1, 70);
         case STRIDED -> random.nextInt(tidy ? 100 : 1, 700);
         case SOLO -> random.nextInt(tidy ? 16 : 1, 90);

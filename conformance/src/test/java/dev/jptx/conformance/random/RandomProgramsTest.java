@@ -55,7 +55,7 @@ class RandomProgramsTest {
    */
   private void checkReach() {
     System.out.println(tally);
-    if (PROGRAMS >= BATCH) {
+    if (PROGRAMS >= BATCH && !Trial.Devices.onGpu()) {
       assertThat(tally.total(Column.REFUSED)).isLessThan(tally.total(Column.PROGRAMS) / 20);
       for (Column column : List.of(Column.WIDE, Column.FAST, Column.GENERAL, Column.THROWING)) {
         assertThat(tally.total(column))

@@ -2,6 +2,7 @@ package dev.jptx.conformance.random;
 
 import dev.jptx.Device;
 import dev.jptx.KernelException;
+import dev.jptx.conformance.DeviceKind;
 import dev.jptx.conformance.random.Reference.Outcome;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
@@ -28,13 +29,18 @@ final class Trial {
   private final Object onChosen;
   private final Object onGeneral;
 
-  /** The reference, a simulator that chooses entries, and one that takes the general entry. */
+  /** The reference, a device that chooses entries, and one that takes the general entry. */
   record Devices(Reference reference, Device choosing, Device general) implements AutoCloseable {
+    static boolean onGpu() {
+      return Boolean.getBoolean("jptx.test.gpu");
+    }
+
     static Devices open() {
-      Device choosing = Device.simulator();
+      DeviceKind kind = onGpu() ? DeviceKind.CUDA : DeviceKind.SIMULATOR;
+      Device choosing = kind.open();
       System.setProperty("jptx.variants", "false");
       try {
-        return new Devices(new Reference(), choosing, Device.simulator());
+        return new Devices(new Reference(), choosing, kind.open());
       } finally {
         System.clearProperty("jptx.variants");
       }
@@ -132,7 +138,7 @@ final class Trial {
         entry.endsWith("_wide")
             ? Tally.Column.WIDE
             : entry.endsWith("_fast") ? Tally.Column.FAST : Tally.Column.GENERAL;
-    if (onBoth && column != Tally.Column.GENERAL) {
+    if (onBoth && (column != Tally.Column.GENERAL || Devices.onGpu())) {
       compare(devices.general, onGeneral, launch, expected);
     }
     tally.count(program.family(), Tally.Column.LAUNCHES);
@@ -150,7 +156,7 @@ final class Trial {
       Object[] arguments =
           Stream.concat(Stream.of(launch.grid()), Stream.of(memory.arguments())).toArray();
       List<String> entries =
-          device.profile(() -> launch(device, target, arguments).ifPresent(failed::add)).entries();
+          entriesOf(device, () -> launch(device, target, arguments).ifPresent(failed::add));
       Optional<String> difference =
           failed.isEmpty() ? difference(expected, memory) : difference(expected, failed.get(0));
       if (difference.isPresent()) {
@@ -158,6 +164,14 @@ final class Trial {
       }
       return String.join("", entries);
     }
+  }
+
+  private static List<String> entriesOf(Device device, Runnable launch) {
+    if (!Devices.onGpu()) {
+      return device.profile(launch).entries();
+    }
+    launch.run();
+    return List.of(); // Only the simulator tells.
   }
 
   private Optional<KernelException> launch(Device device, Object target, Object[] arguments) {

@@ -52,7 +52,7 @@ public record Polynomial(Type type, Map<List<Value>, Long> terms) {
     };
   }
 
-  private static Polynomial constant(Type type, long value) {
+  public static Polynomial constant(Type type, long value) {
     return new Polynomial(
         type, type.wrap(value) == 0 ? Map.of() : Map.of(List.of(), type.wrap(value)));
   }

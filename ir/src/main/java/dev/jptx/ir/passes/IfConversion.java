@@ -75,17 +75,30 @@ final class IfConversion {
     return true;
   }
 
-  /** Both arms only compute the arguments of one jump. */
+  /** Both arms only compute the arguments of one jump, and perhaps what to store in one place. */
   private boolean select(Block block, Exit.Branch branch) {
-    if (!(isSpeculable(branch.ifTrue(), MOST_IN_ARM)
-        && isSpeculable(branch.ifFalse(), MOST_IN_ARM)
+    int stores = storeAlike(branch.ifTrue().body(), branch.ifFalse().body()) ? 1 : 0;
+    List<Value> ifTrue = branch.ifTrue().body().subList(0, branch.ifTrue().body().size() - stores);
+    List<Value> ifFalse =
+        branch.ifFalse().body().subList(0, branch.ifFalse().body().size() - stores);
+    // The address of a store comes with it.
+    if (!(isSpeculable(ifTrue, MOST_IN_ARM + 2 * stores)
+        && isSpeculable(ifFalse, MOST_IN_ARM + 2 * stores)
         && branch.ifTrue().exit() instanceof Exit.Jump onTrue
         && branch.ifFalse().exit() instanceof Exit.Jump onFalse
         && onTrue.target() == onFalse.target())) {
       return false;
     }
-    block.body().addAll(branch.ifTrue().body());
-    block.body().addAll(branch.ifFalse().body());
+    block.body().addAll(ifTrue);
+    block.body().addAll(ifFalse);
+    if (stores > 0) {
+      Value store = branch.ifTrue().body().get(ifTrue.size());
+      Value other = branch.ifFalse().body().get(ifFalse.size());
+      Value stored = out.emit(Op.SELECT, branch.condition(), store.operand(1), other.operand(1));
+      out.at(store.site());
+      out.emit(Op.STORE, store.aux(), store.operand(0), stored);
+      out.at(branch.site());
+    }
     List<Value> chosen = new ArrayList<>();
     for (int i = 0; i < onTrue.target().parameters().size(); i++) {
       chosen.add(out.emit(Op.SELECT, branch.condition(), onTrue.argument(i), onFalse.argument(i)));
@@ -99,7 +112,7 @@ final class IfConversion {
   private boolean combine(Block block, Exit.Branch outer, boolean side) {
     Block test = outer.target(side);
     Block giveUp = outer.target(!side);
-    if (!(isSpeculable(test, MOST_IN_TEST) && test.exit() instanceof Exit.Branch inner)) {
+    if (!(isSpeculable(test.body(), MOST_IN_TEST) && test.exit() instanceof Exit.Branch inner)) {
       return false;
     }
     boolean innerSide = leaveAlike(giveUp, inner.ifFalse());
@@ -124,9 +137,37 @@ final class IfConversion {
         && a.exit().operands().equals(b.exit().operands());
   }
 
-  private static boolean isSpeculable(Block block, int most) {
-    return block.body().size() <= most
-        && block.body().stream().allMatch(value -> value.op().isCheap());
+  private static boolean isSpeculable(List<Value> code, int most) {
+    return code.size() <= most && code.stream().allMatch(value -> value.op().isCheap());
+  }
+
+  private static boolean storeAlike(List<Value> a, List<Value> b) {
+    if (a.isEmpty() || b.isEmpty()) {
+      return false;
+    }
+    Value x = a.get(a.size() - 1);
+    Value y = b.get(b.size() - 1);
+    return x.is(Op.STORE)
+        && y.is(Op.STORE)
+        && x.aux() == y.aux()
+        && isSame(x.operand(0), y.operand(0), 3);
+  }
+
+  /** Each arm has its own copy of what only it needs. */
+  private static boolean isSame(Value x, Value y, int depth) {
+    if (x == y) {
+      return true;
+    }
+    boolean same =
+        depth > 0
+            && x.is(y.op())
+            && x.op().isCheap()
+            && !x.is(Op.BLOCK_PARAMETER)
+            && x.aux().equals(y.aux());
+    for (int i = 0; same && i < x.operands().size(); i++) {
+      same = isSame(x.operand(i), y.operand(i), depth - 1);
+    }
+    return same;
   }
 
   /** Stops at the size past which the arm is of no use here, which keeps the pass linear. */

@@ -69,14 +69,10 @@ public final class Pipeline {
           FOLD,
           TIDY,
           SWEEP,
-          NUMBER,
-          new Pass("coarsen", Coarsening::run),
-          NUMBER,
-          PROVE,
-          TIDY,
-          SELECT,
-          TIDY,
-          HOIST);
+          NUMBER);
+
+  /** After {@link #WIDE}, and after {@link Coarsening} if that pays. */
+  static final List<Pass> SETTLE = List.of(TIDY, NUMBER, PROVE, TIDY, SELECT, TIDY, HOIST);
 
   static final List<Pass> UNROLL = List.of(SWEEP, new Pass("unroll", Unrolling::run));
 
@@ -99,6 +95,7 @@ public final class Pipeline {
       List.of(
           SWEEP,
           TIDY,
+          new Pass("early", EarlyLoads::run),
           Pass.of("contain", FaultContainment::run)); // last: it must know whether any check stays
 
   private Pipeline() {}

@@ -11,11 +11,13 @@ import dev.jptx.ir.Range;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
+import dev.jptx.ir.analysis.Divergence;
 import dev.jptx.ir.analysis.Dominators;
 import dev.jptx.ir.analysis.Loops;
 import dev.jptx.ir.analysis.WhileLoop;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts loops that make several trips at once in front of a counting loop, which stays for the trips
@@ -31,6 +33,9 @@ final class Unrolling {
   private static final int SHORT_RUN = 4;
   private static final int LARGEST_FOR_LONG_RUN = 14;
   private static final int LARGEST_FOR_SHORT_RUN = 64;
+
+  /** A short run of a body with one load would have too little in flight. */
+  private static final int LARGEST_AROUND_ONE_LOAD = 40;
 
   /** A step of up to so many bits below its type's width can be multiplied by a run's length. */
   private static final int STEP_HEADROOM = 6;
@@ -59,7 +64,12 @@ final class Unrolling {
   static void run(Variant variant) {
     ControlFlow flow = new ControlFlow(variant.kernel());
     Loops loops = new Loops(flow);
-    for (WhileLoop loop : WhileLoop.findAll(loops, new Dominators(flow))) {
+    List<WhileLoop> candidates = WhileLoop.findAll(loops, new Dominators(flow));
+    if (candidates.isEmpty()) {
+      return;
+    }
+    Divergence divergence = new Divergence(variant.kernel());
+    for (WhileLoop loop : candidates) {
       Value test = loop.test().condition();
       if (!test.is(Op.LT) || !isStraight(loop)) {
         continue;
@@ -72,7 +82,7 @@ final class Unrolling {
       if (next.is(Op.ADD) && next.operands().contains(counter)) {
         Value step = next.operand(1 - next.operands().indexOf(counter));
         if (!loops.defines(loop.loop(), step) && !loops.defines(loop.loop(), bound)) {
-          new Unrolling(variant, loops, loop, counter, step, bound).unroll();
+          new Unrolling(variant, loops, loop, counter, step, bound).unroll(divergence);
         }
       }
     }
@@ -91,15 +101,31 @@ final class Unrolling {
         : value.op().isConvergent();
   }
 
-  private void unroll() {
+  private void unroll(Divergence divergence) {
     Block preheader = loop.loop().preheader();
     for (int trips : runs()) {
-      preheader = addRun(preheader, trips);
+      preheader = addRun(preheader, trips, null);
+    }
+    // A short inner loop, such as a filter's row, would make all its trips one by one.
+    if (preheader != loop.loop().preheader()
+        && loads() > 0
+        && loops.around(loop.loop().preheader()) != null
+        && !divergence.differs(loop.test().condition())) {
+      Block plain = kernel.newBlockLike(loop.header());
+      plain.exitBy(new Exit.Jump(loop.header(), plain.parameters()));
+      for (int trips = SHORT_RUN - 1; trips > 1; trips--) {
+        preheader = addRun(preheader, trips, plain);
+      }
+      preheader.exitBy(new Exit.Jump(plain, preheader.jumpArguments()));
     }
   }
 
+  private long loads() {
+    return loop.instructions().stream().filter(value -> value.is(Op.LOAD)).count();
+  }
+
   private List<Integer> runs() {
-    if (loop.cost() > LARGEST_FOR_LONG_RUN) {
+    if (loop.cost() > (loads() == 1 ? LARGEST_AROUND_ONE_LOAD : LARGEST_FOR_LONG_RUN)) {
       return loop.cost() > LARGEST_FOR_SHORT_RUN ? List.of() : List.of(SHORT_RUN);
     }
     // A bound from data differs between lanes, and a warp pays for each run that any lane makes.
@@ -108,8 +134,11 @@ final class Unrolling {
         : List.of(LONG_RUN, SHORT_RUN);
   }
 
-  /** Returns the block that now leads to the plain loop. */
-  private Block addRun(Block preheader, int trips) {
+  /**
+   * Adds a loop of runs, or else a single run that goes on to {@code afterOne}. Returns the block
+   * that now leads to the plain loop.
+   */
+  private Block addRun(Block preheader, int trips, @Nullable Block afterOne) {
     Block header = kernel.newBlockLike(loop.header());
     Block body = kernel.newBlock();
     Block tooFewLeft = kernel.newBlock();
@@ -132,7 +161,7 @@ final class Unrolling {
     if (!Staging.emit(out, copies, variant.aliasing(), rest)) {
       return preheader;
     }
-    out.jump(header, arguments);
+    out.jump(afterOne != null ? afterOne : header, arguments);
 
     out.enter(preheader);
     out.at(loop.test().site());
@@ -143,7 +172,9 @@ final class Unrolling {
     header.exitBy(new Exit.Branch(fits, body, tooFewLeft, loop.test().site()));
     tooFewLeft.exitBy(new Exit.Jump(rest, List.of()));
     rest.exitBy(new Exit.Jump(loop.header(), header.parameters()));
-    variant.remark(loop.test().site(), "unrolled " + trips + " times");
+    if (afterOne == null) {
+      variant.remark(loop.test().site(), "unrolled " + trips + " times");
+    }
     return rest;
   }
 

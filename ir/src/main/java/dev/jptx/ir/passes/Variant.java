@@ -39,6 +39,7 @@ public final class Variant {
     Variant variant = new Variant(newName, copy, preconditions.copy());
     variant.remarks.addAll(remarks);
     variant.aliasing = aliasing;
+    variant.improved = improved;
     return variant;
   }
 
@@ -59,7 +60,10 @@ public final class Variant {
     return aliasing;
   }
 
-  /** Each thread does the work of so many neighbours along x. */
+  /**
+   * Each thread does the work of so many ids along x. If more than one, the last operand of each
+   * check is the id that it is made for.
+   */
   public int idsPerThread() {
     return idsPerThread;
   }
@@ -79,6 +83,7 @@ public final class Variant {
   void coarsenTo(Kernel coarse, int ids) {
     kernel = coarse;
     idsPerThread = ids;
+    improve();
   }
 
   /** Notes a gain that the variant it was copied from cannot have. */

@@ -3,6 +3,7 @@ package dev.jptx.ir.passes;
 import static dev.jptx.ir.passes.Pipeline.FAST;
 import static dev.jptx.ir.passes.Pipeline.FINISH;
 import static dev.jptx.ir.passes.Pipeline.LOWER;
+import static dev.jptx.ir.passes.Pipeline.SETTLE;
 import static dev.jptx.ir.passes.Pipeline.SIMPLIFY;
 import static dev.jptx.ir.passes.Pipeline.UNROLL;
 import static dev.jptx.ir.passes.Pipeline.VECTORIZE;
@@ -73,12 +74,25 @@ public final class Variants {
     Variant fast = base.copy(extend(base, "fast"));
     run(fast, FAST);
     Variant wide = fast.copy(extend(base, "wide"));
-    run(wide, WIDE, UNROLL, LOWER, VECTORIZE);
-    if (wide.isImproved()) {
-      finish(wide, List.of());
+    run(wide, WIDE);
+    Coarsening coarsening = new Coarsening(wide);
+    if (coarsening.pays(fast)) {
+      Variant grouped = coarsening.hasLoops() ? wide.copy(extend(base, "grouped_wide")) : wide;
+      coarsening.applyTo(grouped, wide);
+      addWide(grouped);
+    }
+    if (wide.idsPerThread() == 1) {
+      addWide(wide);
     }
     run(fast, UNROLL);
     finish(fast, LOWER);
+  }
+
+  private void addWide(Variant wide) {
+    run(wide, SETTLE, UNROLL, LOWER, VECTORIZE);
+    if (wide.isImproved()) {
+      finish(wide, List.of());
+    }
   }
 
   private static String extend(Variant base, String word) {

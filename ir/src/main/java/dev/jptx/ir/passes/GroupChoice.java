@@ -1,0 +1,210 @@
+package dev.jptx.ir.passes;
+
+import dev.jptx.ir.Aux;
+import dev.jptx.ir.Block;
+import dev.jptx.ir.Cell;
+import dev.jptx.ir.Exit;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Site;
+import dev.jptx.ir.Special;
+import dev.jptx.ir.Type;
+import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.Aliasing;
+import dev.jptx.ir.analysis.Loops;
+import dev.jptx.ir.analysis.Neighbours;
+import dev.jptx.ir.analysis.Polynomial;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Decides from a kernel's accesses whether its threads should form {@linkplain Group groups}. */
+final class GroupChoice {
+  private static final int VECTOR_BYTES = 16;
+
+  /** Enough loads in flight to fill the bus, or enough use of what a loop's trip loads. */
+  private static final int USUAL_SIZE = 4;
+
+  /** More arithmetic than this for each byte moved, and memory is not what a thread waits for. */
+  private static final int MOST_COST_PER_BYTE = 8;
+
+  // What a thread loads at once must fit its registers.
+  private static final int MOST_MERGING_ACCESSES = 160;
+  private static final int MOST_SINGLE_ACCESSES = 48;
+
+  /** Why there are no groups, in a user's words. */
+  record Obstacle(Site site, String reason) {}
+
+  /**
+   * A load or store whose place differs between neighbours.
+   *
+   * @param offset its bytes from the array's start; null unless it has a stride
+   * @param stride the bytes from one neighbour's to the next, or 0 if that is no constant
+   */
+  private record Access(Value instruction, Block block, @Nullable Polynomial offset, long stride) {
+    int bytes() {
+      return ((Cell) instruction.aux()).bytes();
+    }
+
+    /** Whether the two lie within one stride, as the fields of one record do. */
+    boolean isBeside(Access other) {
+      if (offset == null
+          || other.offset == null
+          || offset.type() != other.offset.type()
+          || Aliasing.arrayOf(instruction.operand(0))
+              != Aliasing.arrayOf(other.instruction.operand(0))) {
+        return false;
+      }
+      Polynomial distance = offset.plus(other.offset, -1);
+      return distance.isConstant() && Math.abs(distance.coefficient()) < Math.abs(stride);
+    }
+  }
+
+  private final Loops loops;
+  private final Neighbours neighbours;
+  private final Aliasing aliasing;
+  private final List<Value> instructions = new ArrayList<>();
+  private final List<Access> accesses = new ArrayList<>();
+
+  GroupChoice(Loops loops, Neighbours neighbours, Aliasing aliasing) {
+    this.loops = loops;
+    this.neighbours = neighbours;
+    this.aliasing = aliasing;
+    for (Block block : loops.flow().blocks()) {
+      instructions.addAll(block.body());
+      for (Value value : block.body()) {
+        if (isAccess(value) && neighbours.varies(value.operand(0))) {
+          accesses.add(describe(value, block));
+        }
+      }
+    }
+  }
+
+  /** Whether the kernel finds any element by its global id. If not, there is nothing to choose. */
+  boolean applies() {
+    return !accesses.isEmpty();
+  }
+
+  Site site() {
+    return accesses.get(accesses.size() - 1).instruction.site();
+  }
+
+  boolean hasLoops() {
+    return loops.flow().blocks().stream().anyMatch(loops.flow()::isLoopHeader);
+  }
+
+  @Nullable Obstacle obstacle() {
+    for (Value value : instructions) {
+      if (!canShare(value)) {
+        return new Obstacle(value.site(), "this needs a thread of its own");
+      }
+      if (value.is(Op.STORE) && !writesOwnElement(value)) {
+        return new Obstacle(value.site(), "another thread may touch what this stores");
+      }
+    }
+    Exit.Branch parting = neighbours.partingForLoops(loops);
+    if (parting != null) {
+      return new Obstacle(parting.site(), "their loops may differ from here");
+    }
+    Group group = group();
+    if (hasLoops() && !(group.adjacent() && accesses.stream().anyMatch(this::isDenseInLoop))) {
+      return new Obstacle(site(), "no loop reads neighbouring elements");
+    }
+    if (group.size() == 1) {
+      return new Obstacle(site(), "each keeps memory busy by itself");
+    }
+    int cost = instructions.stream().filter(neighbours::varies).mapToInt(v -> v.op().cost()).sum();
+    int bytes = accesses.stream().mapToInt(a -> Math.max(a.bytes(), Integer.BYTES)).sum();
+    return cost > MOST_COST_PER_BYTE * bytes
+        ? new Obstacle(site(), "they wait for arithmetic, not for memory")
+        : null;
+  }
+
+  /** Adjacent ids, if their accesses can merge: as many as fill a vector with the widest. */
+  Group group() {
+    List<Access> strided = accesses.stream().filter(access -> !isGathered(access)).toList();
+    boolean adjacent = strided.stream().allMatch(this::isDense);
+    int size = adjacent && !hasLoops() ? VECTOR_BYTES : USUAL_SIZE;
+    for (Access access : adjacent ? strided : List.<Access>of()) {
+      size = Math.min(size, VECTOR_BYTES / (int) Long.lowestOneBit(access.stride | VECTOR_BYTES));
+    }
+    int most = adjacent ? MOST_MERGING_ACCESSES : MOST_SINGLE_ACCESSES;
+    return new Group(
+        Math.min(size, Integer.highestOneBit(Math.max(1, most / accesses.size()))), adjacent);
+  }
+
+  private static boolean isAccess(Value value) {
+    return value.is(Op.LOAD) || value.is(Op.STORE);
+  }
+
+  private static boolean canShare(Value value) {
+    if (value.aux() instanceof Special special) {
+      return special.axis() != Special.Axis.X || Neighbours.isId(value);
+    }
+    return isAccess(value)
+        || value.is(Op.CHECK)
+        || (value.op().isPure() && !value.is(Op.PURE_PTX) && !value.type().equals(Type.SHARED));
+  }
+
+  /** Otherwise neighbours may race, which the simulator should see as it is written. */
+  private boolean writesOwnElement(Value store) {
+    List<Access> own = accesses.stream().filter(access -> access.instruction == store).toList();
+    return !own.isEmpty()
+        && instructions.stream()
+            .filter(other -> isAccess(other) && mayShareArray(other, store))
+            .allMatch(
+                other ->
+                    accesses.stream()
+                        .anyMatch(a -> a.instruction == other && a.isBeside(own.get(0))));
+  }
+
+  private boolean mayShareArray(Value access, Value store) {
+    return Aliasing.arrayOf(access.operand(0)) == Aliasing.arrayOf(store.operand(0))
+        || aliasing.mayTouch(access, store);
+  }
+
+  /** Whether neighbours, with the accesses beside this one, leave no gap. */
+  private boolean isDense(Access access) {
+    return access.stride != 0
+        && neighbours.inStep().contains(access.block)
+        && Math.abs(access.stride)
+            <= accesses.stream()
+                .filter(other -> other.instruction.is(access.instruction.op()))
+                .filter(access::isBeside)
+                .mapToInt(Access::bytes)
+                .sum();
+  }
+
+  private boolean isDenseInLoop(Access access) {
+    return loops.around(access.block) != null && isDense(access);
+  }
+
+  /** A place that comes from data is no worse for adjacent ids. */
+  private boolean isGathered(Access access) {
+    return !followsId(access.instruction.operand(0), 8);
+  }
+
+  private boolean followsId(Value value, int depth) {
+    return neighbours.varies(value)
+        && !value.is(Op.LOAD)
+        && (depth == 0
+            || value.operands().isEmpty()
+            || value.operands().stream().anyMatch(operand -> followsId(operand, depth - 1)));
+  }
+
+  private Access describe(Value instruction, Block block) {
+    Aliasing.Place place = Aliasing.Place.of(instruction.operand(0));
+    Value element = place.base();
+    if (element.is(Op.ELEMENT) && !neighbours.varies(element.operand(0))) {
+      Polynomial index = Polynomial.of(element.operand(1));
+      Polynomial offset =
+          Polynomial.constant(index.type(), place.displacement())
+              .plus(index, ((Aux.Bytes) element.aux()).count());
+      List<List<Value>> terms =
+          List.copyOf(offset.filter(neighbours::varies, true).terms().keySet());
+      if (terms.size() == 1 && terms.get(0).size() == 1 && Neighbours.isId(terms.get(0).get(0))) {
+        return new Access(instruction, block, offset, offset.coefficient(terms.get(0).get(0)));
+      }
+    }
+    return new Access(instruction, block, null, 0);
+  }
+}

@@ -1,0 +1,254 @@
+package dev.jptx.ir.passes;
+
+import dev.jptx.ir.Block;
+import dev.jptx.ir.Builder;
+import dev.jptx.ir.Copier;
+import dev.jptx.ir.Exit;
+import dev.jptx.ir.Kernel;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Site;
+import dev.jptx.ir.Special;
+import dev.jptx.ir.Type;
+import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.ControlFlow;
+import dev.jptx.ir.analysis.Neighbours;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes the kernel in which a thread does the work of a {@link Group}. The members take turns
+ * instruction by instruction, and share what is the same for all. That is one of the orders in
+ * which their threads could have run. A group that a branch parts starts again, a member at a time.
+ */
+final class Interleaving {
+  /** With ids a block apart, a launch has at most so many threads along x. */
+  static final int MOST_THREADS_APART = 1 << 30;
+
+  private final Neighbours neighbours;
+  private final Kernel coarse;
+  private final Builder out;
+  private final List<Member> members = new ArrayList<>();
+  private final Map<Block, Block> shared = new HashMap<>();
+
+  private Interleaving(Kernel original, Neighbours neighbours) {
+    this.neighbours = neighbours;
+    this.coarse = original.emptyTwin();
+    this.out = new Builder(coarse);
+  }
+
+  static Kernel of(Kernel original, Neighbours neighbours, Group group) {
+    Interleaving pass = new Interleaving(original, neighbours);
+    pass.build(new ControlFlow(original).blocks(), group);
+    return pass.coarse;
+  }
+
+  private void build(List<Block> blocks, Group group) {
+    coarse.parameters().add(Coarsening.GROUPS);
+    int size = group.size();
+    Value thread = special(Special.Kind.GLOBAL_ID);
+    // The bounds on groups and first change nothing. They tell the prover that no id wraps.
+    Value groups =
+        out.emit(
+            Op.MIN,
+            out.emit(Op.ARGUMENT, Coarsening.GROUPS.parts().get(0)),
+            Integer.MAX_VALUE / size);
+    Value step = group.adjacent() ? out.i32(1) : special(Special.Kind.BLOCK_DIM);
+    Block inTurn = coarse.newBlock();
+    Value first;
+    Value end;
+    if (group.adjacent()) {
+      goOnIf(out.emit(Op.LT, thread, groups), coarse.newBlock());
+      first = out.emit(Op.MUL, thread, size);
+      end = out.emit(Op.ADD, first, size);
+    } else {
+      Value start = out.emit(Op.MUL, special(Special.Kind.BLOCK_IDX), out.emit(Op.MUL, step, size));
+      first =
+          out.emit(
+              Op.AND,
+              out.emit(Op.ADD, start, special(Special.Kind.THREAD_IDX)),
+              MOST_THREADS_APART - 1);
+      Value all = out.emit(Op.MUL, groups, size);
+      end = out.emit(Op.MIN, nth(first, step, size), all);
+      goOnIf(out.emit(Op.LT, nth(first, step, size - 1), all), inTurn);
+    }
+    for (int i = 0; i < size; i++) {
+      members.add(new Member(nth(first, step, i)));
+    }
+    runInStep(inTurn);
+    out.enter(inTurn);
+    runInTurn(blocks, first, step, end);
+  }
+
+  private Value special(Special.Kind kind) {
+    return out.special(kind, Special.Axis.X);
+  }
+
+  private Value nth(Value first, Value step, int n) {
+    return out.emit(Op.ADD, first, out.emit(Op.MUL, step, n));
+  }
+
+  private void runInStep(Block inTurn) {
+    List<Block> blocks = neighbours.inStep();
+    shared.put(blocks.get(0), out.block());
+    blocks.stream()
+        .skip(1)
+        .sorted(Comparator.comparingInt(Block::id)) // which decides the layout
+        .forEach(block -> shared.put(block, coarse.newBlock()));
+    for (Block block : blocks) {
+      out.enter(sharedOf(block));
+      addParameters(block);
+      block.body().forEach(this::copyForAll);
+      Neighbours.Detour detour = neighbours.detourAfter(block);
+      if (detour != null) {
+        takeDetour(detour);
+      } else if (block.exit() instanceof Exit.Branch branch) {
+        branchTogether(branch, inTurn);
+      } else if (block.exit() instanceof Exit.Jump jump) {
+        jumpTogether(
+            jump.target(), members.stream().map(one -> one.code.get(jump.arguments())).toList());
+      }
+    }
+  }
+
+  /** Not earlier, since a detour may have copied the block too. */
+  private void addParameters(Block block) {
+    for (Value parameter : block.parameters()) {
+      Value last = parameter;
+      for (int i = 0; i < members.size(); i++) {
+        last = i < copiesOf(parameter) ? coarse.addParameter(out.block(), parameter.type()) : last;
+        members.get(i).code.bind(List.of(parameter), List.of(last));
+      }
+    }
+  }
+
+  private Block sharedOf(Block block) {
+    return Objects.requireNonNull(shared.get(block));
+  }
+
+  private int copiesOf(Value value) {
+    return neighbours.varies(value) ? members.size() : 1;
+  }
+
+  private void copyForAll(Value instruction) {
+    List<Value> one = List.of(instruction);
+    for (int i = 0; i < members.size(); i++) {
+      if (i < copiesOf(instruction)) {
+        members.get(i).code.copy(one);
+      } else {
+        members.get(i).code.bind(one, members.get(0).code.get(one));
+      }
+    }
+  }
+
+  private void jumpTogether(Block target, List<List<Value>> argumentsByMember) {
+    List<Value> arguments = new ArrayList<>();
+    for (int i = 0; i < target.parameters().size(); i++) {
+      for (List<Value> own : argumentsByMember.subList(0, copiesOf(target.parameters().get(i)))) {
+        arguments.add(own.get(i));
+      }
+    }
+    out.jump(sharedOf(target), arguments);
+  }
+
+  private void branchTogether(Exit.Branch branch, Block inTurn) {
+    out.at(branch.site());
+    // The two ends first: what they pass, those between mostly do.
+    List<Value> conditions = new ArrayList<>();
+    for (int i = 0; i < copiesOf(branch.condition()); i++) {
+      Member member = members.get((i + members.size() - 1) % members.size());
+      conditions.add(member.code.get(branch.condition()));
+    }
+    if (conditions.size() > 1 && branch.ifTrue().onlyReturns() != branch.ifFalse().onlyReturns()) {
+      goOnIfAll(conditions, branch, branch.ifFalse().onlyReturns(), inTurn);
+      return;
+    }
+    boolean trueFirst = branch.ifTrue().id() < branch.ifFalse().id();
+    List<Block> arms = List.of(coarse.newBlock(), coarse.newBlock());
+    Exit.Branch lead =
+        new Exit.Branch(
+            conditions.remove(0),
+            arms.get(trueFirst ? 0 : 1),
+            arms.get(trueFirst ? 1 : 0),
+            branch.site());
+    out.block().exitBy(lead);
+    for (boolean outcome : List.of(true, false)) {
+      out.enter(lead.target(outcome));
+      goOnIfAll(conditions, branch, outcome, inTurn);
+    }
+  }
+
+  private void goOnIfAll(
+      List<Value> conditions, Exit.Branch branch, boolean outcome, Block otherwise) {
+    conditions.forEach(condition -> goOnIf(outcome ? condition : out.not(condition), otherwise));
+    out.jump(sharedOf(branch.target(outcome)), List.of());
+  }
+
+  /** One branch for each part of a conjunction, so that the prover can drop parts. */
+  private void goOnIf(Value condition, Block otherwise) {
+    if (condition.is(Op.AND)) {
+      condition.operands().forEach(part -> goOnIf(part, otherwise));
+      return;
+    }
+    Block onward = coarse.newBlock();
+    Block leaving = coarse.newBlock();
+    leaving.exitBy(new Exit.Jump(otherwise, List.of()));
+    out.block().exitBy(new Exit.Branch(condition, onward, leaving, out.site()));
+    out.enter(onward);
+  }
+
+  private void takeDetour(Neighbours.Detour detour) {
+    Block join = detour.join();
+    List<List<Value>> results = new ArrayList<>();
+    for (Member member : members) {
+      Block next = join == null ? coarse.newBlock() : coarse.newBlockLike(join);
+      member.code.copyOnward(detour.blocks(), join, next);
+      results.add(next.parameters());
+      out.enter(next);
+    }
+    if (join != null) {
+      jumpTogether(join, results);
+    }
+  }
+
+  private void runInTurn(List<Block> blocks, Value first, Value step, Value end) {
+    Block header = coarse.newBlock();
+    Value id = coarse.addParameter(header, Type.I32);
+    out.at(Site.UNKNOWN);
+    out.jump(header, List.of(first));
+    out.enter(header);
+    goOnIf(out.emit(Op.LT, id, end), coarse.newBlock());
+    Block next = coarse.newBlock();
+    Member member = new Member(id);
+    member.code.copy(blocks.get(0).body());
+    member.code.copyOnward(blocks, null, next);
+    out.enter(next);
+    out.at(Site.UNKNOWN);
+    out.jump(header, List.of(out.emit(Op.ADD, id, step)));
+  }
+
+  private final class Member {
+    final Copier code = new Copier(out, this::substitute);
+    private final Value id;
+
+    Member(Value id) {
+      this.id = id;
+    }
+
+    private @Nullable Value substitute(Value instruction) {
+      if (instruction.is(Op.CHECK)) {
+        List<Value> operands = code.get(instruction.operands());
+        operands.add(id);
+        return out.emit(Op.CHECK, instruction.aux(), operands);
+      }
+      if (Neighbours.isId(instruction)) {
+        return instruction.type() == Type.I64 ? out.emit(Op.SEXT, id) : id;
+      }
+      return null;
+    }
+  }
+}
