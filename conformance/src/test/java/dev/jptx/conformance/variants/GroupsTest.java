@@ -55,7 +55,7 @@ class GroupsTest extends AtEveryEntry<GroupsTestLauncher> {
   @Kernel
   static void gatherRows(int[] index, int[] table, int[] out) {
     int i = globalIdX();
-    out[i] = table[index[i]] + table[index[0] & (i / 3)];
+    out[i] = table[index[i]] + index[i / 3];
   }
 
   @Test
