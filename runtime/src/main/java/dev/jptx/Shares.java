@@ -20,23 +20,33 @@ final class Shares {
   /** Returns, or throws, only when every share is over. */
   static void run(int count, int elementSize, Share share) {
     int shares = (int) Math.min(MOST, (long) count * elementSize / LEAST_BYTES);
-    if (shares < 2) {
-      if (count > 0) {
-        share.run(0, count);
-      }
-      return;
+    if (shares >= 2) {
+      split(count, shares, share, Helpers.POOL);
+    } else if (count > 0) {
+      share.run(0, count);
     }
+  }
+
+  static void split(int count, int shares, Share share, Executor helpers) {
     CompletableFuture<?>[] running = new CompletableFuture<?>[shares];
     for (int i = 0; i < shares; i++) {
       int from = (int) ((long) count * i / shares);
       int to = (int) ((long) count * (i + 1) / shares);
-      Executor executor = i == shares - 1 ? Runnable::run : Helpers.POOL;
+      Executor executor = i == shares - 1 ? Runnable::run : work -> delegate(work, helpers);
       running[i] = CompletableFuture.runAsync(() -> share.run(from, to - from), executor);
     }
     try {
       CompletableFuture.allOf(running).join();
     } catch (CompletionException e) {
       throw e.getCause() instanceof RuntimeException failure ? failure : e;
+    }
+  }
+
+  private static void delegate(Runnable work, Executor helpers) {
+    try {
+      helpers.execute(work);
+    } catch (OutOfMemoryError noThread) {
+      work.run();
     }
   }
 
