@@ -2,6 +2,7 @@ package dev.jptx;
 
 import dev.jptx.driver.Recycler;
 import dev.jptx.spi.KernelStub;
+import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
@@ -66,6 +67,7 @@ abstract class Backend {
 
   final void leave() {
     gate.leave();
+    Reference.reachabilityFence(this);
   }
 
   final <T> T call(Supplier<T> operation) {

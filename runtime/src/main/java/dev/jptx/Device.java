@@ -312,7 +312,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
   /**
    * The GPU's primary {@code CUcontext}, which the CUDA runtime and its libraries use too. It is
-   * valid while this device is open.
+   * valid while this device is open, so keep the device reachable.
    *
    * @throws UnsupportedOperationException unless this is a GPU
    */

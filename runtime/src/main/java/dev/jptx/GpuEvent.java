@@ -20,7 +20,7 @@ public final class GpuEvent implements AutoCloseable {
   GpuEvent(Backend backend, Event event) {
     this.backend = backend;
     this.event = event;
-    this.cleanable = Heap.CLEANER.register(this, event::release);
+    this.cleanable = Forgotten.then(this, event::release);
   }
 
   /** Whether the work before it is done. Never waits. */

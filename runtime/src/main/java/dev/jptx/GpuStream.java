@@ -25,11 +25,13 @@ public final class GpuStream implements LaunchTarget, AutoCloseable {
     this.queue = queue;
     this.backend = queue.backend;
     this.cleanable =
-        queue.role == WorkQueue.Role.DEFAULT ? null : Heap.CLEANER.register(this, abandon(queue));
+        queue.role == WorkQueue.Role.DEFAULT
+            ? null
+            : Forgotten.then(this, queue, GpuStream::abandon);
   }
 
-  private static Runnable abandon(WorkQueue queue) {
-    return () -> queue.backend.unlessClosed(() -> queue.close(false));
+  private static void abandon(WorkQueue queue) {
+    queue.backend.unlessClosed(() -> queue.close(false));
   }
 
   /**

@@ -7,11 +7,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import org.jspecify.annotations.Nullable;
 
 /** Frees each of a device's allocations once: when it is closed or forgotten, and is not in use. */
 final class Heap {
-  static final Cleaner CLEANER = Cleaner.create();
   private static final int LONGEST_BACKLOG = 64;
 
   private final Backend backend;
@@ -23,7 +25,12 @@ final class Heap {
 
   private volatile int backlogSize;
 
-  private record Tenure(WeakReference<Region> owner, Cleaner.Cleanable cleanable) {}
+  /** Held, as a reader, while memory is being freed. That can wait for the whole GPU. */
+  private final ReadWriteLock freeing = new ReentrantReadWriteLock();
+
+  /** It keeps {@code cleaning} alive, which the cleaner does not. */
+  private record Tenure(
+      WeakReference<Region> owner, Runnable cleaning, Cleaner.Cleanable cleanable) {}
 
   private record Retired(Memory memory, boolean reuse) {}
 
@@ -34,8 +41,9 @@ final class Heap {
   /** Gives the owner of memory that the garbage collector alone would not free. */
   Region adopt(Memory memory) {
     Region owner = new Region(backend, memory);
-    Cleaner.Cleanable cleanable = CLEANER.register(owner, () -> clean(memory));
-    live.put(memory, new Tenure(new WeakReference<>(owner), cleanable));
+    Runnable cleaning = () -> clean(memory);
+    Cleaner.Cleanable cleanable = Forgotten.then(owner, cleaning, Runnable::run);
+    live.put(memory, new Tenure(new WeakReference<>(owner), cleaning, cleanable));
     return owner;
   }
 
@@ -77,16 +85,27 @@ final class Heap {
     if (backlogSize == 0) {
       return;
     }
+    freeing.readLock().lock();
+    try {
+      for (Retired idle; (idle = takeIdle()) != null; ) {
+        idle.memory().free(idle.reuse());
+      }
+    } finally {
+      freeing.readLock().unlock();
+    }
+  }
+
+  private @Nullable Retired takeIdle() {
     lock.lock();
     try {
       for (int i = backlog.size() - 1; i >= 0; i--) {
         if (backlog.get(i).memory().isIdle()) {
-          Retired idle = backlog.remove(i);
-          idle.memory().free(idle.reuse());
+          backlogSize = backlog.size() - 1;
+          return backlog.remove(i);
         }
       }
+      return null;
     } finally {
-      backlogSize = backlog.size();
       lock.unlock();
     }
   }
@@ -99,7 +118,7 @@ final class Heap {
   }
 
   /** Waits for the work that holds closed memory, and frees that. */
-  void finishBacklog() {
+  private void finishBacklog() {
     List<Retired> waiting;
     lock.lock();
     try {
@@ -109,6 +128,13 @@ final class Heap {
     }
     waiting.forEach(retired -> retired.memory().catchUp());
     sweep();
+  }
+
+  /** Also waits for what other threads are freeing, so that the room is there. */
+  void makeRoom() {
+    finishBacklog();
+    freeing.writeLock().lock();
+    freeing.writeLock().unlock();
   }
 
   /** The cleaner alone comes too late: it waits for a collection, and a full GPU starts none. */

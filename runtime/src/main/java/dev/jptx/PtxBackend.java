@@ -3,6 +3,7 @@ package dev.jptx;
 import dev.jptx.driver.Driver;
 import dev.jptx.driver.Recycler;
 import dev.jptx.spi.KernelStub;
+import java.lang.ref.Cleaner;
 import java.nio.ByteBuffer;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -32,6 +33,9 @@ final class PtxBackend extends Backend {
 
   private final AtomicLong leastHeld = new AtomicLong();
 
+  /** Closes the driver, also once the device and all that was made on it have been forgotten. */
+  private final Cleaner.Cleanable closing;
+
   PtxBackend(Driver driver) {
     super(driver.name());
     this.driver = driver;
@@ -40,6 +44,7 @@ final class PtxBackend extends Backend {
             ? driver.gpu().get().residentThreads()
             : SIMULATED_RESIDENT_THREADS;
     this.lanes = new Recycler<>(() -> new PtxQueue.Lane(driver.newStream()));
+    this.closing = Forgotten.then(this, driver::close);
   }
 
   @Override
@@ -85,7 +90,7 @@ final class PtxBackend extends Backend {
 
   /** Gives the driver back all memory that no open array holds. */
   void trim() {
-    heap.finishBacklog();
+    heap.makeRoom();
     driver.trim();
   }
 
@@ -158,6 +163,6 @@ final class PtxBackend extends Backend {
   void dispose() {
     tables.clear();
     reporters.clear();
-    driver.close();
+    closing.clean();
   }
 }

@@ -22,7 +22,7 @@ final class PtxQueue extends WorkQueue {
   /** Launches with a tag since the status block was last seen idle and clear. */
   private int tagged;
 
-  /** The kernel to blame if the GPU crashes; null once it has been. */
+  /** The kernel to blame if the GPU crashes; null once it has been, or has settled. */
   private @Nullable Program latest;
 
   private boolean hasCopies;
@@ -142,8 +142,7 @@ final class PtxQueue extends WorkQueue {
                 String.valueOf(crash.getMessage()),
                 null));
       }
-      latest = null;
-      hasCopies = false;
+      rest();
       return;
     }
     if (output != null && hasOutput) {
@@ -154,6 +153,12 @@ final class PtxQueue extends WorkQueue {
       status.drain(device.reporters, this);
     }
     tagged = 0;
+  }
+
+  @Override
+  void rest() {
+    latest = null;
+    hasCopies = false;
   }
 
   @Override

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Work is submitted between {@link #begin} and {@link #end}, under the lock, and gets a ticket.
  * A ticket is then <i>queued</i>, later known to be <i>finished</i>, and <i>settled</i> once any
- * fault of its work has been thrown. Waiting takes the lock only if there is something to report.
+ * fault of its work has been thrown. A wait needs the lock only if there is something to report.
  */
 class WorkQueue {
   /** Whom a queue serves. */
@@ -49,6 +49,9 @@ class WorkQueue {
 
   /** Waits for the work so far. With {@code report}, prints its output and defers its fault. */
   void await(boolean report) {}
+
+  /** Called under the lock when all work has settled. */
+  void rest() {}
 
   /** Gives up what the queue holds, under the lock. Its work is over. */
   void release() {}
@@ -194,6 +197,15 @@ class WorkQueue {
   final void report(long last) {
     KernelException failure = fault == null ? null : takeFault();
     settled.accumulateAndGet(last, Math::max);
+    if (lock.tryLock()) {
+      try {
+        if (isSettled()) {
+          rest();
+        }
+      } finally {
+        lock.unlock();
+      }
+    }
     if (released) {
       backend.queues.remove(this);
     }

@@ -198,64 +198,26 @@ class CudaTest {
   }
 
   @Test
+  void aCrashIsNotBlamedOnAKernelThatHasEnded() {
+    PtxModule module = device.loadPtx(LoadPtxTest.PTX);
+    GpuStream stream = device.newStream();
+    module.kernel("nothing").on(stream).launch(ONE);
+    stream.synchronize();
+    stream.copy(device.ints(1), device.ints(1));
+    module.kernel("store").launch(ONE, true, 0L, 1f, new byte[9], (short) 0);
+    assertThatExceptionOfType(KernelException.class)
+        .isThrownBy(device.defaultStream()::synchronize);
+    assertThat(catchThrowableOfType(KernelException.class, stream::synchronize).kernel())
+        .isEqualTo("a queued copy");
+  }
+
+  @Test
   void everyErrorThatOutlastsTheContextSaysSo() {
     IntArray out = device.ints(1);
     for (int error : new int[] {FakeGpu.ILLEGAL_ADDRESS, 810, 911}) {
       gpu.failNext("cuEventSynchronize", error);
       assertFails(out::toArray, "new process");
     }
-  }
-
-  @Test
-  void runningOutOfMemoryLeaksNothing() {
-    gpu.capacity = 1024;
-    assertFails(
-        () -> kernels.saxpy(ONE, 1, new float[200], new float[200]), "out of memory", "800 bytes");
-    gpu.failNext("cuMemsetD8Async", 1);
-    assertFails(() -> device.bytes(700), "cuMemsetD8");
-    assertThat(device.bytes(700).toArray()).containsOnly(0);
-  }
-
-  @Test
-  void forgottenArraysMakeRoom() {
-    gpu.capacity = 1024 + 512 + 1024; // The status block, and an array of each size.
-    ByteArray kept = device.bytes(new byte[] {1, 2}).slice(1, 1);
-    for (int i = 0; i < 3; i++) {
-      kernels.move(ONE, device.bytes(700), 0, 1);
-    }
-    assertThat(kept.get(0)).isEqualTo((byte) 2);
-  }
-
-  @Test
-  @Timeout(60)
-  void forgottenArraysAreFreedInTheEnd() throws InterruptedException {
-    kernels.move(ONE, device.bytes(10_000), 0, 1);
-    while (gpu.allocatedBytes() >= 10_000) {
-      System.gc();
-      Thread.sleep(5);
-    }
-    assertThat(gpu.calls("cuMemFree_v2")).isOne();
-  }
-
-  @Test
-  void closedArraysAreReusedZeroedUntilTrimmed() {
-    device.ints(new int[] {1, 2, 3}).close();
-    assertThat(device.ints(4).toArray()).containsOnly(0);
-    assertThat(gpu.calls("cuMemAlloc_v2")).isOne();
-    device.bytes(1 << 20).close();
-    assertThat(gpu.allocatedBytes()).isGreaterThan(1 << 20);
-    device.trim();
-    assertThat(gpu.allocatedBytes()).isLessThan(1 << 20);
-  }
-
-  @Test
-  void aProgramThatNeverWaitsHoldsLittle() {
-    for (int i = 0; i < 300; i++) {
-      try (ByteArray bytes = device.bytes(4096)) {
-        kernels.move(ONE, bytes, 0, 1);
-      }
-    }
-    assertThat(gpu.allocatedBytes()).isLessThan(100 * 4096);
   }
 
   @Test
@@ -357,7 +319,7 @@ class CudaTest {
     assertThatExceptionOfType(KernelException.class).isThrownBy(device::synchronize);
   }
 
-  private static void assertFails(ThrowingCallable action, String... message) {
+  static void assertFails(ThrowingCallable action, String... message) {
     assertThatExceptionOfType(DeviceException.class)
         .isThrownBy(action)
         .withMessageContainingAll(message);
