@@ -3,7 +3,6 @@ package dev.jptx.frontend;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
 
 import dev.jptx.frontend.Machine.Path;
-import dev.jptx.frontend.Operand.Reference;
 import dev.jptx.frontend.classfile.BasicBlock;
 import dev.jptx.frontend.classfile.BasicBlock.Instruction;
 import dev.jptx.frontend.classfile.Bytecodes;
@@ -30,12 +29,7 @@ final class Activation {
     this.method = method;
     this.graph = method.graph();
     this.call = machine.position();
-    this.objects =
-        arguments.stream()
-            .filter(Reference.class::isInstance)
-            .flatMap(argument -> ((Reference) argument).choices().stream())
-            .map(Operand.Choice::entity)
-            .toList();
+    this.objects = Operand.objectsAmong(arguments);
   }
 
   Method method() {

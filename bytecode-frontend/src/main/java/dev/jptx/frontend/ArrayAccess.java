@@ -26,7 +26,7 @@ final class ArrayAccess {
     if (array.kind() instanceof Kind.MemoryArray) {
       return machine.value(machine.state().field(array, 1));
     }
-    throw machine.refusal(Problem.HOST_ONLY, "the code behind this array");
+    throw HostCode.refusal(machine, array);
   }
 
   static Operand load(Machine machine, Operand array, Operand index) {

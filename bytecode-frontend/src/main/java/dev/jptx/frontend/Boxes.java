@@ -28,7 +28,7 @@ final class Boxes {
         boxed,
         box -> {
           if (!(box.kind() instanceof Kind.Box)) {
-            throw machine.refusal(Problem.HOST_ONLY, "the code behind this value");
+            throw HostCode.refusal(machine, box);
           }
           Operand held = machine.state().field(box, 0);
           return new Scalar(Arithmetic.convert(machine.out(), machine.value(held), target));

@@ -5,7 +5,7 @@ import dev.jptx.ir.Kernel;
 /** Stops a kernel whose inlining explodes. A step is about one bytecode or IR instruction. */
 final class Budget {
   static final int MOST_STEPS = 500_000;
-  static final int DEEPEST_CALLS = 500;
+  private static final int DEEPEST_CALLS = 500;
 
   /** Ends the whole translation, which a {@link Refusal} does not. */
   static final class Exhausted extends RuntimeException {

@@ -75,7 +75,10 @@ final class Calls {
     if (kind instanceof Kind.Box box) {
       return Boxes.invoke(machine, box.primitive(), call, operands);
     }
-    if (kind instanceof Kind.Hosted || kind instanceof Kind.HostedCell) {
+    if (kind instanceof Kind.HostedCell) {
+      return HostedCells.invoke(machine, receiver, call, operands);
+    }
+    if (kind instanceof Kind.Hosted) {
       return HostCode.invokeOn(machine, receiver, call, operands);
     }
     return ArrayAccess.invoke(machine, receiver, call, operands);

@@ -7,12 +7,10 @@ import dev.jptx.ir.Value;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Fuses the objects that one slot chooses among, where nothing else can tell them apart. A loop
@@ -21,40 +19,18 @@ import org.jspecify.annotations.Nullable;
 final class Compaction {
   private final Machine machine;
   private final State state;
-  private final Map<Entity, Integer> referrers = new HashMap<>();
+  private final Map<Entity, Integer> referrers;
   private final Set<Entity> visited = new HashSet<>();
   private final Deque<Entity> pending = new ArrayDeque<>();
 
   private Compaction(Machine machine) {
     this.machine = machine;
     this.state = machine.state();
+    this.referrers = state.referrers();
   }
 
   static void run(Machine machine) {
-    Compaction compaction = new Compaction(machine);
-    compaction.countReferrers();
-    compaction.fuseAll();
-  }
-
-  private void countReferrers() {
-    for (Frame frame : state.frames()) {
-      for (int i = 0; i < frame.height(); i++) {
-        count(frame.slots()[i]);
-      }
-    }
-    while (!pending.isEmpty()) {
-      state.fields(pending.pop()).forEach(this::count);
-    }
-  }
-
-  private void count(@Nullable Operand operand) {
-    if (operand instanceof Reference reference) {
-      for (Choice choice : reference.choices()) {
-        if (referrers.merge(choice.entity(), 1, Integer::sum) == 1) {
-          pending.add(choice.entity());
-        }
-      }
-    }
+    new Compaction(machine).fuseAll();
   }
 
   /** A loop changes only its own frame, and fields. */

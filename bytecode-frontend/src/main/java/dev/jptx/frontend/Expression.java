@@ -49,6 +49,10 @@ record Expression(String text, List<Value> values) {
     return QUOTED.matcher(text).replaceAll("").contains(UNKNOWN.text);
   }
 
+  static boolean isField(String text) {
+    return text.startsWith("(field ");
+  }
+
   static boolean isClassLiteral(String text) {
     return text.startsWith("(class ");
   }

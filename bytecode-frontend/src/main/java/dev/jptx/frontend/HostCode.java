@@ -5,13 +5,13 @@ import static dev.jptx.frontend.classfile.Descriptors.STRING;
 
 import dev.jptx.frontend.Operand.Reference;
 import dev.jptx.frontend.Operand.Scalar;
-import dev.jptx.frontend.classfile.Constructors;
 import dev.jptx.frontend.classfile.Descriptors;
-import dev.jptx.frontend.classfile.Method;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Recipe;
 import dev.jptx.ir.Value;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
@@ -21,14 +21,16 @@ import org.objectweb.asm.Opcodes;
  * the host follows if a thread reports the values that go into it.
  */
 final class HostCode {
-  private static final Set<String> BUILDERS =
-      Set.of("Ljava/lang/StringBuilder;", "Ljava/lang/StringBuffer;");
-
-  /** Calls that only make text, and so can wait for the host anywhere. */
+  /**
+   * Of the JDK's methods that return a string, those known to do nothing else, which can wait for
+   * the host anywhere. The others can only on the way to an exception.
+   */
   private static final Set<String> TEXT_MAKERS =
       Set.of(
           "toString",
+          "deepToString",
           "valueOf",
+          "copyValueOf",
           "format",
           "formatted",
           "concat",
@@ -41,8 +43,8 @@ final class HostCode {
           "toUnsignedString",
           "lineSeparator");
 
-  static final Expression STANDARD_OUT = Expression.field("java/lang/System", "out");
-  static final Expression STANDARD_ERROR = Expression.field("java/lang/System", "err");
+  private static final Expression STANDARD_OUT = Expression.field("java/lang/System", "out");
+  private static final Expression STANDARD_ERROR = Expression.field("java/lang/System", "err");
 
   private HostCode() {}
 
@@ -52,34 +54,78 @@ final class HostCode {
         expression.values().stream().map(Scalar::new).toList());
   }
 
-  /** Whether objects of this class are made by the host. */
-  static boolean makes(Machine machine, String type) {
-    return BUILDERS.contains(type) || machine.classes().isAssignable(type, "Ljava/lang/Throwable;");
-  }
-
   /** A call of a method that has no GPU version. */
   static Operand invoke(Machine machine, Call call, List<Operand> operands) {
     boolean makesText = call.resultType().equals(STRING) && TEXT_MAKERS.contains(call.name());
-    if (!makesText && !Omissions.areFixed(machine, operands)) {
-      return invokeOnChangeable(machine, call, operands);
-    }
-    if (!makesText && !machine.position().doomed()) {
+    if (!makesText && !(machine.position().doomed() && resultStaysTrue(machine, call, operands))) {
       operands.forEach(machine::usable); // one error is enough for a chain of calls
-      throw machine.refusal(problemWith(call.owner()), call.toString());
+      spoil(machine, call, operands);
+      throw new Refusal(lackOf(machine, call));
     }
+    Operand result;
     try {
-      return resultOf(machine, call, new Describer(machine, false).call(call, operands));
+      result =
+          resultOf(machine, call, operands, new Describer(machine, false).call(call, operands));
     } catch (Refusal refusal) {
-      return new Operand.Unusable(refusal.finding());
+      result = new Operand.Unusable(refusal.finding());
+    }
+    if (!makesText) {
+      spoil(machine, call, operands);
+    }
+    return result;
+  }
+
+  /** A result may be a view of an array, and would miss what the kernel stores there later. */
+  private static boolean resultStaysTrue(Machine machine, Call call, List<Operand> operands) {
+    return call.resultType().equals(STRING)
+        || !Descriptors.isReference(call.resultType())
+        || Omissions.areBeyondReach(machine, operands);
+  }
+
+  /** The host gets copies of the operands, and what it does to those is lost. */
+  static void spoil(Machine machine, Call call, List<Operand> operands) {
+    if (!Omissions.areFixed(machine, operands)) {
+      Omissions.spoil(machine, operands, lackOf(machine, call));
     }
   }
 
-  /** The host would get a copy, and what it did to that would be lost. */
-  private static Operand invokeOnChangeable(Machine machine, Call call, List<Operand> operands) {
-    operands.forEach(machine::usable);
-    Finding finding = machine.finding(problemWith(call.owner()), call.toString());
-    Omissions.spoil(machine, operands, finding);
-    throw new Refusal(finding);
+  private static Finding lackOf(Machine machine, Call call) {
+    return machine.finding(problemWith(call.owner()), call.toString());
+  }
+
+  /** The result of a call that was left to the host. The first cause of that is remembered. */
+  static Operand resultOf(Machine machine, Call call, List<Operand> operands, Expression made) {
+    Finding cause = causeOf(machine, operands).orElseGet(() -> lackOf(machine, call));
+    return HostedCells.aroundResult(
+        machine, call.resultType(), standIn(machine, call.resultType(), made, cause));
+  }
+
+  /** Stands for what would have been an error, and still is one if the GPU turns out to need it. */
+  static Reference standIn(Machine machine, String type, Expression expression, Finding error) {
+    machine.knowledge().leftToHost.put(expression.text(), error);
+    return hold(machine, type, expression);
+  }
+
+  /** The error of using on the GPU what only the host can make. */
+  static Finding whyAbsent(Machine machine, List<? extends @Nullable Operand> operands) {
+    return causeOf(machine, operands)
+        .orElseGet(() -> machine.finding(Problem.HOST_ONLY, "the code behind this value"));
+  }
+
+  static Refusal refusal(Machine machine, Entity hosted) {
+    return new Refusal(whyAbsent(machine, List.of(machine.referenceTo(hosted))));
+  }
+
+  private static Optional<Finding> causeOf(
+      Machine machine, List<? extends @Nullable Operand> operands) {
+    return Operand.objectsAmong(operands).stream()
+        .map(
+            object ->
+                object.kind() instanceof Kind.Hosted hosted
+                    ? machine.knowledge().leftToHost.get(hosted.recipe())
+                    : null)
+        .filter(Objects::nonNull)
+        .findFirst();
   }
 
   static Problem problemWith(String className) {
@@ -106,23 +152,17 @@ final class HostCode {
   static @Nullable Operand leaveToHost(Machine machine, Call call, List<Operand> operands) {
     String result = call.resultType();
     if (call.opcode() == Opcodes.INVOKESPECIAL
-        || !(result.equals(STRING) || (result.startsWith("L") && makes(machine, result)))) {
+        || !(result.equals(STRING) || HostedCells.serves(machine, result))) {
       return null;
     }
     try {
-      return resultOf(machine, call, new Describer(machine, false).call(call, operands));
+      return resultOf(machine, call, operands, new Describer(machine, false).call(call, operands));
     } catch (Refusal cannotBeSent) {
       return null;
     }
   }
 
   static Operand invokeOn(Machine machine, Entity receiver, Call call, List<Operand> operands) {
-    if (receiver.kind() instanceof Kind.HostedCell cell) {
-      if (BUILDERS.contains(cell.type())) {
-        return invokeOnBuilder(machine, receiver, call, operands);
-      }
-      return invokeOnCell(machine, receiver, cell.type(), call, operands);
-    }
     if (isStandardStream(receiver)
         && Set.of("print", "println", "printf", "format").contains(call.name())) {
       return print(machine, call, operands);
@@ -133,84 +173,28 @@ final class HostCode {
     return invoke(machine, call, operands);
   }
 
-  /**
-   * The object stands for its constructor and the calls made on it since, which the host repeats.
-   */
-  private static Operand invokeOnCell(
-      Machine machine, Entity object, String type, Call call, List<Operand> operands) {
-    requireHarmless(machine, call, operands);
-    Expression made = new Describer(machine, true).call(call, operands);
-    machine
-        .state()
-        .setField(
-            object, 0, hold(machine, type, call.isConstructor() ? made : made.forItsReceiver()));
-    return resultOf(machine, call, made);
-  }
-
-  private static Operand resultOf(Machine machine, Call call, Expression expression) {
-    String type = call.resultType();
-    Reference result = hold(machine, type, expression);
-    return type.startsWith("L") && makes(machine, type)
-        ? machine.create(new Kind.HostedCell(type), List.of(result))
-        : result;
-  }
-
   private static boolean isStandardStream(Entity object) {
     return object.kind() instanceof Kind.Hosted hosted
         && (hosted.recipe().equals(STANDARD_OUT.text())
             || hosted.recipe().equals(STANDARD_ERROR.text()));
   }
 
-  /** Whether it is not null. Only the host knows that of what its methods return. */
+  /** Whether it is not null. Only the host knows that of what it was left to read or call. */
   static Value isPresent(Machine machine, Operand operand) {
     Reference reference = machine.reference(operand);
     for (Operand.Choice choice : reference.choices()) {
-      if (choice.entity().kind() instanceof Kind.Hosted hosted
-          && Expression.mayBeNull(hosted.recipe())) {
-        throw machine.refusal(
-            Problem.STRING, "a test of this " + Descriptors.display(hosted.type()));
+      Kind kind = choice.entity().kind();
+      if (kind instanceof Kind.Hosted hosted
+          && Expression.isField(hosted.recipe())
+          && machine.knowledge().leftToHost.containsKey(hosted.recipe())) {
+        throw refusal(machine, choice.entity());
+      }
+      if ((kind instanceof Kind.Hosted hosted && Expression.mayBeNull(hosted.recipe()))
+          || (kind instanceof Kind.HostedCell cell && !cell.isExact())) {
+        throw machine.refusal(Problem.STRING, "a test of this " + Descriptors.display(kind.type()));
       }
     }
     return reference.present();
-  }
-
-  /** The host makes an exception only if it is thrown, so until then its code must not matter. */
-  private static void requireHarmless(Machine machine, Call call, List<Operand> operands) {
-    Method code = machine.classes().resolve(call.owner(), call.name(), call.descriptor());
-    if (code != null
-        && !machine.position().doomed()
-        && !(Omissions.areFixed(machine, operands)
-            && Constructors.isQuiet(machine.classes(), code, false))) {
-      throw machine.refusal(Problem.HOST_ONLY, call + ", away from a throw,");
-    }
-  }
-
-  /** A builder stands for its text so far. */
-  private static Operand invokeOnBuilder(
-      Machine machine, Entity builder, Call call, List<Operand> operands) {
-    List<String> types = call.operandTypes();
-    boolean takesText = types.size() == 2 && !types.get(1).equals("[C");
-    Operand text = machine.state().field(builder, 0);
-    if (call.name().equals("toString")) {
-      return text;
-    }
-    if (call.isConstructor()) {
-      boolean seeded = takesText && !types.get(1).equals("I");
-      text = seeded ? operands.get(1) : hold(machine, STRING, Expression.text(""));
-      machine.state().setField(builder, 0, concatenate(machine, List.of(STRING), List.of(text)));
-    } else if (call.name().equals("append") && takesText) {
-      machine
-          .state()
-          .setField(
-              builder,
-              0,
-              concatenate(machine, List.of(STRING, types.get(1)), List.of(text, operands.get(1))));
-    } else {
-      Finding finding = machine.finding(Problem.STRING, call.toString());
-      machine.state().setField(builder, 0, new Operand.Unusable(finding));
-      throw new Refusal(finding);
-    }
-    return operands.get(0);
   }
 
   static Operand concatenate(Machine machine, List<String> types, List<Operand> parts) {

@@ -115,11 +115,7 @@ final class Identity {
       String exception,
       UnaryOperator<String> message) {
     if (!(operand instanceof Reference reference)
-        || reference.choices().stream()
-            .anyMatch(
-                choice ->
-                    choice.entity().kind() instanceof Kind.Hosted hosted
-                        && !hosted.type().equals(Descriptors.STRING))) {
+        || reference.choices().stream().anyMatch(choice -> isInexact(choice.entity().kind()))) {
       return operand; // only the host knows its class
     }
     List<Choice> passing = instances(machine, reference, type);
@@ -135,6 +131,11 @@ final class Identity {
     return passing.isEmpty()
         ? machine.nullReference()
         : Reference.among(passing, reference.present());
+  }
+
+  private static boolean isInexact(Kind kind) {
+    return (kind instanceof Kind.Hosted && !kind.type().equals(Descriptors.STRING))
+        || (kind instanceof Kind.HostedCell cell && !cell.isExact());
   }
 
   static String binaryName(String type) {

@@ -31,8 +31,8 @@ final class Instances {
   static Operand allocate(Machine machine, String type) {
     String className = Descriptors.internalName(type);
     boolean foreign = Jdk.owns(className) && !EMPTY_BASES.contains(className);
-    if (HostCode.makes(machine, type) || (foreign && machine.position().doomed())) {
-      return machine.create(new Kind.HostedCell(type), List.of(machine.nullReference()));
+    if (HostedCells.serves(machine, type) || (foreign && machine.position().doomed())) {
+      return machine.create(new Kind.HostedCell(type, true), List.of(machine.nullReference()));
     }
     if (foreign) {
       throw machine.refusal(HostCode.problemWith(className), "new " + Descriptors.display(type));
@@ -97,6 +97,9 @@ final class Instances {
 
   private static Field resolve(Machine machine, Entity object, FieldInsnNode node) {
     String name = Statics.nameOf(node);
+    if (object.kind() instanceof Kind.Hosted) {
+      throw HostCode.refusal(machine, object);
+    }
     if (!(object.kind() instanceof Kind.Instance || object.kind() instanceof Kind.EnumConstant)) {
       throw machine.refusal(Problem.HOST_ONLY, name);
     }

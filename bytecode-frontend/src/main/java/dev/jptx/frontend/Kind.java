@@ -59,8 +59,12 @@ sealed interface Kind {
   /** A value that only the host can make, by a recipe. Its fields are the recipe's values. */
   record Hosted(String type, String recipe) implements Kind {}
 
-  /** An exception or a {@code StringBuilder}. Its field is a {@link Hosted} for what it is now. */
-  record HostedCell(String type) implements Kind {
+  /**
+   * An object of the host's that can change. Its field is a {@link Hosted} for what it is now.
+   *
+   * @param isExact false if it may be of a subtype, or null
+   */
+  record HostedCell(String type, boolean isExact) implements Kind {
     @Override
     public boolean isImmutable() {
       return false;

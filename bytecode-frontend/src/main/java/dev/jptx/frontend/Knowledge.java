@@ -39,6 +39,9 @@ final class Knowledge {
 
   final Map<Method, Finding> recursive = new HashMap<>();
 
+  /** By recipe, the error that leaving a call or a static field to the host has put off. */
+  final Map<String, Finding> leftToHost = new HashMap<>();
+
   /** The calls being inlined, outermost first. */
   final List<Activation> active = new ArrayList<>();
 

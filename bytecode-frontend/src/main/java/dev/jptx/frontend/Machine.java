@@ -115,7 +115,7 @@ final class Machine {
     if (usable(operand) instanceof Scalar scalar) {
       return scalar.value();
     }
-    throw refusal(Problem.HOST_ONLY, "the code behind this value");
+    throw new Refusal(HostCode.whyAbsent(this, List.of(operand)));
   }
 
   Reference reference(Operand operand) {

@@ -137,8 +137,7 @@ final class Merge {
     if (isEmpty(values)) {
       return reference(references, sources);
     }
-    Finding hosted = machine.finding(Problem.HOST_ONLY, "the code behind this value");
-    return unusable(new Unusable(hosted), sources);
+    return unusable(new Unusable(HostCode.whyAbsent(machine, sources)), sources);
   }
 
   private Operand unusable(Operand result, List<@Nullable Operand> sources) {

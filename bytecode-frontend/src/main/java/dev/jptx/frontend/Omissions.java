@@ -1,17 +1,13 @@
 package dev.jptx.frontend;
 
 import dev.jptx.frontend.Machine.Path;
-import dev.jptx.frontend.Operand.Choice;
-import dev.jptx.frontend.Operand.Reference;
 import dev.jptx.frontend.Operand.Unusable;
 import dev.jptx.frontend.classfile.Method;
-import java.util.ArrayDeque;
 import java.util.Collections;
-import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * The one rule for code that the GPU does not run: nothing may depend on its having run.
@@ -57,17 +53,8 @@ final class Omissions {
 
   /** Makes all that can change, and that the operands reach, unusable. */
   static void spoil(Machine machine, List<Operand> operands, Finding finding) {
-    Set<Entity> seen = new HashSet<>();
-    Deque<Operand> pending = new ArrayDeque<>(operands);
-    while (!pending.isEmpty()) {
-      for (Choice choice :
-          pending.pop() instanceof Reference reference ? reference.choices() : List.<Choice>of()) {
-        Entity object = choice.entity();
-        if (seen.add(object)) {
-          pending.addAll(machine.state().fields(object));
-          spoil(machine, object, new Unusable(finding));
-        }
-      }
+    for (Entity object : machine.state().referrers(operands).keySet()) {
+      spoil(machine, object, new Unusable(finding));
     }
   }
 
@@ -86,18 +73,25 @@ final class Omissions {
 
   /** Whether nothing that the operands reach can change. */
   static boolean areFixed(Machine machine, List<Operand> operands) {
-    return operands.stream()
-        .flatMap(
-            operand ->
-                operand instanceof Reference reference
-                    ? reference.choices().stream()
-                    : Stream.empty())
-        .map(Choice::entity)
+    return Operand.objectsAmong(operands).stream()
         .allMatch(
             object ->
-                object.kind() instanceof Kind.HostedCell
-                    || (object.isValue()
+                object.kind() instanceof Kind.HostedCell cell
+                    ? HostedCells.serves(machine, cell.type())
+                    : object.isValue()
                         && !(object.kind() instanceof Kind.MemoryArray)
-                        && areFixed(machine, machine.state().fields(object))));
+                        && areFixed(machine, machine.state().fields(object)));
+  }
+
+  /** Whether only this call's operands lead to the arrays and objects that they reach. */
+  static boolean areBeyondReach(Machine machine, List<Operand> operands) {
+    Map<Entity, Integer> all = machine.state().referrers();
+    Map<Entity, Integer> own = machine.state().referrers(operands);
+    return own.keySet().stream()
+        .filter(object -> !Objects.equals(all.get(object), own.get(object)))
+        .allMatch(
+            shared ->
+                shared.kind() instanceof Kind.HostedCell
+                    || areFixed(machine, List.of(machine.referenceTo(shared))));
   }
 }

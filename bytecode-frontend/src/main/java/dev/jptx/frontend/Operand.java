@@ -1,10 +1,23 @@
 package dev.jptx.frontend;
 
 import dev.jptx.ir.Value;
+import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What a local, a stack slot or a field holds while bytecode is interpreted. */
 sealed interface Operand {
+  /** The objects that these may refer to. */
+  static List<Entity> objectsAmong(List<? extends @Nullable Operand> operands) {
+    List<Entity> objects = new ArrayList<>();
+    for (Operand operand : operands) {
+      if (operand instanceof Reference reference) {
+        reference.choices().forEach(choice -> objects.add(choice.entity()));
+      }
+    }
+    return objects;
+  }
+
   /** A primitive. As on the JVM, all that are narrower than {@code int} are held as one. */
   record Scalar(Value value) implements Operand {}
 

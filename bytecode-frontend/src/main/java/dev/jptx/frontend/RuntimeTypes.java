@@ -12,7 +12,7 @@ final class RuntimeTypes {
   static final String HALF_ARRAY = "Ldev/jptx/HalfArray;";
   static final String BFLOAT16_ARRAY = "Ldev/jptx/BFloat16Array;";
   static final String DEVICE_ARRAY = "Ldev/jptx/DeviceArray;";
-  static final String RECORD_ARRAY = "Ldev/jptx/RecordArray;";
+  private static final String RECORD_ARRAY = "Ldev/jptx/RecordArray;";
 
   private static final Map<String, Primitive> DEVICE_ARRAYS =
       Map.of(

@@ -1,10 +1,14 @@
 package dev.jptx.frontend;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** What one path has computed: a frame for each inlined call, and every object's fields. */
 final class State {
@@ -81,6 +85,26 @@ final class State {
     Operand[] changed = arrayOf(entity).clone();
     changed[index] = value;
     fields.put(entity, changed);
+  }
+
+  /** How many slots and fields refer to each object that the frames reach. */
+  Map<Entity, Integer> referrers() {
+    List<@Nullable Operand> slots = new ArrayList<>();
+    frames.forEach(frame -> slots.addAll(Arrays.asList(frame.slots()).subList(0, frame.height())));
+    return referrers(slots);
+  }
+
+  /** The same for the objects that some operands reach, counting those operands. */
+  Map<Entity, Integer> referrers(List<? extends @Nullable Operand> roots) {
+    Map<Entity, Integer> counts = new HashMap<>();
+    Deque<Entity> pending = new ArrayDeque<>(Operand.objectsAmong(roots));
+    while (!pending.isEmpty()) {
+      Entity object = pending.pop();
+      if (counts.merge(object, 1, Integer::sum) == 1) {
+        pending.addAll(Operand.objectsAmong(fields(object)));
+      }
+    }
+    return counts;
   }
 
   /** In no particular order. */

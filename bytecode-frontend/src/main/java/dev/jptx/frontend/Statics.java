@@ -41,8 +41,9 @@ final class Statics {
       return Enums.switchMap(machine, map.get());
     }
     Operand value = read(machine, List.of(field));
-    return value instanceof Unusable && machine.position().doomed()
-        ? leftToHost(machine, field.owner(), node)
+    return value instanceof Unusable unusable && machine.position().doomed()
+        ? HostCode.standIn(
+            machine, node.desc, Expression.field(field.owner(), node.name), unusable.finding())
         : machine.usable(value);
   }
 
@@ -50,10 +51,10 @@ final class Statics {
     return switch (node.owner + "." + node.name) {
       case "java/lang/Boolean.TRUE" -> Boxes.box(machine, Primitive.BOOLEAN, machine.i32(1));
       case "java/lang/Boolean.FALSE" -> Boxes.box(machine, Primitive.BOOLEAN, machine.i32(0));
-      case "java/lang/System.out", "java/lang/System.err" -> leftToHost(machine, node.owner, node);
+      case "java/lang/System.out", "java/lang/System.err" -> leftToHost(machine, node);
       default -> {
         if (machine.position().doomed() || node.owner.equals("java/util/Locale")) {
-          yield leftToHost(machine, node.owner, node);
+          yield leftToHost(machine, node);
         }
         throw machine.refusal(
             HostCode.problemWith(Descriptors.internalName(node.desc)), nameOf(node));
@@ -61,8 +62,8 @@ final class Statics {
     };
   }
 
-  private static Operand leftToHost(Machine machine, String owner, FieldInsnNode node) {
-    return HostCode.hold(machine, node.desc, Expression.field(owner, node.name));
+  private static Operand leftToHost(Machine machine, FieldInsnNode node) {
+    return HostCode.hold(machine, node.desc, Expression.field(node.owner, node.name));
   }
 
   static String nameOf(FieldInsnNode node) {

@@ -64,6 +64,20 @@ class ProblemTest {
                 + «MUTABLE_STATIC»count;
           }""",
           """
+          static int limit;
+          KERNEL for (int i = 0; ; i++) if (a[i] > «MUTABLE_STATIC»limit) throw new Error(); }""",
+          """
+          static int[] limits;
+          KERNEL for (int i = 0; ; i++) if (i > «MUTABLE_STATIC»limits[0]) throw new Error(); }""",
+          """
+          static class Range { int end() { return 9; } }
+          static Range range;
+          KERNEL for (int i = 0; ; i++) if (i > «MUTABLE_STATIC»range.end()) throw new Error(); }""",
+          """
+          static Object cache;
+          KERNEL if («MUTABLE_STATIC»cache == null) throw new Error(); throw new AssertionError(); }""",
+          "KERNEL while (true) if (System«JDK_MEMBER».nanoTime() > n) throw new Error(); }",
+          """
           static final int[] TABLE = {1, 2};
           KERNEL TABLE«STATIC_TABLE_WRITE»[n] = 1; }""",
           """

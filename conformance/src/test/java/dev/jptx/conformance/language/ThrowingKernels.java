@@ -5,12 +5,15 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.text.MessageFormat;
 import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.StringJoiner;
 import java.util.function.IntSupplier;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Exceptions, and the many ways to build their messages. */
 @SuppressWarnings({"AnnotateFormatMethod", "IntLongMath"})
@@ -179,6 +182,35 @@ final class ThrowingKernels {
     }
     if (x == 7) {
       throw new IllegalArgumentException(describe(y * 111));
+    }
+  }
+
+  @Kernel
+  static void arraysHandedToTheJdk(int x, int y, long[] out) {
+    int[] pair = {x, y};
+    char[] letters = {'a', (char) ('a' + (y & 7))};
+    if (x == 1) {
+      throw new IllegalArgumentException(Arrays.deepToString(new int[][] {pair, {7}}) + pair[1]);
+    }
+    if (x == 2) {
+      throw new IllegalArgumentException(String.copyValueOf(letters) + new String(letters));
+    }
+    if (x == 3) {
+      throw new IllegalArgumentException("one of " + Arrays.asList(x, y, "z"));
+    }
+    if (x == 4) {
+      throw new IllegalArgumentException("hash " + Arrays.hashCode(pair));
+    }
+    if (x == 5) {
+      throw new IllegalArgumentException("sum " + IntStream.of(x, y, 3).sum());
+    }
+    if (x == 6) {
+      throw new IllegalArgumentException(HexFormat.of().formatHex(new byte[] {6, (byte) y}));
+    }
+    if (x == 7) {
+      List<Integer> list = Arrays.asList(x, y);
+      list.set(0, -y);
+      throw new IllegalArgumentException(list + " ends in " + list.get(1));
     }
   }
 
