@@ -7,6 +7,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes the body of a routine. A call is decoded in place, so a program has no stack. */
 final class BodyReader {
+  /** Functions that each call the next twice double the program each time. */
+  private static final int MOST_INLINED_CHARACTERS = 8 << 20;
+
+  private static final int MOST_BRANCH_TARGETS = 1 << 16;
+
   private final PtxModule module;
   private final Emitter emitter;
   private final Routine routine;
@@ -16,6 +21,7 @@ final class BodyReader {
   private final List<int[]> returns = new ArrayList<>();
   private String sourceFile = "";
   private int sourceLine;
+  private int inlinedCharacters;
 
   /** A jump whose labels may yet be to come. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -27,7 +33,8 @@ final class BodyReader {
     this.emitter = emitter;
     this.routine = routine;
     this.caller = caller;
-    this.in = Objects.requireNonNull(routine.body()).copy();
+    Cursor body = Objects.requireNonNull(routine.body());
+    this.in = caller == null ? body.copy() : body.copyWithin(caller.in);
   }
 
   static Program decode(Entry entry) {
@@ -55,6 +62,7 @@ final class BodyReader {
   private void block(Scope outer) {
     Scope scope = new Scope(outer);
     in.expect("{");
+    in.descend();
     while (!in.accept("}")) {
       if (in.at("{")) {
         block(scope);
@@ -66,6 +74,7 @@ final class BodyReader {
         instruction(new Statement(in, sourceFile, sourceLine), scope);
       }
     }
+    in.ascend();
   }
 
   private void directive(Scope scope) {
@@ -97,7 +106,10 @@ final class BodyReader {
       do {
         String target = in.name();
         if (in.accept("<")) {
-          for (int i = 0, count = in.count(); i < count; i++) targets.add(target + i);
+          int count = in.count();
+          if (count > MOST_BRANCH_TARGETS - targets.size())
+            throw in.error("more than " + MOST_BRANCH_TARGETS + " targets are not supported");
+          for (int i = 0; i < count; i++) targets.add(target + i);
           in.expect(">");
         } else {
           targets.add(target);
@@ -177,7 +189,7 @@ final class BodyReader {
     }
     emitter.end(Flow.NEXT);
 
-    new BodyReader(module, emitter, callee, this).body(inside);
+    inline(s, callee, inside);
 
     emitter.begin(s.site, Emitter.ALWAYS, false);
     for (int i = 0; i < results.size(); i++) {
@@ -187,6 +199,19 @@ final class BodyReader {
     }
     emitter.end(Flow.NEXT);
     skip[0] = emitter.pc();
+  }
+
+  private void inline(Statement call, Routine callee, Scope inside) {
+    BodyReader reader = new BodyReader(module, emitter, callee, this);
+    int start = reader.in.peek().offset();
+    reader.body(inside);
+    int characters = reader.in.peek().offset() - start;
+    for (BodyReader outer = this; outer != null; outer = outer.caller) {
+      outer.inlinedCharacters += characters;
+      if (outer.inlinedCharacters > MOST_INLINED_CHARACTERS)
+        throw call.error(
+            "inlining the calls takes more than " + MOST_INLINED_CHARACTERS + " bytes of PTX");
+    }
   }
 
   private Routine callee(Statement s, String name) {

@@ -4,9 +4,13 @@ import java.util.List;
 
 /** A place among the tokens of a module. */
 final class Cursor {
+  /** Far more than compilers write, and far less than a thread's stack holds. */
+  private static final int DEEPEST = 200;
+
   private final String source;
   private final List<Token> tokens;
   private int position;
+  private int depth;
 
   Cursor(String source) {
     this(source, Token.split(source), 0);
@@ -21,6 +25,23 @@ final class Cursor {
   /** An independent cursor at the same place. */
   Cursor copy() {
     return new Cursor(source, tokens, position);
+  }
+
+  /** Like {@link #copy}, for text that is read in the midst of reading other text. */
+  Cursor copyWithin(Cursor outer) {
+    Cursor copy = copy();
+    copy.depth = outer.depth;
+    return copy;
+  }
+
+  /** Comes before each step of a recursion, and {@link #ascend} after it. */
+  void descend() {
+    if (++depth > DEEPEST)
+      throw error("expressions, braces or calls nest more than " + DEEPEST + " deep");
+  }
+
+  void ascend() {
+    depth--;
   }
 
   Token peek() {

@@ -1,6 +1,8 @@
 package dev.jptx.simulator;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -60,26 +62,37 @@ final class Heap {
 
   /** The address of a module's variable, which is made and initialized at its first use. */
   synchronized long addressOf(PtxModule module, Variable variable) {
-    variables.putIfAbsent(module, new HashMap<>());
-    Map<Integer, Allocation> made = Objects.requireNonNull(variables.get(module));
-    Allocation allocation = made.get(variable.id());
-    if (allocation != null) return allocation.start;
+    List<Variable> fresh = new ArrayList<>();
+    try {
+      long address = place(module, variable, fresh).start;
+      // An initializer adds those whose addresses it holds.
+      for (int i = 0; i < fresh.size(); i++) Initializer.run(this, module, fresh.get(i), fresh);
+      return address;
+    } catch (PtxException | IllegalArgumentException failed) {
+      for (Variable unfinished : fresh)
+        free(Objects.requireNonNull(variablesOf(module).remove(unfinished.id())).start);
+      throw failed;
+    }
+  }
+
+  /** A variable's memory. If that is new, it is still zero, and the variable joins the fresh. */
+  synchronized Allocation place(PtxModule module, Variable variable, List<Variable> fresh) {
+    Allocation allocation = variablesOf(module).get(variable.id());
+    if (allocation != null) return allocation;
     if (variable.external() || variable.type().kind == Type.Kind.OPAQUE) {
       throw new PtxException(
           variable.token().line(),
           variable.name() + " is external or a texture, which is not supported");
     }
     allocation = allocate(variable.space(), variable.bytes(), variable.alignment());
-    // Known before it is initialized, since it may hold its own address.
-    made.put(variable.id(), allocation);
-    try {
-      Initializer.run(this, module, variable, allocation);
-    } catch (PtxException malformed) {
-      made.remove(variable.id());
-      free(allocation.start);
-      throw malformed;
-    }
-    return allocation.start;
+    variablesOf(module).put(variable.id(), allocation);
+    fresh.add(variable);
+    return allocation;
+  }
+
+  private Map<Integer, Allocation> variablesOf(PtxModule module) {
+    variables.putIfAbsent(module, new HashMap<>());
+    return Objects.requireNonNull(variables.get(module));
   }
 
   synchronized void unload(PtxModule module) {

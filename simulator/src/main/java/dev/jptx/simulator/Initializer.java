@@ -4,13 +4,15 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Writes the initial value of a {@code .global} or {@code .const} variable. */
-record Initializer(Heap heap, PtxModule module, Type type, Allocation target, Cursor in) {
-  static void run(Heap heap, PtxModule module, Variable variable, Allocation target) {
+record Initializer(
+    Heap heap, PtxModule module, Type type, Allocation target, Cursor in, List<Variable> fresh) {
+  static void run(Heap heap, PtxModule module, Variable variable, List<Variable> fresh) {
     Cursor text = variable.initializer();
     if (text == null) return;
+    Allocation target = heap.place(module, variable, fresh);
     List<Long> extents = new ArrayList<>(variable.dimensions());
     if (variable.width() > 1) extents.add((long) variable.width());
-    new Initializer(heap, module, variable.type(), target, text.copy())
+    new Initializer(heap, module, variable.type(), target, text.copy(), fresh)
         .write(target.start, target.size, extents);
   }
 
@@ -21,12 +23,14 @@ record Initializer(Heap heap, PtxModule module, Type type, Allocation target, Cu
       return;
     }
     in.expect("{");
+    in.descend();
     long extent = extents.get(0);
     for (long i = 0; !in.accept("}"); i++) {
       if (i > 0) in.expect(",");
       if (i == extent) throw in.error("the initializer has more than " + extent + " elements");
       write(address + i * (bytes / extent), bytes / extent, extents.subList(1, extents.size()));
     }
+    in.ascend();
   }
 
   private long value() {
@@ -59,6 +63,7 @@ record Initializer(Heap heap, PtxModule module, Type type, Allocation target, Cu
           name + " is not a .global or .const variable; other addresses are not supported here");
     }
     if (generic) in.expect(")");
-    return heap.addressOf(module, variable) + (in.accept("+") ? Literal.parse(in).integer(in) : 0);
+    return heap.place(module, variable, fresh).start
+        + (in.accept("+") ? Literal.parse(in).integer(in) : 0);
   }
 }

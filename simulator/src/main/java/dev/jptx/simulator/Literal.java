@@ -8,9 +8,11 @@ record Literal(Type type, long bits) implements Operand {
   static Literal parse(Cursor in) {
     Literal condition = binary(in, 1);
     if (!in.accept("?")) return condition;
+    in.descend();
     Literal yes = parse(in);
     in.expect(":");
     Literal no = parse(in);
+    in.ascend();
     return condition.integer(in) != 0 ? yes : no;
   }
 
@@ -99,6 +101,13 @@ record Literal(Type type, long bits) implements Operand {
   }
 
   private static Literal unary(Cursor in) {
+    in.descend();
+    Literal value = prefixed(in);
+    in.ascend();
+    return value;
+  }
+
+  private static Literal prefixed(Cursor in) {
     if (in.accept("+")) return unary(in);
     if (in.accept("!")) return of(unary(in).integer(in) == 0);
     if (in.accept("~")) return new Literal(Type.U64, ~unary(in).integer(in));

@@ -24,6 +24,13 @@ sealed interface Operand permits Literal, Operand.Name, Operand.Address, Operand
   record Group(char mark, List<Operand> items) implements Operand {}
 
   static Operand parse(Cursor in) {
+    in.descend();
+    Operand operand = read(in);
+    in.ascend();
+    return operand;
+  }
+
+  private static Operand read(Cursor in) {
     if (in.accept("{")) return new Group('{', list(in, "}"));
     if (in.accept("[")) {
       Operand inner = parse(in);
