@@ -1,6 +1,7 @@
 package dev.jptx.frontend;
 
 import dev.jptx.frontend.Operand.Scalar;
+import dev.jptx.frontend.classfile.Classes;
 import dev.jptx.frontend.classfile.Descriptors;
 import dev.jptx.frontend.classfile.Field;
 import dev.jptx.frontend.classfile.Method;
@@ -93,7 +94,9 @@ final class Arguments {
   }
 
   private Bound array(List<String> path, String type, String elementType, Type indexType) {
-    Element element = Element.flat(machine.classes(), elementType).orElseThrow();
+    Element element =
+        Element.flat(machine.classes(), elementType)
+            .orElseThrow(() -> Classes.changed(Descriptors.internalName(elementType), "layout"));
     Input input = input(path, new Parameter.Array(element.size(), indexType), element.signature());
     Kind kind = new Kind.MemoryArray(type, element, Kind.Space.GLOBAL);
     return new Bound(input.leaf(), machine.copy(kind, Inputs.read(machine, input)));

@@ -2,6 +2,7 @@ package dev.jptx.frontend;
 
 import static org.objectweb.asm.Opcodes.*;
 
+import dev.jptx.frontend.classfile.Classes;
 import dev.jptx.frontend.classfile.Descriptors;
 import dev.jptx.frontend.classfile.Jdk;
 import dev.jptx.frontend.classfile.Method;
@@ -51,11 +52,15 @@ final class Calls {
         && machine.classes().isEnum(call.owner())) {
       return Enums.values(machine, call.owner());
     }
-    return run(
-        machine,
-        call,
-        machine.classes().resolve(call.owner(), call.name(), call.descriptor()),
-        operands);
+    return run(machine, call, resolve(machine, call), operands);
+  }
+
+  private static @Nullable Method resolve(Machine machine, Call call) {
+    Method method = machine.classes().resolve(call.owner(), call.name(), call.descriptor());
+    if (method != null && method.has(ACC_STATIC) != call.isStatic()) {
+      throw Classes.changed(method.owner(), "method " + call.name());
+    }
+    return method;
   }
 
   private static Operand invokeOn(
@@ -86,9 +91,10 @@ final class Calls {
 
   /** Calls an instance method on an object of exactly this class. */
   static Operand invokeAs(Machine machine, String actual, Call call, List<Operand> operands) {
+    Method named = resolve(machine, call);
     Method method =
         call.opcode() == INVOKESPECIAL
-            ? machine.classes().resolve(call.owner(), call.name(), call.descriptor())
+            ? named
             : machine.classes().dispatch(actual, call.owner(), call.name(), call.descriptor());
     boolean inherited = method == null || method.has(ACC_ABSTRACT);
     if (inherited && call.name().equals("equals") && operands.size() == 2) {

@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /** Translates kernels to IR. It recurses once per inlined call, so give it a deep stack. */
@@ -30,8 +31,7 @@ public final class Frontend {
         machine.report(aboutWhole(spec, Problem.TOO_LARGE, String.valueOf(exhausted.getMessage())));
         return result(machine);
       } catch (Classes.Unreadable unreadable) {
-        machine.report(
-            aboutWhole(spec, Problem.UNREADABLE_CLASS, String.valueOf(unreadable.getMessage())));
+        machine.report(unreadable(spec, unreadable));
         return result(machine);
       } catch (Refusal refusal) {
         Finding finding = refusal.finding();
@@ -43,6 +43,18 @@ public final class Frontend {
         return result(machine);
       }
     }
+  }
+
+  /**
+   * Explains a crash, if a damaged class does. The compiler trusts bytecode to be valid, since only
+   * after a crash is that worth the time to check.
+   */
+  public Optional<Finding> findDamage(KernelSpec spec) {
+    return classes.findDamaged().map(cause -> unreadable(spec, cause));
+  }
+
+  private static Finding unreadable(KernelSpec spec, Classes.Unreadable cause) {
+    return aboutWhole(spec, Problem.UNREADABLE_CLASS, String.valueOf(cause.getMessage()));
   }
 
   private void interpret(Machine machine, KernelSpec spec) {

@@ -10,6 +10,7 @@ import dev.jptx.ir.Op;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -127,7 +128,7 @@ final class InlinePtx {
             text,
             results,
             access(),
-            Inline.Lanes.valueOf(choice("lanes", "ONE")),
+            choice("lanes", Inline.Lanes.ONE),
             attribute("target", 0),
             attribute("version", 0),
             machine.position().calledName());
@@ -187,11 +188,17 @@ final class InlinePtx {
   }
 
   private Inline.Access access() {
-    return Inline.Access.valueOf(choice("memory", "ANY"));
+    return choice("memory", Inline.Access.ANY);
   }
 
-  private String choice(String name, String otherwise) {
-    return attributes.get(name) instanceof String[] constant ? constant[1] : otherwise;
+  private <E extends Enum<E>> E choice(String name, E otherwise) {
+    if (!(attributes.get(name) instanceof String[] constant)) {
+      return otherwise;
+    }
+    return Arrays.stream(otherwise.getDeclaringClass().getEnumConstants())
+        .filter(known -> known.name().equals(constant[1]))
+        .findFirst()
+        .orElseThrow(() -> bad("this compiler does not know " + name + " = " + constant[1]));
   }
 
   private int attribute(String name, int otherwise) {

@@ -105,7 +105,7 @@ final class Instances {
     }
     return machine
         .classes()
-        .field(node.owner, node.name)
+        .field(node)
         .orElseThrow(() -> machine.refusal(Problem.JDK_MEMBER, name));
   }
 

@@ -1,6 +1,7 @@
 package dev.jptx.frontend;
 
 import static org.objectweb.asm.Opcodes.ACC_ABSTRACT;
+import static org.objectweb.asm.Opcodes.H_INVOKEVIRTUAL;
 import static org.objectweb.asm.Opcodes.H_NEWINVOKESPECIAL;
 
 import dev.jptx.frontend.Operand.Scalar;
@@ -19,6 +20,17 @@ final class Lambdas {
   private Lambdas() {}
 
   static Operand create(Machine machine, InvokeDynamicInsnNode site, List<Operand> captured) {
+    Object[] arguments = site.bsmArgs;
+    if (arguments.length < 3
+        || !(arguments[1] instanceof Handle body)
+        || body.getTag() < H_INVOKEVIRTUAL
+        || !(arguments[2] instanceof Type signature && signature.getSort() == Type.METHOD)
+        || Call.of(body).operandTypes().size()
+            != captured.size()
+                + signature.getArgumentCount()
+                + (body.getTag() == H_NEWINVOKESPECIAL ? 1 : 0)) {
+      throw machine.refusal(Problem.UNSUPPORTED_BYTECODE, "a lambda that the JVM could not link");
+    }
     return machine.copy(new Kind.Lambda(Descriptors.result(site.desc), site), captured);
   }
 

@@ -26,7 +26,7 @@ final class Statics {
   private Statics() {}
 
   static Operand get(Machine machine, FieldInsnNode node) {
-    Field field = machine.classes().field(node.owner, node.name).orElse(null);
+    Field field = machine.classes().field(node).orElse(null);
     if (field == null) {
       return ofJdk(machine, node);
     }

@@ -1,5 +1,6 @@
 package dev.jptx.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -19,6 +20,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class JptxTest {
   private static final String SOURCE =
@@ -126,6 +129,50 @@ class JptxTest {
     assertFails(jptx("compile", classes), "[MISSING_TYPE]", "--class-path");
     assertThat(jptx("compile", "-cp", library.getParent(), classes).status()).isZero();
     assertThat(resources(classes)).isEqualTo(fromJavac);
+  }
+
+  /** The JVM would throw a LinkageError. */
+  @ParameterizedTest
+  @CsvSource({
+    "int count = 1, static int count = 1, field count",
+    "int count = 1, short count = 1, field count",
+    "static final int[] table, final int[] table, field table",
+    "static int one, int one, method one",
+    "int two, static int two, method two"
+  })
+  void namesAMemberThatHasChangedUnderItsUser(String before, String after, String member)
+      throws IOException {
+    String library =
+        """
+        class Lib {
+          int count = 1; static final int[] table = {1};
+          static int one() { return 1; } int two() { return 2; }
+        }
+        """;
+    String kernel =
+        """
+        class K {
+          @dev.jptx.Kernel static void k(int[] a) {
+            a[0] = new Lib().count + Lib.table[0] + Lib.one() + new Lib().two();
+          }
+        }
+        """;
+    Path root = folder.resolve("changed");
+    javac(root, library + kernel, "-proc:none", "-Xplugin:jptx off");
+    javac(root, library.replace(before, after), "-proc:none", "-Xplugin:jptx off");
+    assertFails(
+        jptx("compile", root.resolve("classes")),
+        "[UNREADABLE_CLASS]",
+        "Lib: its " + member + " has changed");
+  }
+
+  @Test
+  void namesAClassWhoseCodeTheJvmWouldReject() throws IOException {
+    Path file = classes.resolve("p/Helper.class");
+    String bytes = Files.readString(file, ISO_8859_1);
+    // iconst_2, iload_0, imul; then fmul in place of imul.
+    Files.writeString(file, bytes.replace("\005\032\150", "\005\032\152"), ISO_8859_1);
+    assertFails(jptx("compile", classes), "[UNREADABLE_CLASS]", "p.Helper", "VerifyError");
   }
 
   @Test

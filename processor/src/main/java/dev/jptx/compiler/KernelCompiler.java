@@ -28,6 +28,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -54,8 +55,21 @@ public final class KernelCompiler {
 
   public Compilation compile(KernelSpec spec, Trace trace) {
     return CompletableFuture.supplyAsync(
-            () -> run(spec, trace), task -> new Thread(null, task, "jptx", STACK_BYTES).start())
+            () -> runOrExplain(spec, trace),
+            task -> new Thread(null, task, "jptx", STACK_BYTES).start())
         .join();
+  }
+
+  private Compilation runOrExplain(KernelSpec spec, Trace trace) {
+    try {
+      return run(spec, trace);
+    } catch (RuntimeException | AssertionError crash) {
+      Optional<Finding> damage = frontend.findDamage(spec);
+      if (damage.isEmpty()) {
+        throw crash;
+      }
+      return new Compilation.Refused(List.of(damage.get()));
+    }
   }
 
   private Compilation run(KernelSpec spec, Trace trace) {

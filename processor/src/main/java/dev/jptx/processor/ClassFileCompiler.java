@@ -23,6 +23,7 @@ import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compiles the kernels of finished class files, for the command line. javac reads the declarations,
@@ -78,17 +79,26 @@ public final class ClassFileCompiler implements Closeable {
       errors.accept(ProcessorProblem.CLASS_TOO_NEW.describe(name, file.release()));
       return List.of();
     }
-    TypeElement type = declarations.getElements().getTypeElement(file.canonicalName().get());
-    KernelClass checked =
-        type == null
-            ? null
-            : SignatureCheck.run(declarations.getElements(), declarations.getTypes(), type);
+    KernelClass checked = readDeclarations(file.canonicalName().get());
     if (checked == null || checked.unresolved()) {
       errors.accept(ProcessorProblem.MISSING_TYPE.describe(name));
       return List.of();
     }
     checked.errors().forEach(error -> errors.accept(name + ": " + error.message()));
     return checked.kernels();
+  }
+
+  /** Null if a class is missing or damaged. */
+  private @Nullable KernelClass readDeclarations(String name) {
+    try {
+      TypeElement type = declarations.getElements().getTypeElement(name);
+      return type == null
+          ? null
+          : SignatureCheck.run(declarations.getElements(), declarations.getTypes(), type);
+    } catch (RuntimeException | AssertionError damaged) {
+      // javac trusts class files, and fails on damaged ones in any number of ways.
+      return null;
+    }
   }
 
   private Optional<byte[]> readClass(String name) {

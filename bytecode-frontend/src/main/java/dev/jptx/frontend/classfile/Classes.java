@@ -7,6 +7,8 @@ import static org.objectweb.asm.Opcodes.ACC_PRIVATE;
 import static org.objectweb.asm.Opcodes.ACC_PROTECTED;
 import static org.objectweb.asm.Opcodes.ACC_PUBLIC;
 import static org.objectweb.asm.Opcodes.ACC_STATIC;
+import static org.objectweb.asm.Opcodes.GETSTATIC;
+import static org.objectweb.asm.Opcodes.PUTSTATIC;
 
 import dev.jptx.frontend.ClassSource;
 import java.util.ArrayList;
@@ -22,6 +24,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.FieldNode;
 import org.objectweb.asm.tree.MethodNode;
 
@@ -75,10 +78,27 @@ public final class Classes {
     ClassNode node = new ClassNode();
     try {
       new ClassReader(bytes).accept(node, ClassReader.SKIP_FRAMES);
-    } catch (RuntimeException damaged) {
-      throw new Unreadable(name, "its class file is damaged or too new (" + damaged + ")");
+    } catch (RuntimeException e) {
+      throw damaged(name, e);
+    }
+    if (!name.equals(node.name)) {
+      throw damaged(name, "it holds " + node.name);
     }
     return node;
+  }
+
+  /** The first of the classes read so far that the JVM would reject. */
+  public Optional<Unreadable> findDamaged() {
+    Verification jvm = new Verification(source);
+    return loaded.keySet().stream()
+        .filter(name -> !Jdk.owns(name))
+        .sorted()
+        .flatMap(name -> jvm.objection(get(name)).map(why -> damaged(name, why)).stream())
+        .findFirst();
+  }
+
+  private static Unreadable damaged(String name, Object why) {
+    return new Unreadable(name, "its class file is damaged or too new (" + why + ")");
   }
 
   /** Whether a value of one reference type, given by descriptor, is also of the other. */
@@ -177,6 +197,32 @@ public final class Classes {
       }
     }
     return Optional.empty();
+  }
+
+  /**
+   * The field that an instruction names, if it is not the JDK's, and still fits the instruction.
+   */
+  public Optional<Field> field(FieldInsnNode access) {
+    boolean isStatic = access.getOpcode() == GETSTATIC || access.getOpcode() == PUTSTATIC;
+    for (String candidate : supertypes(access.owner)) {
+      for (FieldNode field : get(candidate).fields) {
+        if (field.name.equals(access.name) && field.desc.equals(access.desc)) {
+          if (isStatic != ((field.access & ACC_STATIC) != 0)) {
+            throw changed(candidate, "field " + access.name);
+          }
+          return Optional.of(new Field(candidate, field));
+        }
+      }
+    }
+    if (field(access.owner, access.name).isPresent()) {
+      throw changed(access.owner, "field " + access.name);
+    }
+    return Optional.empty();
+  }
+
+  /** For what would be a {@link LinkageError} on the JVM. */
+  public static Unreadable changed(String owner, String member) {
+    return new Unreadable(owner, "its " + member + " has changed since its user was compiled");
   }
 
   public @Nullable Method declared(String owner, String name, String descriptor) {

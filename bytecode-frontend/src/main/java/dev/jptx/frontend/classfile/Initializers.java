@@ -108,7 +108,10 @@ public final class Initializers {
     String enumClass = null;
     Map<String, Integer> cases = new HashMap<>();
     for (AbstractInsnNode map : accesses(classes, field, GETSTATIC)) {
-      FieldInsnNode constant = (FieldInsnNode) map.getNext();
+      if (!(map.getNext() instanceof FieldInsnNode constant)
+          || classes.enumConstants(constant.owner).isEmpty()) {
+        return Optional.empty();
+      }
       AbstractInsnNode number = constant.getNext().getNext();
       if (number.getNext().getOpcode() != IASTORE) {
         return Optional.empty();
