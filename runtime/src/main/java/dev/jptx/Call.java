@@ -113,7 +113,7 @@ final class Call implements Launch {
 
   @SuppressWarnings("EnumOrdinal")
   void referenceLeaf(Object value) {
-    Parameter parameter = metadata.parameters[count];
+    Parameter parameter = nextLeaf();
     if (value instanceof Enum<?> constant) {
       arguments.scalars[count] = constant.ordinal();
     }
@@ -128,7 +128,7 @@ final class Call implements Launch {
   }
 
   private Launch integer(long value, int width) {
-    Parameter parameter = metadata.parameters[count];
+    Parameter parameter = nextLeaf();
     int bits = parameter.bits();
     if (bits > 0 && bits < width && value >>> bits != 0) {
       throw misfit(parameter, value);
@@ -143,7 +143,15 @@ final class Call implements Launch {
   }
 
   void scalarLeaf(long bits) {
+    nextLeaf();
     arguments.scalars[count++] = bits;
+  }
+
+  private Parameter nextLeaf() {
+    if (count == metadata.parameters.length) {
+      throw metadata.damaged("it has no argument " + count);
+    }
+    return metadata.parameters[count];
   }
 
   @Override

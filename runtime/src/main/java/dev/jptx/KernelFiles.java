@@ -2,6 +2,7 @@ package dev.jptx;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jptx.fingerprint.MetadataChecksum;
 import dev.jptx.spi.KernelStub;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,6 +20,10 @@ record KernelFiles(Metadata metadata, String ptx) {
       values.load(new StringReader(text(stub, ".properties")));
       String format = values.getProperty("format", "");
       requireKnown(stub, Integer.parseInt(format));
+      String checksum = values.getProperty(MetadataChecksum.KEY);
+      if (checksum != null && !checksum.equals(MetadataChecksum.of(values))) {
+        throw new IOException("the metadata does not match its checksum");
+      }
       String descriptor = values.getProperty("descriptor");
       StaleGuard.check(stub, values);
       // Some shading tools relocate the launcher's copy of the descriptor, and some do not.

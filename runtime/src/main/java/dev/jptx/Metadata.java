@@ -13,6 +13,8 @@ final class Metadata {
   /** The offset of what the kernel does not have. */
   static final int ABSENT = -1;
 
+  private static final int MOST_BYTES = 32764;
+
   /**
    * Where an argument, a leaf of one, or static data goes in the parameter buffer.
    *
@@ -91,7 +93,7 @@ final class Metadata {
     wholeWarps = flag("wholeWarps");
     block = values.containsKey("block") ? dimensions(text("block")) : null;
     threadLimits = new long[] {limit("limit.x"), limit("limit.y"), limit("limit.z")};
-    bytes = number("bytes");
+    bytes = within("bytes", 0, MOST_BYTES);
     staticShared = number("shared.bytes", 0);
     hasSm80 = flag("sm80");
     boolean groups = false;
@@ -101,7 +103,7 @@ final class Metadata {
       variants.add(new Variant(text(key("variant", n, "entry")), test, ids));
       groups |= ids > 1;
     }
-    groupsOffset = groups ? number("groups.offset") : ABSENT;
+    groupsOffset = groups ? offset("groups.offset", Integer.BYTES) : ABSENT;
     List<Parameter> all = new ArrayList<>();
     while (values.containsKey(key("argument", all.size(), "name"))) {
       int n = all.size();
@@ -121,21 +123,27 @@ final class Metadata {
               flag(key("static", n, "presence")),
               slot("static", n, "", ABSENT)));
     }
-    statusOffset = number("status.offset", ABSENT);
-    outputOffset = number("output.offset", ABSENT);
-    tagOffset = statusOffset == ABSENT && outputOffset == ABSENT ? ABSENT : number("tag.offset");
+    statusOffset =
+        values.containsKey("status.offset") ? offset("status.offset", Long.BYTES) : ABSENT;
+    outputOffset =
+        values.containsKey("output.offset") ? offset("output.offset", Long.BYTES) : ABSENT;
+    tagOffset =
+        statusOffset == ABSENT && outputOffset == ABSENT
+            ? ABSENT
+            : offset("tag.offset", Integer.BYTES);
   }
 
   private Parameter slot(String list, int n, String slotName, int parameter) {
     int lengthSize = number(key(list, n, "length.size"), 0);
+    int size = within(key(list, n, "size"), lengthSize == 0 ? 0 : Long.BYTES, 2 * Long.BYTES);
     return new Parameter(
         slotName,
         parameter,
         values.getProperty(key(list, n, "path"), ""),
-        number(key(list, n, "offset")),
-        number(key(list, n, "size")),
+        offset(key(list, n, "offset"), size),
+        size,
         number(key(list, n, "bits"), 0),
-        lengthSize == 0 ? ABSENT : number(key(list, n, "length.offset")),
+        lengthSize == 0 ? ABSENT : offset(key(list, n, "length.offset"), lengthSize),
         lengthSize,
         lengthSize == 0 ? "" : text(key(list, n, "element")),
         flag(key(list, n, "read")),
@@ -163,6 +171,13 @@ final class Metadata {
     }
   }
 
+  /** For what only shows once the kernel is in use. */
+  DeviceException damaged(String problem) {
+    return new DeviceException(
+        "the metadata of %s is damaged (%s); rebuild the project from clean"
+            .formatted(name, problem));
+  }
+
   DeviceException outdated(String what, Object compiled, Object found) {
     return new DeviceException(
         "%s was compiled for the layout %s, but %s has %s; rebuild the project from clean"
@@ -180,7 +195,10 @@ final class Metadata {
     String frame;
     while ((frame = values.getProperty(key("fault", n, "frame." + frames.size()))) != null) {
       String[] parts = frame.split("/", 3);
-      int slash = parts[2].lastIndexOf('/');
+      int slash = parts.length < 3 ? -1 : parts[2].lastIndexOf('/');
+      if (slash < 0 || !parts[2].substring(slash + 1).matches("\\d{1,9}")) {
+        throw damaged("it has the frame " + frame);
+      }
       int line = Integer.parseInt(parts[2].substring(slash + 1));
       frames.add(frame(parts[0], parts[1], parts[2].substring(0, slash), line));
     }
@@ -212,6 +230,19 @@ final class Metadata {
 
   private long limit(String key) {
     return values.containsKey(key) ? Long.parseLong(text(key)) : Long.MAX_VALUE;
+  }
+
+  /** Of so many bytes in the parameter buffer. */
+  private int offset(String key, int size) {
+    return within(key, 0, bytes - size);
+  }
+
+  private int within(String key, int least, int most) {
+    int value = number(key);
+    if (value < least || value > most) {
+      throw new IllegalArgumentException("its " + key + " is " + value);
+    }
+    return value;
   }
 
   private int number(String key, int otherwise) {

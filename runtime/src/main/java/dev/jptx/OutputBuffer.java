@@ -33,7 +33,7 @@ final class OutputBuffer {
    */
   void drain(List<Reporter> kernels, WorkQueue queue) {
     region.memory.read(ASKED, asked);
-    long wanted = asked[0] / Long.BYTES;
+    long wanted = Long.divideUnsigned(asked[0], Long.BYTES);
     if (wanted == 0) {
       return;
     }
@@ -50,7 +50,7 @@ final class OutputBuffer {
     int at = 0;
     int prints = 0;
     for (; at < words.length && words[at] != 0; prints++) {
-      Reporter kernel = kernels.get((char) words[at] - 1);
+      Reporter kernel = Reporter.tagged((char) words[at], kernels);
       Recipe recipe = kernel.recipe("print", (int) (words[at] >>> Integer.SIZE));
       int values = at + 1;
       KernelException failure = kernel.print(recipe, number -> words[values + number]);

@@ -82,6 +82,13 @@ record PtxSignature(List<Slot> slots, int bytes, @Nullable Dim3 block) {
 
   /** An optional number, which is 1 if left out. */
   private static int number(Matcher parts, int group) {
-    return parts.group(group) == null ? 1 : Integer.decode(parts.group(group));
+    String text = parts.group(group) == null ? "1" : parts.group(group).replaceFirst("[uU]$", "");
+    try {
+      return text.matches("0[bB].*")
+          ? Integer.parseInt(text.substring(2), 2)
+          : Integer.decode(text);
+    } catch (NumberFormatException e) {
+      throw new IllegalArgumentException(text + " is no plain number, in " + parts.group(), e);
+    }
   }
 }

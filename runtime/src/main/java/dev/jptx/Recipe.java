@@ -36,9 +36,12 @@ record Recipe(Node root, int values) {
   }
 
   private static final class Parser {
+    private static final int DEEPEST = 1000;
+
     private final String text;
     private int at;
     private int values;
+    private int depth;
 
     Parser(String text) {
       this.text = text;
@@ -65,6 +68,9 @@ record Recipe(Node root, int values) {
     }
 
     private Form form() {
+      if (++depth > DEEPEST) {
+        throw malformed();
+      }
       String head = word();
       List<Node> operands = new ArrayList<>();
       while (accept(' ')) {
@@ -73,6 +79,7 @@ record Recipe(Node root, int values) {
       if (next() != ')') {
         throw malformed();
       }
+      depth--;
       return new Form(head, operands);
     }
 

@@ -25,6 +25,16 @@ final class Reporter {
     this.code = code;
   }
 
+  /** The kernel with that low half of a tag. */
+  static Reporter tagged(int number, List<Reporter> kernels) {
+    if (number < 1 || number > kernels.size()) {
+      throw new DeviceException(
+          "a report of a fault or a print names no kernel: one has written outside its arrays, or"
+              + " its files are damaged");
+    }
+    return kernels.get(number - 1);
+  }
+
   /** Parsed only when it is needed: a large kernel has thousands. */
   Recipe recipe(String list, int number) {
     return recipes.computeIfAbsent(metadata.recipe(list, number), Recipe::parse);
@@ -60,10 +70,13 @@ final class Reporter {
     if (evaluation.evaluate(root, Throwable.class) instanceof Throwable made) {
       return made;
     }
-    if (!(root instanceof Form form && form.head().equals("new"))) {
+    if (!(root instanceof Form form
+        && form.head().equals("new")
+        && form.operands().size() >= 2
+        && form.operands().get(0) instanceof Recipe.Text type)) {
       return new RuntimeException("an exception");
     }
-    String className = form.name(0).replaceAll("^L|;$", "").replace('/', '.');
+    String className = type.text().replaceAll("^L|;$", "").replace('/', '.');
     StringJoiner message = new StringJoiner(", ", className + ": ", "").setEmptyValue(className);
     for (Recipe.Node argument : form.from(2)) {
       message.add(String.valueOf(evaluation.evaluate(argument, Object.class)));

@@ -38,6 +38,9 @@ final class StaleGuard {
   private void run() throws IOException {
     String built;
     for (int n = 0; (built = value(n, "class")) != null; n++) {
+      if (built.isEmpty()) {
+        throw new IllegalArgumentException("its class " + n + " has no name");
+      }
       String name = locate(n, built);
       renames.addClass(built, name);
       mentions.add(verify(n, name));

@@ -51,7 +51,12 @@ final class StaticField {
     } else if (last().type.isPrimitive()) {
       return last().bits(value);
     }
-    return value instanceof Enum<?> constant ? constant.ordinal() : Primitive.unbox(value);
+    if (value instanceof Number || value instanceof Boolean || value instanceof Character) {
+      return Primitive.unbox(value);
+    } else if (value instanceof Enum<?> constant) {
+      return constant.ordinal();
+    }
+    throw metadata.outdated(name(), "of a number", value.getClass().getSimpleName());
   }
 
   /** Whether the way leads to no null. */

@@ -24,7 +24,7 @@ final class StatusBlock {
   void drain(List<Reporter> kernels, WorkQueue queue) {
     region.memory.read(0, copy.array());
     if (copy.getInt(TAG) != 0) {
-      Reporter kernel = kernels.get(copy.getChar(TAG) - 1);
+      Reporter kernel = Reporter.tagged(copy.getChar(TAG), kernels);
       queue.defer(kernel.fault(copy.getInt(FAULT), position(BLOCK), position(THREAD), this::value));
       // Only now, so that a thread that finds the block clear finds the fault.
       region.memory.write(0, new byte[SIZE]);

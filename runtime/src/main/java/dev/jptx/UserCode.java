@@ -33,6 +33,10 @@ final class UserCode {
   }
 
   MethodType methodType(String descriptor) {
+    // The JDK's parser recurses for each dimension.
+    if (descriptor.contains("[".repeat(256))) {
+      throw new IllegalArgumentException("a descriptor has more than 255 dimensions");
+    }
     return MethodType.fromMethodDescriptorString(descriptor, viewer.getClassLoader());
   }
 

@@ -1,8 +1,13 @@
 package dev.jptx.processor;
 
 import dev.jptx.compiler.Compilation;
+import dev.jptx.fingerprint.MetadataChecksum;
 import dev.jptx.frontend.KernelSpec;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
 import java.util.Map;
+import java.util.Properties;
 import java.util.TreeMap;
 
 /**
@@ -18,8 +23,19 @@ public record CompiledKernel(
   public Map<String, String> files() {
     Map<String, String> files = new TreeMap<>();
     compiled.modules().forEach((end, ptx) -> files.put(resource + end, ptx));
-    files.put(resource + ResourceNames.METADATA, compiled.metadata() + fingerprints);
+    files.put(resource + ResourceNames.METADATA, withChecksum(compiled.metadata() + fingerprints));
     return files;
+  }
+
+  /** It comes first, so that a file that is cut short keeps it. */
+  private static String withChecksum(String metadata) {
+    Properties values = new Properties();
+    try {
+      values.load(new StringReader(metadata));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return MetadataChecksum.KEY + "=" + MetadataChecksum.of(values) + "\n" + metadata;
   }
 
   /** Such as {@code com.example.Blas.saxpy}. */

@@ -3,6 +3,7 @@ package dev.jptx.fingerprint;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * Hashes a {@code Code} attribute. A tool that reorders the constant pool swaps {@code ldc} for
@@ -56,7 +57,7 @@ final class Code {
 
   private long run() {
     in.getInt(); // the sizes of the stack and the locals
-    int length = in.getInt();
+    int length = Objects.checkIndex(in.getInt(), in.remaining());
     int start = in.position();
     int[] numbers = new int[length + 1];
     for (int number = 1; in.position() < start + length; number++) {
