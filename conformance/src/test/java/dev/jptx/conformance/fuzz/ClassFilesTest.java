@@ -1,0 +1,78 @@
+package dev.jptx.conformance.fuzz;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jptx.Device;
+import dev.jptx.conformance.Tags;
+import dev.jptx.ir.Trace;
+import dev.jptx.processor.ClassFile;
+import dev.jptx.processor.ClassFileCompiler;
+import dev.jptx.processor.Selection;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The compiler meets a damaged class file, by the way that the command line takes. */
+@Tag(Tags.TOOLCHAIN)
+class ClassFilesTest {
+  @TempDir Path root;
+  private Path folder;
+
+  @BeforeEach
+  void copyTheClasses() throws IOException {
+    folder = Files.createDirectories(root.resolve(Build.FOLDER));
+    for (String name : Build.CLASSES) {
+      Files.write(folder.resolve(name + ".class"), Build.original(name + ".class"));
+    }
+  }
+
+  @Test
+  void theIntactClassesCompile() throws URISyntaxException {
+    assertThat(compile()).isEqualTo("compiled");
+  }
+
+  @Test
+  void aDamagedClassIsRefusedOrCompiles() throws InterruptedException {
+    Fuzzer.run(
+        "classes in the compiler",
+        30,
+        List.of("unreadable", "refused", "compiled"),
+        random -> {
+          Damage damage = new Damage(random);
+          String file = (random.nextBoolean() ? "Sample" : damage.pick(Build.CLASSES)) + ".class";
+          Files.write(
+              folder.resolve(file),
+              random.nextBoolean()
+                  ? damage.to(Build.original(file))
+                  : Rewiring.of(Build.original(file), damage));
+          try {
+            return compile();
+          } finally {
+            Files.write(folder.resolve(file), Build.original(file));
+          }
+        });
+  }
+
+  private String compile() throws URISyntaxException {
+    Path runtime =
+        Path.of(Device.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+    List<String> errors = new ArrayList<>();
+    try (ClassFileCompiler compiler = new ClassFileCompiler(List.of(root, runtime), errors::add)) {
+      ClassFile kernels = ClassFile.read(Files.readAllBytes(folder.resolve("Sample.class")));
+      if (!kernels.kernels().isEmpty()) {
+        compiler.compile(kernels, Selection.ALL, spec -> Trace.NONE);
+      }
+    } catch (IOException | UncheckedIOException unreadable) {
+      return "unreadable";
+    }
+    return errors.isEmpty() ? "compiled" : "refused";
+  }
+}
