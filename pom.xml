@@ -25,6 +25,7 @@
     <module>runtime</module>
     <module>processor</module>
     <module>cli</module>
+    <module>with-kernels</module>
     <module>conformance</module>
     <module>examples</module>
     <module>benchmarks</module>

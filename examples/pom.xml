@@ -4,74 +4,13 @@
 
   <parent>
     <groupId>dev.jptx</groupId>
-    <artifactId>jptx-parent</artifactId>
+    <artifactId>jptx-with-kernels</artifactId>
     <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../with-kernels</relativePath>
   </parent>
 
   <artifactId>jptx-examples</artifactId>
   <description>Small programs with kernels. Run them with: mvn -q compile -Pexamples</description>
-
-  <properties>
-    <maven.deploy.skip>true</maven.deploy.skip>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
-  </properties>
-
-  <dependencies>
-    <dependency>
-      <groupId>dev.jptx</groupId>
-      <artifactId>jptx-runtime</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <!-- The reactor orders modules by their dependencies, not by their processor paths. -->
-    <dependency>
-      <groupId>dev.jptx</groupId>
-      <artifactId>jptx-processor</artifactId>
-      <version>${project.version}</version>
-      <scope>provided</scope>
-    </dependency>
-  </dependencies>
-
-  <build>
-    <plugins>
-      <!-- Maven misses a compiler that an earlier build changed, so always compile the kernels. -->
-      <plugin>
-        <artifactId>maven-clean-plugin</artifactId>
-        <version>3.5.0</version>
-        <executions>
-          <execution>
-            <id>forget-kernels</id>
-            <phase>generate-sources</phase>
-            <goals>
-              <goal>clean</goal>
-            </goals>
-            <configuration>
-              <excludeDefaultDirectories>true</excludeDefaultDirectories>
-              <filesets>
-                <fileset>
-                  <directory>${project.build.outputDirectory}</directory>
-                </fileset>
-                <fileset>
-                  <directory>${project.build.directory}/generated-sources</directory>
-                </fileset>
-              </filesets>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <annotationProcessorPaths combine.children="append">
-            <path>
-              <groupId>dev.jptx</groupId>
-              <artifactId>jptx-processor</artifactId>
-              <version>${project.version}</version>
-            </path>
-          </annotationProcessorPaths>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 
   <profiles>
     <!-- Off under -Pexamples, which stops before the test-jar is built. -->

@@ -4,31 +4,15 @@
 
   <parent>
     <groupId>dev.jptx</groupId>
-    <artifactId>jptx-parent</artifactId>
+    <artifactId>jptx-with-kernels</artifactId>
     <version>0.1.0-SNAPSHOT</version>
+    <relativePath>../with-kernels</relativePath>
   </parent>
 
   <artifactId>jptx-spark-example</artifactId>
   <description>A Spark job with a kernel. Only the profile spark builds it.</description>
 
-  <properties>
-    <maven.deploy.skip>true</maven.deploy.skip>
-    <maven.javadoc.skip>true</maven.javadoc.skip>
-  </properties>
-
   <dependencies>
-    <dependency>
-      <groupId>dev.jptx</groupId>
-      <artifactId>jptx-runtime</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <!-- The reactor orders modules by their dependencies, not by their processor paths. -->
-    <dependency>
-      <groupId>dev.jptx</groupId>
-      <artifactId>jptx-processor</artifactId>
-      <version>${project.version}</version>
-      <scope>provided</scope>
-    </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-core_2.13</artifactId>
@@ -39,43 +23,6 @@
 
   <build>
     <plugins>
-      <!-- Maven misses a compiler that an earlier build changed, so always compile the kernels. -->
-      <plugin>
-        <artifactId>maven-clean-plugin</artifactId>
-        <version>3.5.0</version>
-        <executions>
-          <execution>
-            <id>forget-kernels</id>
-            <phase>generate-sources</phase>
-            <goals>
-              <goal>clean</goal>
-            </goals>
-            <configuration>
-              <excludeDefaultDirectories>true</excludeDefaultDirectories>
-              <filesets>
-                <fileset>
-                  <directory>${project.build.outputDirectory}</directory>
-                </fileset>
-                <fileset>
-                  <directory>${project.build.directory}/generated-sources</directory>
-                </fileset>
-              </filesets>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <configuration>
-          <annotationProcessorPaths combine.children="append">
-            <path>
-              <groupId>dev.jptx</groupId>
-              <artifactId>jptx-processor</artifactId>
-              <version>${project.version}</version>
-            </path>
-          </annotationProcessorPaths>
-        </configuration>
-      </plugin>
       <!-- One jar for spark-submit, with the runtime in it. -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
