@@ -65,6 +65,7 @@ abstract class Backend {
     }
   }
 
+  @SuppressWarnings("ReachabilityFenceUsage") // Every caller calls this in a finally block.
   final void leave() {
     gate.leave();
     Reference.reachabilityFence(this);

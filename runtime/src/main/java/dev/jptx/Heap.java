@@ -131,6 +131,7 @@ final class Heap {
   }
 
   /** Also waits for what other threads are freeing, so that the room is there. */
+  @SuppressWarnings("LockNotBeforeTry") // Getting the lock is all that it is for.
   void makeRoom() {
     finishBacklog();
     freeing.writeLock().lock();

@@ -2,12 +2,8 @@ package dev.jptx.frontend;
 
 import dev.jptx.frontend.classfile.Descriptors;
 import dev.jptx.frontend.classfile.Method;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -37,15 +33,7 @@ final class Library {
 
   /** The user's classes, and the library's, which come with the compiler. */
   static ClassSource alongside(ClassSource user) {
-    return name -> name.startsWith(PACKAGE) ? read(name) : user.read(name);
-  }
-
-  private static Optional<byte[]> read(String name) {
-    try (InputStream in = Library.class.getResourceAsStream("/" + name + ".class")) {
-      return in == null ? Optional.empty() : Optional.of(in.readAllBytes());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return name -> name.startsWith(PACKAGE) ? ClassSource.own(name) : user.read(name);
   }
 
   /** Whether it is jptx's own code, here or in the runtime, and so no concern of the user's. */

@@ -4,7 +4,6 @@ import static dev.jptx.processor.ProcessorProblem.FILE_ERROR;
 import static dev.jptx.processor.ProcessorProblem.INTERNAL_ERROR;
 import static dev.jptx.processor.ProcessorProblem.NO_CLASS_OUTPUT;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 import static javax.tools.StandardLocation.CLASS_OUTPUT;
 
 import com.sun.source.util.JavacTask;
@@ -14,20 +13,15 @@ import com.sun.source.util.TreePath;
 import com.sun.source.util.Trees;
 import dev.jptx.compiler.Compilation;
 import dev.jptx.frontend.ClassSource;
-import dev.jptx.frontend.Finding;
 import dev.jptx.frontend.KernelSpec;
-import dev.jptx.frontend.Problem;
-import dev.jptx.ir.Site;
 import dev.jptx.ir.Trace;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import javax.annotation.processing.ProcessingEnvironment;
 import javax.lang.model.element.TypeElement;
 import javax.tools.Diagnostic;
@@ -49,11 +43,6 @@ final class PtxStage implements TaskListener {
 
   private record Job(KernelSpec spec, String resource, Caret declaration) {}
 
-  /** Kernels that share a faulty helper meet the same error by different calls. */
-  private record Reported(Caret caret, Problem problem, List<String> details) {}
-
-  private static final int CRASH_FRAMES = 8;
-
   /** Each reads the classes anew, and the JIT needs cores too. */
   private static final int MOST_THREADS = 4;
 
@@ -62,12 +51,12 @@ final class PtxStage implements TaskListener {
   private final Trees trees;
   private final BuildFiles files;
   private final SourceFiles sources;
+  private final KernelErrors errors;
   private final Options options;
   private final Fingerprints fingerprints = new Fingerprints(this::readClass);
   private final Set<String> cleared = new HashSet<>();
   private final List<Postponed> postponed = new ArrayList<>();
   private final List<Job> jobs = new ArrayList<>();
-  private final Set<Reported> reported = new HashSet<>();
 
   private PtxStage(ProcessingEnvironment env, CompilerFactory compilers) {
     this.env = env;
@@ -76,6 +65,7 @@ final class PtxStage implements TaskListener {
     this.files = new BuildFiles(env);
     this.options = new Options(env);
     this.sources = new SourceFiles(trees);
+    this.errors = new KernelErrors(trees, sources);
   }
 
   static PtxStage attach(ProcessingEnvironment javac, CompilerFactory compilers) {
@@ -125,7 +115,7 @@ final class PtxStage implements TaskListener {
       }
     } catch (RuntimeException | Error e) {
       // Anything that leaves a listener crashes javac.
-      String message = INTERNAL_ERROR.describe(event, summary(e));
+      String message = INTERNAL_ERROR.describe(event, KernelErrors.summary(e));
       env.getMessager().printMessage(Diagnostic.Kind.ERROR, message);
     }
   }
@@ -192,9 +182,11 @@ final class PtxStage implements TaskListener {
         write(new CompiledKernel(job.spec(), job.resource(), compiled, prints));
         return true;
       }
-      ((Compilation.Refused) result).findings().forEach(finding -> report(finding, job));
+      ((Compilation.Refused) result)
+          .findings()
+          .forEach(finding -> errors.report(finding, job.declaration()));
     } catch (RuntimeException | Error e) {
-      reportFailure(job, e);
+      errors.reportFailure(job.spec(), job.declaration(), e);
     }
     return false;
   }
@@ -221,25 +213,6 @@ final class PtxStage implements TaskListener {
     return new StageDump(files, job.spec().owner(), job.resource(), this::note);
   }
 
-  /** Points at the innermost frame that has source here: for a fault in a jar, the user's call. */
-  private void report(Finding finding, Job job) {
-    List<Site> frames = finding.site().frames();
-    for (int i = 0; i < frames.size(); i++) {
-      Optional<Caret> caret = sources.find(frames.get(i), finding.constructs().get(i));
-      if (caret.isPresent()) {
-        reportOnce(finding, caret.get(), i == 0);
-        return;
-      }
-    }
-    reportOnce(finding, job.declaration(), false);
-  }
-
-  private void reportOnce(Finding finding, Caret caret, boolean atInnermost) {
-    if (reported.add(new Reported(caret, finding.problem(), finding.details()))) {
-      caret.error(trees, Messages.describe(finding, atInnermost));
-    }
-  }
-
   private void discard(Job job) {
     discard(job.spec().owner(), job.declaration());
   }
@@ -257,32 +230,7 @@ final class PtxStage implements TaskListener {
     }
   }
 
-  private void reportFailure(Job job, Throwable failure) {
-    // The compiler works on a thread of its own, whose exceptions arrive wrapped.
-    if (failure instanceof CompletionException && failure.getCause() != null) {
-      reportFailure(job, failure.getCause());
-      return;
-    }
-    String kernel = "kernel " + job.spec().name();
-    String message =
-        failure instanceof UncheckedIOException
-            ? FILE_ERROR.describe(kernel, requireNonNull(failure.getCause()))
-            : INTERNAL_ERROR.describe(kernel, summary(failure));
-    job.declaration().error(trees, message);
-  }
-
   private String internalName(TypeElement type) {
     return env.getElementUtils().getBinaryName(type).toString().replace('.', '/');
-  }
-
-  private static String summary(Throwable crash) {
-    String frames =
-        Arrays.stream(crash.getStackTrace())
-            .limit(CRASH_FRAMES)
-            .map(frame -> "\n  at " + frame)
-            .collect(joining());
-    return crash
-        + frames
-        + (crash.getCause() == null ? "" : "\ncaused by " + summary(crash.getCause()));
   }
 }

@@ -6,9 +6,6 @@ import dev.jptx.frontend.ClassSource;
 import dev.jptx.frontend.KernelSpec;
 import dev.jptx.frontend.KernelSpec.ParameterSpec;
 import dev.jptx.ir.Trace;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -46,14 +43,7 @@ final class Rehearsal {
             .map(name -> new ParameterSpec(name, OptionalInt.empty(), List.of()))
             .toList();
     KernelSpec spec = new KernelSpec(SAMPLE, "run", "(I[F[F)V", parameters, List.of(), false, true);
-    return new KernelCompiler(name -> name.equals(GPU) ? gpu : own(name)).compile(spec, Trace.NONE);
-  }
-
-  static Optional<byte[]> own(String name) {
-    try (InputStream in = Rehearsal.class.getResourceAsStream("/" + name + ".class")) {
-      return in == null ? Optional.empty() : Optional.of(in.readAllBytes());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return new KernelCompiler(name -> name.equals(GPU) ? gpu : ClassSource.own(name))
+        .compile(spec, Trace.NONE);
   }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.jptx.Device;
 import dev.jptx.Grid;
 import dev.jptx.compiler.Compilation;
+import dev.jptx.frontend.ClassSource;
 import java.io.IOException;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
@@ -201,7 +202,7 @@ class BuildTest {
 
   @Test
   void theRehearsalGoesThroughTheWholeCompiler() {
-    assertThat(Rehearsal.run(Rehearsal.own("dev/jptx/Gpu")))
+    assertThat(Rehearsal.run(ClassSource.own("dev/jptx/Gpu")))
         .isInstanceOf(Compilation.Compiled.class);
   }
 

@@ -68,18 +68,7 @@ class ModulesTest {
 
   @Test
   void compilesSeveralModulesAtOnce() throws Exception {
-    Project both =
-        new Project(folder)
-            .source("lib/module-info.java", LIB)
-            .source("lib/lib/Helper.java", BuildTest.helper("n * 7"))
-            .source("app/module-info.java", APP)
-            .source("app/p/Main.java", MAIN)
-            .buildCleanly(
-                "-Xlint:-requires-automatic",
-                "-p",
-                path(runtime),
-                "--module-source-path",
-                path(folder.resolve("src")));
+    Project both = buildBoth(BuildTest.helper("n * 7"), MAIN);
     assertThat(run(path(runtime, both.classes()))).isEqualTo("42");
   }
 
@@ -111,18 +100,7 @@ class ModulesTest {
         public interface Helper { static int f(int n) { return Inner.SECRET[n]; } }
         class Inner { static final int[] SECRET = {1}; }
         """;
-    Project both =
-        new Project(folder)
-            .source("lib/module-info.java", LIB)
-            .source("lib/lib/Helper.java", helper)
-            .source("app/module-info.java", APP)
-            .source("app/p/Main.java", "package p;" + Sources.IMPORTS + main)
-            .buildCleanly(
-                "-Xlint:-requires-automatic",
-                "-p",
-                path(runtime),
-                "--module-source-path",
-                path(folder.resolve("src")));
+    Project both = buildBoth(helper, "package p;" + Sources.IMPORTS + main);
     assertThat(run(path(runtime, both.classes())))
         .startsWith("Box[n=42]")
         .contains("SECRET of lib.Inner", "'opens lib;'", "--add-opens lib/lib=runtime");
@@ -142,5 +120,19 @@ class ModulesTest {
 
   private static String path(Path... entries) {
     return Stream.of(entries).map(Path::toString).collect(joining(File.pathSeparator));
+  }
+
+  private Project buildBoth(String helper, String main) throws Exception {
+    return new Project(folder)
+        .source("lib/module-info.java", LIB)
+        .source("lib/lib/Helper.java", helper)
+        .source("app/module-info.java", APP)
+        .source("app/p/Main.java", main)
+        .buildCleanly(
+            "-Xlint:-requires-automatic",
+            "-p",
+            path(runtime),
+            "--module-source-path",
+            path(folder.resolve("src")));
   }
 }

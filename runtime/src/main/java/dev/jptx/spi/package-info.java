@@ -8,29 +8,8 @@
  * final class BlasLauncher {
  *   private final KernelHandle saxpy;
  *
- *   BlasLauncher(Device device) {
- *     this.saxpy =
- *         new KernelStub(1, "Blas.saxpy", "(F[FLdev/jptx/FloatArray;)V") {
- *           public InputStream open(String name) {
- *             return BlasLauncher.class.getResourceAsStream(name);
- *           }
- *
- *           public MethodHandles.Lookup lookup() {
- *             return MethodHandles.lookup();
- *           }
- *
- *           public JvmBody bind(JvmArguments arguments) {
- *             float a = arguments.nextFloat();
- *             float[] x = arguments.next(float[].class);
- *             FloatArray y = arguments.next(FloatArray.class);
- *             return (row, width) -> {
- *               for (int i = 0; i < width; i++) {
- *                 row.enter(i);
- *                 Blas.saxpy(a, x, y);
- *               }
- *             };
- *           }
- *         }.on(device);
+ *   BlasLauncher(Device target) {
+ *     this.saxpy = new Stub(0, "Blas.saxpy", "(F[FLdev/jptx/FloatArray;)V").on(target);
  *   }
  *
  *   void saxpy(Grid grid, float a, FloatArray x, FloatArray y) {
@@ -39,6 +18,22 @@
  *
  *   void saxpy(Grid grid, float a, float[] x, float[] y) {
  *     this.saxpy.begin(grid).put(a).put(x).put(y).launch();
+ *   }
+ *
+ *   private static final class Stub extends KernelStub {
+ *     // A constructor, open and lookup; and bind, which picks a body by the kernel's number.
+ *
+ *     private static JvmBody body0(JvmArguments arguments) {
+ *       float a = arguments.nextFloat();
+ *       float[] x = arguments.next(float[].class);
+ *       FloatArray y = arguments.next(FloatArray.class);
+ *       return (row, width) -> {
+ *         for (int i = 0; i < width; i++) {
+ *           row.enter(i);
+ *           Blas.saxpy(a, x, y);
+ *         }
+ *       };
+ *     }
  *   }
  * }
  * }</pre>
