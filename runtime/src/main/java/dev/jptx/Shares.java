@@ -7,8 +7,8 @@ import java.util.concurrent.Executors;
 
 /** Splits a large copy among threads, since one core moves memory more slowly than the bus. */
 final class Shares {
-  private static final long LEAST_BYTES = 4 << 20;
-  private static final int MOST = Math.min(4, Runtime.getRuntime().availableProcessors());
+  private static final long LEAST_BYTES = 1 << 20;
+  private static final int MOST = Math.min(8, Runtime.getRuntime().availableProcessors());
 
   /** Copies a range of elements that is not empty. */
   interface Share {
