@@ -2,35 +2,51 @@ package dev.jptx.ir.launch;
 
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** {@code scale * x + offset}, with a positive scale. */
-record Affine(long scale, long offset) {
-  private static final long LARGEST = 1 << 20;
-
-  /** Null unless the expression is such a function of x, with small constants. */
+/**
+ * A value as {@code scale * x + offset}, where those two are the same throughout a launch.
+ *
+ * @param scale null for 1
+ * @param offsets what is added to the product
+ */
+record Affine(@Nullable Value scale, List<Value> offsets) {
+  /** Null unless the expression is such a function of x. */
   static @Nullable Affine of(Value expression, Value x) {
     if (expression == x || (expression.is(Op.SEXT) && expression.operand(0) == x)) {
-      return new Affine(1, 0);
+      return new Affine(null, List.of());
     }
-    boolean adds = expression.isWithConstant(Op.ADD) && isSmall(expression.operand(1).bits());
-    Value product = adds ? expression.operand(0) : expression;
-    long scale =
-        product == x
-            ? 1
-            : product.isWithConstant(Op.MUL) && product.operand(0) == x
-                ? product.operand(1).bits()
-                : 0;
-    return scale > 0 && isSmall(scale)
-        ? new Affine(scale, adds ? expression.operand(1).bits() : 0)
+    List<Value> offsets = new ArrayList<>();
+    Value rest = expression;
+    for (int side; rest != x && rest.is(Op.ADD) && (side = uniformSide(rest)) >= 0; ) {
+      offsets.add(rest.operand(side));
+      rest = rest.operand(1 - side);
+    }
+    if (rest == x) {
+      return new Affine(null, offsets);
+    }
+    int side = rest.is(Op.MUL) ? uniformSide(rest) : -1;
+    return side >= 0 && rest.operand(1 - side) == x
+        ? new Affine(rest.operand(side), offsets)
         : null;
   }
 
-  private static boolean isSmall(long constant) {
-    return -LARGEST <= constant && constant <= LARGEST;
+  private static int uniformSide(Value operation) {
+    return isUniform(operation.operand(1), 3) ? 1 : isUniform(operation.operand(0), 3) ? 0 : -1;
+  }
+
+  private static boolean isUniform(Value value, int depth) {
+    return switch (value.op()) {
+      case CONSTANT, ARGUMENT -> true;
+      case ADD, SUB, MUL, NEG, SEXT ->
+          depth > 0 && value.operands().stream().allMatch(operand -> isUniform(operand, depth - 1));
+      default -> false;
+    };
   }
 
   boolean isIdentity() {
-    return scale == 1 && offset == 0;
+    return scale == null && offsets.isEmpty();
   }
 }

@@ -6,26 +6,28 @@ import dev.jptx.ir.Op;
 import dev.jptx.ir.Special;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.Dominators;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The comparisons whose outcome is known at some place: a list that dominated places share. */
 final class Guards {
-  static final Guards NONE = new Guards(null, false, null);
+  static final Guards NONE = new Guards(null);
 
-  /** An {@link Op#LT} or {@link Op#EQ}; null at the end of the list. */
-  final @Nullable Value comparison;
+  private static final Set<Op> SIEVES =
+      Set.of(Op.DIV, Op.UDIV, Op.REM, Op.UREM, Op.AND, Op.XOR, Op.SHR, Op.USHR);
 
-  final boolean holds;
-  final @Nullable Guards earlier;
+  /** An {@link Op#LT} or {@link Op#EQ}, its outcome, and what was known before it. */
+  record Guard(Value comparison, boolean holds, Guards earlier) {}
 
-  private Guards(@Nullable Value comparison, boolean holds, @Nullable Guards earlier) {
-    this.comparison = comparison;
-    this.holds = holds;
-    this.earlier = earlier;
+  private final @Nullable Guard latest;
+
+  private Guards(@Nullable Guard latest) {
+    this.latest = latest;
   }
 
   /** The guards at the top of each block. */
@@ -42,31 +44,6 @@ final class Guards {
     return all;
   }
 
-  /** Both sides of every comparison. */
-  Stream<Value> operands() {
-    return all()
-        .flatMap(
-            guard ->
-                guard.comparison == null ? Stream.empty() : guard.comparison.operands().stream());
-  }
-
-  /** Whether a test says what this special is. */
-  boolean fixes(Special special) {
-    return all()
-        .anyMatch(
-            guard ->
-                guard.holds
-                    && guard.comparison != null
-                    && guard.comparison.is(Op.EQ)
-                    && guard.comparison.operands().stream()
-                        .anyMatch(operand -> operand.aux().equals(special)));
-  }
-
-  private Stream<Guards> all() {
-    return Stream.iterate(
-        this, guard -> guard != NONE, guard -> Objects.requireNonNull(guard.earlier));
-  }
-
   Guards assuming(Value condition, boolean outcome) {
     return switch (condition.op()) {
       case NOT -> assuming(condition.operand(0), !outcome);
@@ -74,8 +51,56 @@ final class Guards {
           outcome == condition.is(Op.AND)
               ? assuming(condition.operand(0), outcome).assuming(condition.operand(1), outcome)
               : this;
-      case LT, EQ -> new Guards(condition, outcome, this);
+      case LT, EQ -> new Guards(new Guard(condition, outcome, this));
       default -> this;
     };
+  }
+
+  /** The latest first. */
+  List<Guard> all() {
+    List<Guard> all = new ArrayList<>();
+    for (Guard guard = latest; guard != null; guard = guard.earlier.latest) {
+      all.add(guard);
+    }
+    return all;
+  }
+
+  /** Whether one says something of the value that its bounds can show. */
+  boolean bound(Value value) {
+    return anyTests(tested -> Affine.of(tested, value) != null);
+  }
+
+  /** Whether one tests a piece of the value, as {@code i % width > 0} does. */
+  boolean sieve(Value value) {
+    return anyTests(tested -> SIEVES.contains(tested.op()) && tested.operand(0) == value);
+  }
+
+  /** Whether they may keep a global id from its end in a way that its bounds cannot show. */
+  boolean thinOut(Value id, Special.Axis axis) {
+    Special inBlock = new Special(Special.Kind.THREAD_IDX, axis);
+    return anyTests(tested -> Affine.of(tested, id) == null && isMadeOf(tested, id, 4))
+        || all().stream()
+            .anyMatch(
+                guard ->
+                    guard.holds
+                        && guard.comparison.is(Op.EQ)
+                        && guard.comparison.operands().stream()
+                            .anyMatch(operand -> operand.aux().equals(inBlock)));
+  }
+
+  private boolean anyTests(Predicate<Value> kind) {
+    for (Guard guard = latest; guard != null; guard = guard.earlier.latest) {
+      if (kind.test(guard.comparison.operand(0)) || kind.test(guard.comparison.operand(1))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean isMadeOf(Value value, Value part, int depth) {
+    return value == part
+        || (depth > 0
+            && value.op().isPure()
+            && value.operands().stream().anyMatch(operand -> isMadeOf(operand, part, depth - 1)));
   }
 }

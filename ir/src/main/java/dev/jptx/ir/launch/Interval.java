@@ -10,10 +10,17 @@ import java.util.Set;
  *
  * @param needs what the launch must meet for the bounds to hold
  * @param varies the ids, counters and data that make it differ within the launch
+ * @param loose whether a test that they cannot show may keep every thread well inside. A check that
+ *     rested on them could then send every launch to the general entry, so it stays
  */
-record Interval(Formula low, Formula high, Set<Requirement> needs, Set<Value> varies) {
+record Interval(
+    Formula low, Formula high, Set<Requirement> needs, Set<Value> varies, boolean loose) {
+  static Interval between(Formula low, Formula high) {
+    return new Interval(low, high, Set.of(), Set.of(), false);
+  }
+
   static Interval exactly(Formula formula) {
-    return new Interval(formula, formula, Set.of(), Set.of());
+    return between(formula, formula);
   }
 
   boolean isExact() {
@@ -22,15 +29,24 @@ record Interval(Formula low, Formula high, Set<Requirement> needs, Set<Value> va
 
   /** New bounds that rest on this interval and another. */
   Interval with(Interval other, Formula newLow, Formula newHigh) {
-    return new Interval(newLow, newHigh, union(needs, other.needs), union(varies, other.varies));
+    return new Interval(
+        newLow,
+        newHigh,
+        union(needs, other.needs),
+        union(varies, other.varies),
+        loose || other.loose);
   }
 
   Interval needing(Collection<Requirement> more) {
-    return new Interval(low, high, union(needs, more), varies);
+    return new Interval(low, high, union(needs, more), varies, loose);
   }
 
   Interval varyingWith(Value source) {
-    return new Interval(low, high, needs, isExact() ? Set.of() : Set.of(source));
+    return new Interval(low, high, needs, isExact() ? Set.of() : Set.of(source), loose);
+  }
+
+  Interval looseIf(boolean condition) {
+    return condition == loose ? this : new Interval(low, high, needs, varies, condition);
   }
 
   private static <T> Set<T> union(Set<T> some, Collection<T> more) {

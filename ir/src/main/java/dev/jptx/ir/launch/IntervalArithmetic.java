@@ -10,7 +10,6 @@ import static dev.jptx.ir.launch.Formula.Operator.SUB;
 import dev.jptx.ir.Range;
 import java.util.Collections;
 import java.util.List;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -23,11 +22,11 @@ final class IntervalArithmetic {
   }
 
   Interval of(Range range) {
-    return new Interval(formulas.of(range.min()), formulas.of(range.max()), Set.of(), Set.of());
+    return Interval.between(formulas.of(range.min()), formulas.of(range.max()));
   }
 
   Interval below(Formula count) {
-    return new Interval(formulas.of(0), formulas.apply(ADD, count, -1), Set.of(), Set.of());
+    return Interval.between(formulas.of(0), formulas.apply(ADD, count, -1));
   }
 
   /** The interval, if a launch can plausibly be asked to keep it within a range. */
@@ -107,27 +106,28 @@ final class IntervalArithmetic {
     return x == null || y == null
         ? null
         : x.with(
-            y, formulas.of(0), formulas.apply(MIN, x.high(), formulas.apply(ADD, y.high(), -1)));
+                y, formulas.of(0), formulas.apply(MIN, x.high(), formulas.apply(ADD, y.high(), -1)))
+            .looseIf(y.loose());
   }
 
   /** Given {@code x <= y}. */
   Interval atMost(Interval x, Interval y) {
-    return x.with(y, x.low(), formulas.apply(MIN, x.high(), y.high()));
+    return x.with(y, x.low(), formulas.apply(MIN, x.high(), y.high()))
+        .looseIf(x.loose() && y.loose());
   }
 
   /** Given {@code y <= x}. */
   Interval atLeast(Interval x, Interval y) {
-    return x.with(y, formulas.apply(MAX, x.low(), y.low()), x.high());
+    return x.with(y, formulas.apply(MAX, x.low(), y.low()), x.high()).looseIf(x.loose());
   }
 
   /**
-   * Where a function of x is {@code y + plus}. Rounding to an integer either way keeps it a bound.
+   * Where {@code scale * x} is {@code y + plus}, for a positive scale. Rounding to an integer
+   * either way keeps it a bound.
    */
-  Interval solve(Interval y, long plus, Affine function) {
+  Interval solve(Interval y, long plus, Formula scale) {
     UnaryOperator<Formula> inverse =
-        bound ->
-            formulas.apply(
-                DIV, formulas.apply(ADD, bound, plus - function.offset()), function.scale());
+        bound -> formulas.apply(DIV, formulas.apply(ADD, bound, plus), scale);
     return y.with(y, inverse.apply(y.low()), inverse.apply(y.high()));
   }
 

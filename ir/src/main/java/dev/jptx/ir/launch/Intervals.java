@@ -7,7 +7,6 @@ import dev.jptx.ir.Op;
 import dev.jptx.ir.Parameter;
 import dev.jptx.ir.Range;
 import dev.jptx.ir.Special;
-import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.Dominators;
 import dev.jptx.ir.analysis.Loops;
@@ -26,9 +25,6 @@ import org.jspecify.annotations.Nullable;
 final class Intervals {
   private static final int DEEPEST = 40;
   private static final int MOST_STEPS = 200_000;
-
-  private static final Set<Op> SIEVES =
-      Set.of(Op.DIV, Op.UDIV, Op.REM, Op.UREM, Op.AND, Op.XOR, Op.SHR, Op.USHR);
 
   private record Query(Value value, Guards guards) {}
 
@@ -79,7 +75,7 @@ final class Intervals {
   /** Sums and products wrap alike, so only their end result has to fit. */
   private @Nullable Interval term(Value value, Guards known) {
     boolean ring = value.is(Op.ADD) || value.is(Op.SUB) || value.is(Op.MUL);
-    return ring && !isGuarded(value, known) ? unwrapped(value, known) : of(value, known);
+    return ring && !known.bound(value) ? unwrapped(value, known) : of(value, known);
   }
 
   private @Nullable Interval unwrapped(Value value, Guards known) {
@@ -100,28 +96,19 @@ final class Intervals {
       case ARGUMENT -> Interval.exactly(formulas.of((Parameter.Part) value.aux()));
       case DYNAMIC_SHARED_BYTES ->
           Interval.exactly(formulas.of(Formula.Resource.DYNAMIC_SHARED_BYTES));
-      case SPECIAL ->
-          (isSievedId(value, known)
-                  ? math.of(Range.unsigned(31, Type.I32))
-                  : special((Special) value.aux()))
-              .varyingWith(value);
+      case SPECIAL -> special(value, known).varyingWith(value);
       case BLOCK_PARAMETER -> parameter(value);
       case LOAD -> value.aux() == Cell.U8 ? math.of(Cell.U8.range()).varyingWith(value) : null;
-      case ADD ->
-          value.operands().stream().anyMatch(operand -> isSieved(operand, known))
-              ? null
-              : ring(Operator.ADD, term(value.operand(0), known), term(value.operand(1), known));
+      case ADD -> sum(value.operand(0), value.operand(1), known);
       case SUB -> difference(value.operand(0), value.operand(1), known);
       case MUL -> ring(Operator.MUL, term(value.operand(0), known), term(value.operand(1), known));
       case NEG -> ring(Operator.SUB, math.of(Range.exactly(0)), term(value.operand(0), known));
       case SHL -> ring(Operator.MUL, term(value.operand(0), known), power(value));
       case SEXT, TRUNC -> of(value.operand(0), known);
       case ZEXT -> math.atLeast(of(value.operand(0), known), 0);
-      case MIN, MAX ->
-          math.pairwise(
-              value.is(Op.MIN) ? Operator.MIN : Operator.MAX,
-              of(value.operand(0), known),
-              of(value.operand(1), known));
+      case MIN -> least(of(value.operand(0), known), of(value.operand(1), known));
+      case MAX ->
+          math.pairwise(Operator.MAX, of(value.operand(0), known), of(value.operand(1), known));
       case SELECT ->
           math.union(
               of(value.operand(1), known.assuming(value.operand(0), true)),
@@ -137,18 +124,26 @@ final class Intervals {
     };
   }
 
+  /** A test of a column, say, keeps the sum for the next column in range. */
+  private @Nullable Interval sum(Value x, Value y, Guards known) {
+    Interval sum = ring(Operator.ADD, term(x, known), term(y, known));
+    return sum == null ? null : sum.looseIf(sum.loose() || known.sieve(x) || known.sieve(y));
+  }
+
+  private Interval least(Interval x, Interval y) {
+    return math.pairwise(Operator.MIN, x, y).looseIf(x.loose() && y.loose());
+  }
+
   /** Under a test that orders the two, what they have in common cannot make it negative. */
   private @Nullable Interval difference(Value x, Value y, Guards known) {
-    for (Guards guard = known;
-        guard.comparison != null && guard.earlier != null;
-        guard = guard.earlier) {
-      if (guard.comparison.is(Op.LT)
-          && guard.comparison.operands().equals(guard.holds ? List.of(y, x) : List.of(x, y))) {
+    for (Guards.Guard guard : known.all()) {
+      if (guard.comparison().is(Op.LT)
+          && guard.comparison().operands().equals(guard.holds() ? List.of(y, x) : List.of(x, y))) {
         Interval larger = of(x, known);
         Interval smaller = of(y, known);
         return larger.with(
             smaller,
-            formulas.of(guard.holds ? 1 : 0),
+            formulas.of(guard.holds() ? 1 : 0),
             formulas.apply(Operator.SUB, larger.high(), smaller.low()));
       }
     }
@@ -175,17 +170,18 @@ final class Intervals {
       return math.pairwise(Operator.AND, x, y);
     }
     Interval natural = math.atLeast(y, 0) != null ? math.atLeast(y, 0) : math.atLeast(x, 0);
-    return natural == null
-        ? null
-        : new Interval(formulas.of(0), natural.high(), natural.needs(), natural.varies());
+    return natural == null ? null : natural.with(natural, formulas.of(0), natural.high());
   }
 
-  private Interval special(Special special) {
+  private Interval special(Value value, Guards known) {
+    Special special = (Special) value.aux();
     return switch (special.kind()) {
       case THREAD_IDX -> math.below(formulas.extent(Special.Kind.BLOCK_DIM, special.axis()));
       case BLOCK_IDX -> math.below(formulas.extent(Special.Kind.GRID_DIM, special.axis()));
       case BLOCK_DIM, GRID_DIM -> Interval.exactly(formulas.extent(special.kind(), special.axis()));
-      case GLOBAL_ID, GLOBAL_ID_LONG -> math.below(formulas.threads(special.axis()));
+      case GLOBAL_ID, GLOBAL_ID_LONG ->
+          math.below(formulas.threads(special.axis()))
+              .looseIf(known.thinOut(value, special.axis()));
       case GLOBAL_SIZE -> Interval.exactly(formulas.threads(special.axis()));
     };
   }
@@ -225,7 +221,8 @@ final class Intervals {
               rises ? first.low() : formulas.of(type.min()),
               rises ? formulas.of(type.max()) : first.high(),
               first.needs(),
-              Set.of(counter));
+              Set.of(counter),
+              false);
       Interval next = nextUnder(counter, hypothesis, latch, index);
       Requirement stays =
           rises
@@ -250,52 +247,16 @@ final class Intervals {
     return next;
   }
 
-  private static boolean isGuarded(Value value, Guards known) {
-    return known.operands().anyMatch(operand -> Affine.of(operand, value) != null);
-  }
-
-  /**
-   * Whether a test on a piece of the value, such as {@code t % 2 == 0}, picks the threads that go
-   * on. Bounds that ignore it are too wide, and every launch would miss them.
-   */
-  private static boolean isSieved(Value value, Guards known) {
-    return known
-        .operands()
-        .anyMatch(operand -> SIEVES.contains(operand.op()) && operand.operand(0) == value);
-  }
-
-  private static boolean isSievedId(Value value, Guards known) {
-    return value.aux() instanceof Special id
-        && id.kind() == Special.Kind.GLOBAL_ID
-        && (isSieved(value, known) || known.fixes(new Special(Special.Kind.THREAD_IDX, id.axis())));
-  }
-
   private Interval refine(Value value, Interval unguarded, Guards known) {
     if (unguarded.isExact()) {
       return unguarded;
     }
     Interval x = unguarded;
-    for (Guards guard = known;
-        guard.comparison != null && guard.earlier != null;
-        guard = guard.earlier) {
+    for (Guards.Guard guard : known.all()) {
       for (int side = 0; side < 2; side++) {
-        Value tested = guard.comparison.operand(side);
-        Affine affine = Affine.of(tested, value);
-        // A test of 2 * x + 1 bounds x only if that does not wrap.
-        Interval whole =
-            affine == null || affine.isIdentity()
-                ? x
-                : math.within(unwrapped(tested, guard.earlier), Range.of(tested.type()));
-        if (affine != null && whole != null) {
-          Interval other = of(guard.comparison.operand(1 - side), guard.earlier);
-          x =
-              refine(
-                  x.needing(whole.needs()),
-                  guard.comparison.op(),
-                  guard.holds,
-                  side == 0,
-                  other,
-                  affine);
+        Affine affine = Affine.of(guard.comparison().operand(side), value);
+        if (affine != null) {
+          x = refine(value, x, guard, side, affine);
         }
       }
     }
@@ -304,18 +265,49 @@ final class Intervals {
     return step == 1 ? x : x.with(x, x.low(), formulas.apply(Operator.AND, x.high(), -step));
   }
 
-  private Interval refine(
-      Interval x, Op comparison, boolean holds, boolean onLeft, Interval other, Affine affine) {
-    if (comparison == Op.EQ && !holds) {
+  /** Tightens x by a guard, of which that side is a function of the value. */
+  private Interval refine(Value value, Interval x, Guards.Guard guard, int side, Affine affine) {
+    Interval other = of(guard.comparison().operand(1 - side), guard.earlier());
+    if (guard.comparison().is(Op.EQ) && !guard.holds()) {
       return other.isExact() && affine.isIdentity() ? math.without(x, other) : x;
     }
-    if (comparison == Op.EQ) {
-      Interval equal = math.solve(other, 0, affine);
+    if (affine.isIdentity()) {
+      return order(x, guard, side, other, formulas.of(1));
+    }
+    Interval scale =
+        affine.scale() == null
+            ? math.of(Range.exactly(1))
+            : math.atLeast(of(affine.scale(), Guards.NONE), 1);
+    Interval offset = math.of(Range.exactly(0));
+    for (Value term : affine.offsets()) {
+      offset = math.pairwise(Operator.ADD, offset, of(term, Guards.NONE));
+    }
+    if (scale == null || !scale.isExact() || !offset.isExact()) {
+      return x;
+    }
+    // A test of 2 * x + 1 bounds x only if that does not wrap.
+    Interval product = math.pairwise(Operator.MUL, of(value, guard.earlier()), scale);
+    Interval tested =
+        math.within(math.pairwise(Operator.ADD, product, offset), Range.of(value.type()));
+    return tested == null
+        ? x
+        : order(
+            x.needing(tested.needs()),
+            guard,
+            side,
+            math.pairwise(Operator.SUB, other, offset),
+            scale.low());
+  }
+
+  /** The guard compares {@code scale * x}, on that side, with the other. */
+  private Interval order(Interval x, Guards.Guard guard, int side, Interval other, Formula scale) {
+    if (guard.comparison().is(Op.EQ)) {
+      Interval equal = math.solve(other, 0, scale);
       return math.atLeast(math.atMost(x, equal), equal);
     }
-    long gap = holds ? 1 : 0;
-    return holds == onLeft
-        ? math.atMost(x, math.solve(other, -gap, affine))
-        : math.atLeast(x, math.solve(other, gap, affine));
+    long gap = guard.holds() ? 1 : 0;
+    return guard.holds() == (side == 0)
+        ? math.atMost(x, math.solve(other, -gap, scale))
+        : math.atLeast(x, math.solve(other, gap, scale));
   }
 }

@@ -75,7 +75,9 @@ public final class LaunchProver {
   private @Nullable Interval ordered(Interval x, Interval y, long gap) {
     Requirement requirement = new Requirement(formulas.apply(Operator.ADD, x.high(), gap), y.low());
     boolean bounded = x.high().typical().orElse(Long.MAX_VALUE) < Integer.MAX_VALUE - 1;
-    return requirement.isPlausible() || (bounded && y.isExact() && !y.low().range().isExact())
+    boolean plausible =
+        requirement.isPlausible() || (bounded && y.isExact() && !y.low().range().isExact());
+    return requirement.isAlwaysMet() || (plausible && !x.loose())
         ? math.union(x, y).needing(List.of(requirement))
         : null;
   }

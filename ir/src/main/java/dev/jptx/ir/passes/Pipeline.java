@@ -111,7 +111,7 @@ public final class Pipeline {
   static void run(Variant variant, List<Pass> passes, Trace trace) {
     boolean scrutinize = trace != Trace.NONE || Pipeline.class.desiredAssertionStatus();
     for (Pass pass : passes) {
-      String stage = variant.name().isEmpty() ? pass.name : variant.name() + "-" + pass.name;
+      String stage = variant.isGeneral() ? pass.name : variant.name() + "-" + pass.name;
       try {
         pass.body.accept(variant);
         trace.after(stage, () -> IrPrinter.print(variant.kernel()));

@@ -14,6 +14,7 @@ import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Divergence;
 import dev.jptx.ir.analysis.Dominators;
 import dev.jptx.ir.analysis.Loops;
+import dev.jptx.ir.analysis.MemoryAccess;
 import dev.jptx.ir.analysis.WhileLoop;
 import java.util.ArrayList;
 import java.util.List;
@@ -103,6 +104,16 @@ final class Unrolling {
 
   private void unroll(Divergence divergence) {
     Block preheader = loop.loop().preheader();
+    if (variant.isGeneral()) {
+      // It is seldom run, so it gets only what gains the most: loads that wait for no store.
+      if (loads() > 0
+          && !runs().isEmpty()
+          && loop.instructions().stream()
+              .allMatch(value -> MemoryAccess.written(value).isEmpty())) {
+        addRun(preheader, SHORT_RUN, null);
+      }
+      return;
+    }
     for (int trips : runs()) {
       preheader = addRun(preheader, trips, null);
     }

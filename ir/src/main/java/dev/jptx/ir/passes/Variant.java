@@ -48,6 +48,10 @@ public final class Variant {
     return name;
   }
 
+  boolean isGeneral() {
+    return name.isEmpty();
+  }
+
   public Kernel kernel() {
     return kernel;
   }

@@ -42,8 +42,10 @@ public final class Variants {
     Variants variants = new Variants(trace);
     Variant general = new Variant(kernel);
     variants.run(general, SIMPLIFY);
-    if (new ControlFlow(kernel).blocks().stream().mapToInt(block -> block.body().size()).sum()
-        <= LARGEST_WITH_VARIANTS) {
+    boolean small =
+        new ControlFlow(kernel).blocks().stream().mapToInt(block -> block.body().size()).sum()
+            <= LARGEST_WITH_VARIANTS;
+    if (small) {
       if (!specializations.isEmpty()) {
         variants.addSpecialized(general, specializations);
       }
@@ -52,6 +54,7 @@ public final class Variants {
     // A fast variant that asks nothing of the launch leaves none for the general one.
     if (variants.all.stream()
         .noneMatch(variant -> variant.preconditions().requirements().isEmpty())) {
+      variants.run(general, small ? UNROLL : List.of());
       variants.finish(general, LOWER);
     }
     return variants.all;
@@ -96,7 +99,7 @@ public final class Variants {
   }
 
   private static String extend(Variant base, String word) {
-    return base.name().isEmpty() ? word : base.name() + "_" + word;
+    return base.isGeneral() ? word : base.name() + "_" + word;
   }
 
   private void finish(Variant variant, List<Pass> last) {
@@ -116,7 +119,7 @@ public final class Variants {
     if (dependsOnData(check.operand(0), 12)) {
       return "it depends on data";
     }
-    return variant.name().isEmpty()
+    return variant.isGeneral()
         ? "this entry takes any launch"
         : "the launch's arguments give no bounds for it";
   }
