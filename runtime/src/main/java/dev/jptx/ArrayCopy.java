@@ -1,7 +1,11 @@
 package dev.jptx;
 
+import dev.jptx.jfr.Trace;
 import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A Java array's stand-in on the device during a blocking launch.
@@ -16,6 +20,9 @@ final class ArrayCopy {
   boolean written;
   private final Element element;
   private final byte[] vacancy;
+
+  /** Where a small array waits on its way in and out. */
+  private @Nullable ByteBuffer staged;
 
   /** For records, what the array is to become. */
   private Object[] result = {};
@@ -32,8 +39,43 @@ final class ArrayCopy {
     onDevice = element.wrap(backend.reserve(element, Array.getLength(array)));
   }
 
-  void copyIn() {
-    onDevice.region.write(0, array);
+  /**
+   * Takes room from the buffer if the array fits, so that the host need not wait for its copies.
+   */
+  void stageIn(ByteBuffer room) {
+    long bytes = onDevice.region.bytes();
+    if (element instanceof Primitive && bytes > 0 && bytes <= room.remaining()) {
+      staged = room.slice(room.position(), (int) bytes).order(ByteOrder.LITTLE_ENDIAN);
+      room.position(Math.min(room.limit(), (room.position() + (int) bytes + 15) & -16));
+    }
+  }
+
+  void copyIn(WorkQueue queue) {
+    ByteBuffer bytes = staged;
+    if (bytes == null) {
+      onDevice.region.write(0, array);
+    } else {
+      element.pack(array, 0, Array.getLength(array), bytes);
+      queueCopy(queue, Trace.TO_DEVICE, () -> queue.upload(bytes, onDevice.region));
+    }
+  }
+
+  /** Behind the launch, so that one wait serves both. */
+  void queueReturn(WorkQueue queue) {
+    ByteBuffer bytes = staged;
+    if (written && bytes != null) {
+      queueCopy(queue, Trace.TO_HOST, () -> queue.download(onDevice.region, bytes));
+    }
+  }
+
+  private void queueCopy(WorkQueue queue, String direction, Runnable copy) {
+    Region region = onDevice.region;
+    Trace.copy(
+        region.backend.name,
+        direction,
+        region.bytes(),
+        true,
+        () -> queue.copy(region, region, copy));
   }
 
   /** The part of copying back that can fail. It leaves the Java array alone. */
@@ -75,6 +117,8 @@ final class ArrayCopy {
   void copyOut() {
     if (written && element instanceof Struct) {
       System.arraycopy(result, 0, array, 0, result.length);
+    } else if (written && staged != null) {
+      element.unpack(staged, array, 0, Array.getLength(array));
     } else if (written) {
       onDevice.region.readBack(array);
     }

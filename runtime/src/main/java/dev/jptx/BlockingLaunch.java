@@ -1,6 +1,7 @@
 package dev.jptx;
 
 import dev.jptx.Metadata.Parameter;
+import java.nio.ByteBuffer;
 import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -81,6 +82,10 @@ final class BlockingLaunch {
           writtenOnDevice.put(arguments.region(i), parameter.name());
         }
       }
+      ByteBuffer room = queue.staging();
+      for (ArrayCopy copy : copies.values()) {
+        copy.stageIn(room);
+      }
       if (backend instanceof PtxBackend && isRisky()) {
         attemptUntilSure(queue);
       } else {
@@ -155,9 +160,12 @@ final class BlockingLaunch {
 
   private void attempt(WorkQueue queue) {
     for (ArrayCopy copy : copies.values()) {
-      copy.copyIn();
+      copy.copyIn(queue);
     }
     call.submit(queue);
+    for (ArrayCopy copy : copies.values()) {
+      copy.queueReturn(queue);
+    }
     queue.synchronize();
     for (ArrayCopy copy : copies.values()) {
       copy.fetch();

@@ -185,6 +185,11 @@ final class PtxQueue extends WorkQueue {
   }
 
   @Override
+  ByteBuffer staging() {
+    return lane.stream.staging().duplicate();
+  }
+
+  @Override
   void upload(ByteBuffer source, Region target) {
     hasCopies = true;
     lane.stream.upload(target.address(), source);

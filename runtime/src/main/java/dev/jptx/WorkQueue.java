@@ -66,6 +66,11 @@ class WorkQueue {
 
   void waitFor(Event event) {}
 
+  /** Room for the copies of a blocking launch, which has the queue to itself. It may be empty. */
+  ByteBuffer staging() {
+    return ByteBuffer.allocate(0);
+  }
+
   void upload(ByteBuffer source, Region target) {
     target.memory.writeBytes(target.offset, source);
   }

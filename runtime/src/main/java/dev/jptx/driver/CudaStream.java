@@ -5,6 +5,7 @@ import static dev.jptx.driver.Context.check;
 import static dev.jptx.driver.Context.checkUnlessCrashed;
 
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** A {@code CUstream}. */
 final class CudaStream implements Driver.Stream {
@@ -15,6 +16,7 @@ final class CudaStream implements Driver.Stream {
   private final Recycler<Signal> timers;
   private final Recycler<Probe> probes;
   private final LaunchBlock launch;
+  private @Nullable ByteBuffer staging;
 
   /** What one waiting thread needs: an event, and room for the word that it asked for. */
   record Probe(Signal signal, ByteBuffer word) {
@@ -41,6 +43,14 @@ final class CudaStream implements Driver.Stream {
     context.enter();
     checkUnlessCrashed(
         "cuLaunchKernelEx", LibCuda.cuLaunchKernelEx(launch.config(), function, 0, launch.extra()));
+  }
+
+  @Override
+  public ByteBuffer staging() {
+    if (staging == null) {
+      staging = context.newPinned(STAGING_BYTES);
+    }
+    return staging;
   }
 
   @Override

@@ -89,8 +89,13 @@ public interface Driver {
 
   /** Work that runs in order. Buffers are pinned, and stand for the bytes below their limit. */
   interface Stream {
+    int STAGING_BYTES = 1 << 18;
+
     /** The {@code CUstream}. */
     long handle();
+
+    /** Pinned memory of the stream's own, always the same, for copies too small to wait for. */
+    ByteBuffer staging();
 
     void upload(long address, ByteBuffer source);
 

@@ -13,6 +13,7 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The simulator as a driver. It runs each kernel to its end within the launch. */
 public final class SimulatorDriver implements Driver {
@@ -139,9 +140,19 @@ public final class SimulatorDriver implements Driver {
   }
 
   private final class SimulatedStream implements Stream {
+    private @Nullable ByteBuffer staging;
+
     @Override
     public long handle() {
       throw new UnsupportedOperationException("the simulator has no CUstream; only a GPU has");
+    }
+
+    @Override
+    public ByteBuffer staging() {
+      if (staging == null) {
+        staging = ByteBuffer.allocate(STAGING_BYTES);
+      }
+      return staging;
     }
 
     @Override
