@@ -76,6 +76,9 @@ public final class Pipeline {
 
   static final List<Pass> UNROLL = List.of(SWEEP, new Pass("unroll", Unrolling::run));
 
+  static final List<Pass> UNROLL_SPARINGLY =
+      List.of(SWEEP, new Pass("unroll4", Unrolling::runSparingly));
+
   static final List<Pass> LOWER =
       List.of(
           Pass.of("narrow", Narrowing::run), // after prove, which reads signed arithmetic best

@@ -63,14 +63,30 @@ final class Unrolling {
   }
 
   static void run(Variant variant) {
+    List<Unrolling> all = findAll(variant);
+    if (!all.isEmpty()) {
+      Divergence divergence = new Divergence(variant.kernel());
+      all.forEach(one -> one.unroll(divergence));
+    }
+  }
+
+  /** For an entry that seldom runs, only what gains the most: loads that wait for no store. */
+  static void runSparingly(Variant variant) {
+    for (Unrolling one : findAll(variant)) {
+      if (one.loads() > 0
+          && !one.runs().isEmpty()
+          && one.loop.instructions().stream()
+              .allMatch(value -> MemoryAccess.written(value).isEmpty())) {
+        one.addRun(one.loop.loop().preheader(), SHORT_RUN, null);
+      }
+    }
+  }
+
+  private static List<Unrolling> findAll(Variant variant) {
     ControlFlow flow = new ControlFlow(variant.kernel());
     Loops loops = new Loops(flow);
-    List<WhileLoop> candidates = WhileLoop.findAll(loops, new Dominators(flow));
-    if (candidates.isEmpty()) {
-      return;
-    }
-    Divergence divergence = new Divergence(variant.kernel());
-    for (WhileLoop loop : candidates) {
+    List<Unrolling> all = new ArrayList<>();
+    for (WhileLoop loop : WhileLoop.findAll(loops, new Dominators(flow))) {
       Value test = loop.test().condition();
       if (!test.is(Op.LT) || !isStraight(loop)) {
         continue;
@@ -83,10 +99,11 @@ final class Unrolling {
       if (next.is(Op.ADD) && next.operands().contains(counter)) {
         Value step = next.operand(1 - next.operands().indexOf(counter));
         if (!loops.defines(loop.loop(), step) && !loops.defines(loop.loop(), bound)) {
-          new Unrolling(variant, loops, loop, counter, step, bound).unroll(divergence);
+          all.add(new Unrolling(variant, loops, loop, counter, step, bound));
         }
       }
     }
+    return all;
   }
 
   private static boolean isStraight(WhileLoop loop) {
@@ -104,16 +121,6 @@ final class Unrolling {
 
   private void unroll(Divergence divergence) {
     Block preheader = loop.loop().preheader();
-    if (variant.isGeneral()) {
-      // It is seldom run, so it gets only what gains the most: loads that wait for no store.
-      if (loads() > 0
-          && !runs().isEmpty()
-          && loop.instructions().stream()
-              .allMatch(value -> MemoryAccess.written(value).isEmpty())) {
-        addRun(preheader, SHORT_RUN, null);
-      }
-      return;
-    }
     for (int trips : runs()) {
       preheader = addRun(preheader, trips, null);
     }

@@ -6,6 +6,7 @@ import static dev.jptx.ir.passes.Pipeline.LOWER;
 import static dev.jptx.ir.passes.Pipeline.SETTLE;
 import static dev.jptx.ir.passes.Pipeline.SIMPLIFY;
 import static dev.jptx.ir.passes.Pipeline.UNROLL;
+import static dev.jptx.ir.passes.Pipeline.UNROLL_SPARINGLY;
 import static dev.jptx.ir.passes.Pipeline.VECTORIZE;
 import static dev.jptx.ir.passes.Pipeline.WIDE;
 
@@ -54,7 +55,7 @@ public final class Variants {
     // A fast variant that asks nothing of the launch leaves none for the general one.
     if (variants.all.stream()
         .noneMatch(variant -> variant.preconditions().requirements().isEmpty())) {
-      variants.run(general, small ? UNROLL : List.of());
+      variants.run(general, small ? UNROLL_SPARINGLY : List.of());
       variants.finish(general, LOWER);
     }
     return variants.all;

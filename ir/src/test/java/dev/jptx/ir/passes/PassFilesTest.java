@@ -48,7 +48,8 @@ class PassFilesTest {
   }
 
   private static Pipeline.Pass named(String name) {
-    return Stream.of(Pipeline.SIMPLIFY, Pipeline.FAST, Pipeline.UNROLL, Pipeline.LOWER)
+    return Stream.of(
+            Pipeline.SIMPLIFY, Pipeline.FAST, Pipeline.UNROLL, Pipeline.LOWER, Pipeline.FINISH)
         .flatMap(List::stream)
         .filter(pass -> pass.name().equals(name))
         .findFirst()
