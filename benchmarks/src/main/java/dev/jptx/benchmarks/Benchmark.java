@@ -66,6 +66,16 @@ enum Benchmark {
     return EnumSet.of(HISTOGRAM, SPMV_CSR, EMBEDDING, LOWER_BOUND).contains(this);
   }
 
+  /** What a launch reads and writes, if the kernel does little but pass over its arrays; else 0. */
+  long streamedBytes(Inputs inputs) {
+    return switch (this) {
+      case SAXPY -> inputs.totalBytes() * 3 / 2; // It reads y too.
+      case BRIGHTEN, RESHAPE_HALF, TRIAD, REDUCE_SUM, STENCIL5, TRANSPOSE, HASH_PARTITION ->
+          inputs.totalBytes();
+      default -> 0;
+    };
+  }
+
   /**
    * The error that two right results may differ by; zero unless a function or an order is loose.
    */

@@ -39,7 +39,6 @@ final class CopyTable {
     try (CudaCopies driver = device.gpu().isPresent() ? new CudaCopies(device, bytes) : null) {
       CopyTable table = new CopyTable(device, work, bytes, driver);
       table.printTransfers();
-      table.printStreaming();
       table.printSmallLaunch();
     }
   }
@@ -72,23 +71,8 @@ final class CopyTable {
   private void printRow(
       String name, String target, Runnable ours, Function<CudaCopies, Runnable> theirs) {
     Contest contest =
-        Contest.of(device, work.budget(), 1, ours, driver == null ? null : theirs.apply(driver));
+        Contest.of(device, work.budget(), ours, driver == null ? null : theirs.apply(driver));
     System.out.printf("%-32s%s%8s%n", name, contest.rates(bytes / 1e9), target);
-  }
-
-  /** Saxpy touches three floats for each element, and a copy touches each of its bytes twice. */
-  private void printStreaming() {
-    int n = 2 * bytes / (3 * Float.BYTES);
-    Grid grid = Grid.covering(n);
-    try (FloatArray x = device.floats(n);
-        FloatArray y = device.floats(n)) {
-      Runnable rival = driver == null ? null : driver.onDevice();
-      Contest contest =
-          Contest.of(
-              device, work.budget(), work.repeats(), () -> kernels.saxpy(grid, n, 2, x, y), rival);
-      System.out.printf(
-          "%-32s%s%n", "saxpy, beside device to device", contest.rates(2 * bytes / 1e9));
-    }
   }
 
   private void printSmallLaunch() {
@@ -102,10 +86,23 @@ final class CopyTable {
           kernels.saxpy(grid, SMALL_LAUNCH, 2, x, y);
           require(y[SMALL_LAUNCH - 1] == 5, "a small launch gave a wrong result");
         };
-    System.out.printf(
-        "%nA copy of %d floats, a launch and a copy back: %.1f us%n",
-        2 * SMALL_LAUNCH,
-        1e6 * Contest.of(device, work.budget(), work.repeats(), launch, null).ours());
+    try (CudaCopies small =
+            driver == null ? null : new CudaCopies(device, SMALL_LAUNCH * Float.BYTES);
+        FloatArray onDevice = device.floats(2 * SMALL_LAUNCH)) {
+      FloatArray first = onDevice.slice(0, SMALL_LAUNCH);
+      FloatArray second = onDevice.slice(SMALL_LAUNCH, SMALL_LAUNCH);
+      Runnable byHand =
+          small == null
+              ? null
+              : () -> {
+                small.upload(small.pageable).run();
+                small.upload(small.pageable).run();
+                kernels.saxpy(grid, SMALL_LAUNCH, 2, first, second);
+                small.download(small.pageable).run();
+              };
+      Contest contest = Contest.of(device, work.budget(), launch, byHand);
+      System.out.printf("%-32s%s%n", "1 KiB launches in a millisecond", contest.rates(1e-3));
+    }
   }
 
   private static void require(boolean holds, String otherwise) {

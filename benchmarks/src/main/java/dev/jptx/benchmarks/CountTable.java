@@ -43,12 +43,7 @@ record CountTable(List<Rivals> rows) {
         highest("Sectors, worst", 1, Counts::sectors),
         lowest("Loads in flight before the first use, worst", 1, Counts::bytesInFlight),
         lowest("Occupancy, worst", 0.75, Counts::occupancy),
-        Target.judged("Stack", "none", stack + " bytes", stack == 0),
-        new Target(
-            "Kernel time on a GPU",
-            "none above 1.03x; mean 1.25x faster; three 2x faster; streams at 90% of a copy",
-            "",
-            "not measured"));
+        Target.judged("Stack", "none", stack + " bytes", stack == 0));
   }
 
   private double mean(ToDoubleFunction<Counts> figure) {

@@ -22,8 +22,6 @@ final class CudaCopies implements AutoCloseable {
     int cuMemcpyHtoD_v2(long device, Pointer host, long bytes);
 
     int cuMemcpyDtoH_v2(Pointer host, long device, long bytes);
-
-    int cuMemcpyDtoD_v2(long target, long source, long bytes);
   }
 
   private static final Api API = Native.load("libcuda.so.1", Api.class);
@@ -32,12 +30,10 @@ final class CudaCopies implements AutoCloseable {
   final Memory pageable;
   private final int bytes;
   private final ByteArray array;
-  private final ByteArray other;
 
   CudaCopies(Device gpu, int bytes) {
     this.bytes = bytes;
     array = gpu.bytes(bytes);
-    other = gpu.bytes(bytes);
     pageable = new Memory(bytes);
     pageable.clear(); // Untouched pages would all be one page.
     makeCurrent(gpu);
@@ -59,11 +55,6 @@ final class CudaCopies implements AutoCloseable {
     return () -> check("cuMemcpyDtoH", API.cuMemcpyDtoH_v2(host, array.address(), bytes));
   }
 
-  Runnable onDevice() {
-    return () ->
-        check("cuMemcpyDtoD", API.cuMemcpyDtoD_v2(other.address(), array.address(), bytes));
-  }
-
   private static void check(String call, int result) {
     if (result != 0) {
       throw new DeviceException(call + " failed with CUDA error " + result);
@@ -73,7 +64,6 @@ final class CudaCopies implements AutoCloseable {
   @Override
   public void close() {
     array.close();
-    other.close();
     pageable.close();
     check("cuMemFreeHost", API.cuMemFreeHost(pinned));
   }

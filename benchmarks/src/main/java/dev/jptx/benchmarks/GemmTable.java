@@ -69,8 +69,7 @@ final class GemmTable {
     try (FloatArray ours = device.floats(product.c().length());
         FloatArray theirs = device.floats(product.c().length())) {
       Runnable rival = cublas == null ? null : cublas.multiplier(product, a, b, theirs);
-      Contest contest =
-          Contest.of(device, work.budget(), work.repeats(), () -> into.accept(ours), rival);
+      Contest contest = Contest.of(device, work.budget(), () -> into.accept(ours), rival);
       requireLikeTheFirst(new Result(name, ours.toArray()));
       if (rival != null) {
         requireLikeTheFirst(new Result("cuBLAS's " + name, theirs.toArray()));

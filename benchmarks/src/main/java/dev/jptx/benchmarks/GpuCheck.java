@@ -7,24 +7,30 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** The program in the folder that {@code scripts/gpu-check} makes. It runs in that folder. */
 public final class GpuCheck {
   private static final int DIFFERED = 1;
   private static final int INCOMPLETE = 2;
+  private static final List<String> PARTS = List.of("tests", "twins", "examples");
   private static final Duration LIMIT = Duration.ofSeconds(470);
 
   private GpuCheck() {}
 
   public static void main(String[] args) throws IOException {
     List<String> options = List.of(args);
-    if (!List.of("--require-gpu", "--small").containsAll(options)) {
-      stop("usage: run [--require-gpu] [--small]");
+    if (!Stream.concat(Stream.of("--require-gpu", "--small"), PARTS.stream())
+        .toList()
+        .containsAll(options)) {
+      stop("usage: run [--require-gpu] [--small] [" + String.join("] [", PARTS) + "]");
     }
+    List<String> parts = Collections.disjoint(options, PARTS) ? PARTS : options;
     stopAfter(LIMIT);
     String baseline = Files.readString(Path.of("baseline.ptx"));
     Optional<Bench> gpu =
@@ -37,13 +43,14 @@ public final class GpuCheck {
         timed.device.name(), size == Size.SMALL ? "small" : "large");
 
     List<Bench> compared = gpu.isEmpty() ? List.of(simulator) : List.of(timed, simulator);
-    boolean twinsAgree = new TwinTable(timed, compared, size).print();
+    boolean passed =
+        !parts.contains("tests") || DeviceTests.passOn(gpu.isEmpty() ? "simulator" : "cuda");
     System.out.println();
-    boolean examplesPass = ExampleChecks.passOn(timed.device, size);
+    passed &= !parts.contains("twins") || new TwinTable(timed, compared, size).print();
     System.out.println();
-    boolean testsPass = DeviceTests.passOn(gpu.isEmpty() ? "simulator" : "cuda");
+    passed &= !parts.contains("examples") || ExampleChecks.passOn(timed.device, size);
+    System.out.println();
 
-    boolean passed = twinsAgree && examplesPass && testsPass;
     System.out.println(
         (passed ? "PASSED on " : "FAILED on ")
             + timed.device.name()

@@ -17,6 +17,7 @@ final class Inputs implements AutoCloseable {
   private final Device device;
   private final SplittableRandom random = new SplittableRandom(1);
   private final List<DeviceArray<?>> arrays = new ArrayList<>();
+  private long totalBytes;
 
   Inputs(Device device) {
     this.device = device;
@@ -25,7 +26,7 @@ final class Inputs implements AutoCloseable {
   ByteArray bytes(int length) {
     byte[] values = new byte[length];
     random.nextBytes(values);
-    return own(device.bytes(values));
+    return own(device.bytes(values), Byte.BYTES);
   }
 
   IntArray ints(int length, int bound) {
@@ -33,24 +34,24 @@ final class Inputs implements AutoCloseable {
   }
 
   IntArray ints(int[] values) {
-    return own(device.ints(values));
+    return own(device.ints(values), Integer.BYTES);
   }
 
   LongArray longs(int length) {
-    return own(device.longs(random.longs(length).toArray()));
+    return own(device.longs(random.longs(length).toArray()), Long.BYTES);
   }
 
   HalfArray halves(int length) {
-    return own(device.halves(fractions(length, random.nextLong())));
+    return own(device.halves(fractions(length, random.nextLong())), Short.BYTES);
   }
 
   FloatArray floats(int length) {
-    return own(device.floats(fractions(length, random.nextLong())));
+    return own(device.floats(fractions(length, random.nextLong())), Float.BYTES);
   }
 
   /** From 0.5 to 2, which suits prices and times. */
   DoubleArray doubles(int length) {
-    return own(device.doubles(random.doubles(length, 0.5, 2).toArray()));
+    return own(device.doubles(random.doubles(length, 0.5, 2).toArray()), Double.BYTES);
   }
 
   /** From 0 to 1. */
@@ -63,7 +64,12 @@ final class Inputs implements AutoCloseable {
     return values;
   }
 
-  private <D extends DeviceArray<?>> D own(D array) {
+  long totalBytes() {
+    return totalBytes;
+  }
+
+  private <D extends DeviceArray<?>> D own(D array, int elementBytes) {
+    totalBytes += array.length() * elementBytes;
     arrays.add(array);
     return array;
   }

@@ -7,10 +7,8 @@ import java.util.List;
 final class Ratios {
   private final List<Double> ratios = new ArrayList<>();
 
-  /** Returns the ratio that it added. */
-  double add(double figure, double nvcc) {
+  void add(double figure, double nvcc) {
     ratios.add(figure / nvcc);
-    return figure / nvcc;
   }
 
   double geometricMean() {

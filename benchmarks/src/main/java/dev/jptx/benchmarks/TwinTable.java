@@ -1,22 +1,20 @@
 package dev.jptx.benchmarks;
 
-import static dev.jptx.benchmarks.Variant.CHECKED;
-import static dev.jptx.benchmarks.Variant.NVCC;
-import static dev.jptx.benchmarks.Variant.UNCHECKED;
-import static java.util.Objects.requireNonNull;
+import static java.util.Comparator.comparingDouble;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Map;
+import java.util.Locale;
 
-/** Compares and times each benchmark, and prints its row as soon as it is known. */
+/** Compares and times each benchmark, and prints its row of Markdown as soon as it is known. */
 final class TwinTable {
   private final Bench timed;
   private final List<Bench> compared;
   private final Size size;
-  private final Ratios checkedRatios = new Ratios();
-  private final Ratios uncheckedRatios = new Ratios();
+  private final List<TwinTimes> yardstick = new ArrayList<>();
+  private final List<TwinTimes> others = new ArrayList<>();
 
   /** Each of {@code compared} is held against the JVM. */
   TwinTable(Bench timed, List<Bench> compared, Size size) {
@@ -27,22 +25,22 @@ final class TwinTable {
 
   /** Returns whether all results agreed. */
   boolean print() {
-    System.out.printf(
-        "%-15s%-8s%11s%11s%14s%11s%16s%n",
-        "kernel", "results", "nvcc us", "Java us", "unchecked us", "Java/nvcc", "unchecked/nvcc");
+    System.out.println(
+        "| Kernel | Results | nvcc, us | Java, us | Ratio | Without checks | Share of a copy |");
+    System.out.println("|---|---" + "|--:".repeat(5) + "|");
     boolean agreed = true;
     for (Benchmark benchmark : Benchmark.values()) {
       try {
         agreed &= printRow(benchmark);
       } catch (RuntimeException e) {
-        System.out.printf("%-15sFAILED  %s%n", benchmark.kernel, e);
+        System.out.printf("| %s | FAILED: %s |%n", benchmark.kernel, e);
         agreed = false;
       }
     }
     if (agreed) {
       System.out.printf(
-          "%-59s%11.2f%16.2f%n",
-          "geometric mean", checkedRatios.geometricMean(), uncheckedRatios.geometricMean());
+          "| mean of the other shapes | | | | %s | | |%n%n", Target.times(mean(others)));
+      Target.print(targets());
     }
     return agreed;
   }
@@ -52,21 +50,41 @@ final class TwinTable {
     for (Bench bench : compared) {
       differences.addAll(Comparison.withJvm(benchmark, bench));
     }
-    Duration budget = Duration.ofMillis(size == Size.LARGE ? 2000 : 100);
-    Map<Variant, Double> micros = Timing.of(benchmark, timed, size, budget);
-    double nvcc = requireNonNull(micros.get(NVCC));
-    double checked = requireNonNull(micros.get(CHECKED));
-    double unchecked = requireNonNull(micros.get(UNCHECKED));
+    Duration budget = Duration.ofMillis(size == Size.LARGE ? 1500 : 100);
+    TwinTimes times = TwinTimes.of(benchmark, timed, size, budget);
+    (Benchmark.YARDSTICK.contains(benchmark) ? yardstick : others).add(times);
     System.out.printf(
-        "%-15s%-8s%11.1f%11.1f%14.1f%11.2f%16.2f%n",
+        Locale.ROOT,
+        "| %s | %s | %.1f | %.1f | %s | %s | %s |%n",
         benchmark.kernel,
         differences.isEmpty() ? "agree" : "DIFFER",
-        nvcc,
-        checked,
-        unchecked,
-        checkedRatios.add(checked, nvcc),
-        uncheckedRatios.add(unchecked, nvcc));
+        1e6 * times.nvcc(),
+        1e6 * times.checked(),
+        Target.times(times.ratio()),
+        Target.times(times.unchecked() / times.nvcc()),
+        times.copy().isPresent() ? Math.round(100 * times.shareOfCopy().orElseThrow()) + "%" : "");
     differences.forEach(difference -> System.out.println("  " + difference));
     return differences.isEmpty();
+  }
+
+  private List<Target> targets() {
+    TwinTimes worst = Collections.max(yardstick, comparingDouble(TwinTimes::ratio));
+    long twice = yardstick.stream().filter(times -> times.ratio() <= 0.5).count();
+    double share =
+        yardstick.stream()
+            .flatMapToDouble(times -> times.shareOfCopy().stream())
+            .min()
+            .orElseThrow();
+    return List.of(
+        Target.atMost("Time over nvcc's, worst", 1.03, worst.ratio(), worst.benchmark().kernel),
+        Target.atMost("… mean", 1 / 1.25, mean(yardstick), ""),
+        Target.judged("Kernels twice as fast", "≥ 3", String.valueOf(twice), twice >= 3),
+        Target.atLeast("Streaming kernels' bandwidth over a copy's, worst", 0.9, share, ""));
+  }
+
+  private static double mean(List<TwinTimes> rows) {
+    Ratios ratios = new Ratios();
+    rows.forEach(row -> ratios.add(row.checked(), row.nvcc()));
+    return ratios.geometricMean();
   }
 }

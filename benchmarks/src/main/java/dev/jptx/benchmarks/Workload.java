@@ -8,18 +8,11 @@ import java.time.Duration;
  *
  * @param elements what is summed and scanned
  * @param checked the product that plain Java repeats
- * @param mebibytes of a copy; a multiple of three, so that saxpy can touch as many bytes
- * @param repeats how many short pieces of work are queued before a wait
+ * @param mebibytes of a copy
  * @param budget for each row of times
  */
 record Workload(
-    int elements,
-    int keys,
-    Product checked,
-    Product timed,
-    int mebibytes,
-    int repeats,
-    Duration budget) {
+    int elements, int keys, Product checked, Product timed, int mebibytes, Duration budget) {
   static Workload of(Size size) {
     return size == Size.LARGE
         ? new Workload(
@@ -28,15 +21,13 @@ record Workload(
             new Product(1031, 1021, 521),
             new Product(4096, 4096, 4096),
             192,
-            20,
-            Duration.ofSeconds(2))
+            Duration.ofSeconds(1))
         : new Workload(
             20_011,
             5003,
             new Product(131, 37, 67),
             new Product(40, 72, 56),
             3,
-            1,
             Duration.ofMillis(50));
   }
 }

@@ -42,9 +42,10 @@ class TwinsTest {
   }
 
   @Test
-  void everyVariantIsTimed() throws IOException {
-    assertThat(Timing.of(Benchmark.SAXPY, bench(baseline()), Size.SMALL, Duration.ZERO))
-        .containsOnlyKeys(Variant.values());
+  void onlyStreamingKernelsAreTimedBesideACopy() throws IOException {
+    Bench bench = bench(baseline());
+    assertThat(TwinTimes.of(Benchmark.SAXPY, bench, Size.SMALL, Duration.ZERO).copy()).isPresent();
+    assertThat(TwinTimes.of(Benchmark.FIR, bench, Size.SMALL, Duration.ZERO).copy()).isEmpty();
   }
 
   @TestFactory
