@@ -51,10 +51,10 @@ final class Interleaving {
     coarse.parameters().add(Coarsening.GROUPS);
     int size = group.size();
     Value thread = special(Special.Kind.GLOBAL_ID);
-    // The bounds on groups and first change nothing. They tell the prover that no id wraps.
+    // The masks on groups and first change nothing. They tell the prover that no id wraps.
     Value groups =
         out.emit(
-            Op.MIN,
+            Op.AND,
             out.emit(Op.ARGUMENT, Coarsening.GROUPS.parts().get(0)),
             Integer.MAX_VALUE / size);
     Value step = group.adjacent() ? out.i32(1) : special(Special.Kind.BLOCK_DIM);
