@@ -147,6 +147,27 @@ class DataTest extends OnRows<DataTestLauncher> {
     assertRealRowsAgree(DataTestLauncher::realIdentities, Operands.realPairs(), 2, WIDTH);
   }
 
+  /** In a conjunction, a negated comparison is computed as such, not by swapping two arms. */
+  @Kernel(boundsChecks = false)
+  static void negations(double[] pairs, long[] whole, double[] real) {
+    Results out = new Results.Row(whole, real, WIDTH);
+    double p = pairs[2 * globalIdX()];
+    double q = pairs[2 * globalIdX() + 1];
+    float a = (float) p;
+    float b = (float) q;
+    out.add(!(a < b) && !(b < a));
+    out.add(!(a <= b) && !(b <= a));
+    out.add(a != b && p != 1);
+    out.add(!(p < q) && !(q < p));
+    out.add(!(p <= q) && !(q <= p));
+    out.add(p != q && a != 1);
+  }
+
+  @Test
+  void negatedComparisonsHoldForNaN() {
+    assertRealRowsAgree(DataTestLauncher::negations, Operands.realPairs(), 2, WIDTH);
+  }
+
   @Kernel(boundsChecks = false)
   static void bytes(long[] values, long[] whole, double[] real) {
     Results out = new Results.Row(whole, real, WIDTH);

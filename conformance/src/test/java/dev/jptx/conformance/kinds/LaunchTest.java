@@ -146,6 +146,19 @@ class LaunchTest extends OnEveryDevice<LaunchTestLauncher> {
   }
 
   @Kernel
+  static void move(int[] source, int from, int[] target, int to, int count) {
+    System.arraycopy(source, from, target, to, count);
+  }
+
+  @Test
+  void aCopyBetweenTwoNamesOfOneArrayReadsBeforeItWrites() {
+    for (int place = 0; place < 7; place++) {
+      int to = place;
+      assertAgrees(multiples(1, 12), (k, a) -> k.move(ONE, a, 3, a, to, 6));
+    }
+  }
+
+  @Kernel
   static void triple(int[] in, int[] out) {
     int i = globalIdX();
     if (i < in.length) {

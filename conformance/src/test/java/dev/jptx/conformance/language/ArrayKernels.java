@@ -335,6 +335,8 @@ final class ArrayKernels {
   @Kernel
   static void negativeLength(int x, int y, long[] out) {
     out[0] = x == 2 ? ramp(-3, y).length : 1;
+    out[1] = x == 3 ? (new int[2][-4]).length : 1;
+    out[2] = x == 4 ? (new int[0][1][-5]).length : 1;
   }
 
   @Kernel

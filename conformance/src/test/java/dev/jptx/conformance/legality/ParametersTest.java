@@ -196,9 +196,9 @@ class ParametersTest extends OnEveryDevice<ParametersTestLauncher> {
               Arrays.stream(values).flatMapToLong(v -> LongStream.of(v.high(), v.low())).toArray());
     }
     for (int i = 0; i < WIDE.length; i++) {
-      if (WIDE[i] < 128) {
+      for (int bit = WIDE[i]; bit < 128; bit++) {
         Int128[] values = cut(Int128.of(0));
-        values[i] = Int128.of(1).shiftLeft(WIDE[i]);
+        values[i] = Int128.of(1).shiftLeft(bit);
         assertRefuses(() -> wide(values), "w" + WIDE[i]);
       }
     }

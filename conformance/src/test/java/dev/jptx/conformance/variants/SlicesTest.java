@@ -1,12 +1,17 @@
 package dev.jptx.conformance.variants;
 
 import static dev.jptx.Gpu.globalIdX;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jptx.ByteArray;
 import dev.jptx.FloatArray;
 import dev.jptx.Grid;
 import dev.jptx.IntArray;
 import dev.jptx.Kernel;
+import dev.jptx.conformance.DeviceKind;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -135,6 +140,42 @@ class SlicesTest extends AtEveryEntry<SlicesTestLauncher> {
             ByteArray all = on.bytes(values);
             k.invert(Grid.covering(n), n, all.slice(from, n));
             return all.toArray();
+          });
+    }
+  }
+
+  @Kernel
+  static void lowBytes(int n, IntArray ints, ByteArray bytes) {
+    for (int k = 0; k < n; k++) {
+      bytes.set(k, (byte) ints.get(k));
+    }
+  }
+
+  @Kernel
+  static void lowBytesReversed(int n, ByteArray bytes, IntArray ints) {
+    lowBytes(n, ints, bytes);
+  }
+
+  @Test
+  void arraysOfDifferentWidthsOverlapByTheirBytes() {
+    assumeTrue(kind != DeviceKind.JVM, "the JVM has no addresses");
+    for (int at : new int[] {4, N, 4 * N - 1, 4 * N, -N + 1, -N}) {
+      ByteBuffer expected = ByteBuffer.allocate(12 * N).order(ByteOrder.LITTLE_ENDIAN);
+      new Random(1).nextBytes(expected.array());
+      byte[] before = expected.array().clone();
+      for (int k = 0; k < N; k++) {
+        expected.put(4 * N + at + k, (byte) expected.getInt(4 * (N + k)));
+      }
+      inBoth(
+          -N < at && at < 4 * N ? GENERAL : FAST_OR_WIDE,
+          () -> {
+            ByteArray all = device.bytes(before);
+            IntArray ints = device.wrap(IntArray.class, all.address() + 4 * N, N);
+            kernels.lowBytes(ONE, N, ints, all.slice(4 * N + at, N));
+            assertThat(all.toArray()).isEqualTo(expected.array());
+            all.copyFrom(before);
+            kernels.lowBytesReversed(ONE, N, all.slice(4 * N + at, N), ints);
+            assertThat(all.toArray()).isEqualTo(expected.array());
           });
     }
   }
