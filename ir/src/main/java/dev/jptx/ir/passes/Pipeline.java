@@ -29,6 +29,7 @@ public final class Pipeline {
   private static final Pass SELECT = Pass.of("select", IfConversion::run);
   private static final Pass HOIST = Pass.of("hoist", LoopInvariants::run);
   private static final Pass RELOAD = new Pass("reload", RedundantLoads::run);
+  private static final Pass PROMOTE = new Pass("promote", Promotion::run);
 
   /** What is right for every launch. */
   static final List<Pass> SIMPLIFY =
@@ -58,7 +59,7 @@ public final class Pipeline {
           HOIST,
           NUMBER,
           RELOAD,
-          new Pass("promote", Promotion::run),
+          PROMOTE,
           TIDY);
 
   /** For those that are also aligned, and not huge. */
@@ -77,7 +78,7 @@ public final class Pipeline {
   static final List<Pass> UNROLL = List.of(SWEEP, new Pass("unroll", Unrolling::run));
 
   static final List<Pass> UNROLL_SPARINGLY =
-      List.of(SWEEP, new Pass("unroll4", Unrolling::runSparingly));
+      List.of(SWEEP, HOIST, PROMOTE, TIDY, new Pass("unroll4", Unrolling::runSparingly));
 
   static final List<Pass> LOWER =
       List.of(
