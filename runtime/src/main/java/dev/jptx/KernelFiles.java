@@ -19,7 +19,7 @@ record KernelFiles(Metadata metadata, String ptx) {
       Properties values = new Properties();
       values.load(new StringReader(text(stub, ".properties")));
       String format = values.getProperty("format", "");
-      requireKnown(stub, Integer.parseInt(format));
+      requireKnown(stub, Metadata.number(values, "format"));
       String checksum = values.getProperty(MetadataChecksum.KEY);
       if (checksum != null && !checksum.equals(MetadataChecksum.of(values))) {
         throw new IOException("the metadata does not match its checksum");

@@ -250,7 +250,17 @@ final class Metadata {
   }
 
   private int number(String key) {
-    return Integer.parseInt(text(key));
+    return number(values, key);
+  }
+
+  static int number(Properties values, String key) {
+    try {
+      return Integer.parseInt(values.getProperty(key));
+    } catch (NumberFormatException e) {
+      String text = values.getProperty(key);
+      throw new IllegalArgumentException(
+          text == null ? "it has no " + key : "its " + key + " is " + text, e);
+    }
   }
 
   private String text(String key) {

@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
@@ -129,6 +130,28 @@ class JptxTest {
     assertFails(jptx("compile", classes), "[MISSING_TYPE]", "--class-path");
     assertThat(jptx("compile", "-cp", library.getParent(), classes).status()).isZero();
     assertThat(resources(classes)).isEqualTo(fromJavac);
+  }
+
+  /** {@code -Djptx.test.fuzz=N} tries N times as many. */
+  @Test
+  void aDamagedJarIsRefusedOrCompiles() throws IOException {
+    Path jar = folder.resolve("program.jar");
+    tool("jar", "cf", jar, "-C", classes, ".");
+    byte[] intact = Files.readAllBytes(jar);
+    for (int seed = 0; seed < 30 * Integer.getInteger("jptx.test.fuzz", 1); seed++) {
+      SplittableRandom random = new SplittableRandom(seed);
+      byte[] bytes = intact.clone();
+      bytes[random.nextInt(bytes.length)] = (byte) random.nextInt();
+      Files.write(jar, bytes);
+      Path output = folder.resolve("output" + seed);
+      Result result = jptx("compile", "-d", output, jar);
+      if (result.status() == 0) {
+        // Like the JVM, it takes any class that it can unpack and read.
+        assertThat(resources(output)).as("seed %s", seed).isNotEmpty();
+      } else {
+        assertFails(result, "error: ");
+      }
+    }
   }
 
   /** The JVM would throw a LinkageError. */
