@@ -200,9 +200,15 @@ final class Call implements Launch {
   /** Returns whether any is a Java array. */
   private boolean checkArrays() {
     boolean javaArrays = false;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < metadata.parameters.length; i++) {
       Parameter parameter = metadata.parameters[i];
-      if (arguments.references[i] instanceof DeviceArray<?> array) {
+      Object value = arguments.references[i];
+      boolean isArray =
+          value instanceof DeviceArray || (value != null && value.getClass().isArray());
+      if (i >= count || isArray != parameter.isArray()) {
+        throw metadata.damaged("its " + parameter.name() + " is not the launcher's");
+      }
+      if (value instanceof DeviceArray<?> array) {
         if (array instanceof RecordArray) {
           metadata.requireElement(parameter, array.region.memory.element);
         }

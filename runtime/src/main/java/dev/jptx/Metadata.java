@@ -147,7 +147,7 @@ final class Metadata {
         lengthSize,
         lengthSize == 0 ? "" : text(key(list, n, "element")),
         flag(key(list, n, "read")),
-        flag(key(list, n, "written")));
+        lengthSize != 0 && flag(key(list, n, "written")));
   }
 
   /** The name of a method's parameter. That of a record without leaves is not recorded. */
