@@ -55,7 +55,7 @@ final class Comparison {
     return String.format(
         Locale.ROOT,
         "%s: off by %.3f %s, of %s allowed",
-        probe.form.code().split(" ")[0],
+        probe.form.code().split(" ", 2)[0],
         error(worst),
         tolerance.unit,
         tolerance.limit);

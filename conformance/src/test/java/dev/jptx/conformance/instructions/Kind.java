@@ -10,6 +10,7 @@ import java.util.stream.DoubleStream;
 import java.util.stream.LongStream;
 
 /** What a register holds: its width, its edge values, and how to draw others. Values are bits. */
+@SuppressWarnings("ImmutableEnumChecker") // Nothing changes the edges, and the functions are pure.
 enum Kind {
   PRED(1, new long[] {0, 1}, random -> random.nextInt(2)),
   I16(16, integers(16), Random::nextLong),
@@ -171,8 +172,8 @@ enum Kind {
     int bias = (1 << (width - fraction - 2)) - 1;
     if (random.nextInt(4) > 0) {
       int reach = Math.min(bias, random.nextBoolean() ? 8 : 66);
-      long exponent = bias - reach + random.nextInt(2 * reach + 1);
-      bits = bits & ~((2L * bias + 1) << fraction) | exponent << fraction;
+      long exponent = (long) bias - reach + random.nextInt(2 * reach + 1);
+      bits = (bits & ~((2L * bias + 1) << fraction)) | (exponent << fraction);
     }
     return random.nextInt(3) == 0 ? bits & -1L << random.nextInt(fraction) : bits;
   }

@@ -4,6 +4,7 @@ package dev.jptx.conformance.instructions;
  * How far an approximate instruction may be off: what the tests of the math library assume, or else
  * what the manual promises. The simulator's result is the well-rounded one.
  */
+@SuppressWarnings("ImmutableEnumChecker") // The measures are pure.
 enum Tolerance {
   ONE_ULP(1, "ulps", Tolerance::steps),
   TWO_ULPS(2, "ulps", Tolerance::steps),
@@ -46,8 +47,7 @@ enum Tolerance {
 
   /** In this one's unit. The library counts on exact zeros, infinities and NaNs, and on 2^0. */
   double error(double operand, double rounded, double found) {
-    boolean exact =
-        operand == 0 && this != SINE || rounded == 0 && this != SINE || !Double.isFinite(rounded);
+    boolean exact = (this != SINE && (operand == 0 || rounded == 0)) || !Double.isFinite(rounded);
     if (exact || !Double.isFinite(found)) {
       return Double.compare(rounded, found) == 0 ? 0 : Double.POSITIVE_INFINITY;
     }
