@@ -93,6 +93,8 @@ class DataTest extends OnRows<DataTestLauncher> {
     out.add((a ^ (b & 0xFF)) >> 8);
     out.add((a | (b & 0x1FF)) >>> 8);
     out.add((byte) a & 0x1FF);
+    out.add((short) a & 0x1FFFF);
+    out.add(a & 0xFF & 0x1FF);
     out.add((short) (char) a);
     out.add((long) a * b);
     out.add((a & 0xFFFFFFFFL) * (b & 0xFFFFFFFFL));

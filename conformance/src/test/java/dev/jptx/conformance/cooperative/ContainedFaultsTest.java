@@ -119,8 +119,21 @@ class ContainedFaultsTest extends OnEveryDevice<ContainedFaultsTestLauncher> {
     out[globalIdX()] = value;
   }
 
+  @Kernel(block = SIZE)
+  static void stepFromGlobalMemory(int victim, int[] steps, int[] out) {
+    steps[globalIdX()] = one(victim);
+    barrier();
+    int step = steps[globalIdX() ^ 1];
+    int value = 0;
+    for (int k = 0; k < 100; k += step) {
+      value = value * 3 + 1;
+    }
+    out[globalIdX()] = value;
+  }
+
   @Test
   void withACountedLoopWhoseStepTheThreadOwed() {
+    assertBlames(5, k -> k.stepFromGlobalMemory(TWO, 5, new int[2 * SIZE], new int[2 * SIZE]));
     assertBlames(5, k -> k.stepFromAVote(TWO, 5, new int[2 * SIZE]));
     assertBlames(5, k -> k.stepFromSharedMemory(TWO, 5, new int[2 * SIZE]));
   }

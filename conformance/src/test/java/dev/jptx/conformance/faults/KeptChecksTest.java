@@ -70,12 +70,18 @@ class KeptChecksTest extends OnEveryDevice<KeptChecksTestLauncher> {
           case 33 -> a[i + MIN_VALUE]; // these three can wrap into the array
           case 34 -> a[i - MAX_VALUE] + a[i - MAX_VALUE + 1];
           case 35 -> n < 0 ? a[i + MAX_VALUE] : a[i - 3];
+          case 36 -> i >= 0 && n < 0 ? a[i % n] : 0;
+          case 37 -> n >= 0 && i < length && i - n >= 0 ? a[i - n] : 0;
+          case 38 -> i < length ? a[i >>> 1] : 0;
+          case 39 -> i < length && n != 0 && i / n >= 0 ? a[i / n] : 0;
+          case 40 -> i < length && (i & n) >= 0 ? a[i & n] : 0;
+          case 41 -> i < length && n >= 0 ? a[Math.max(i, n)] : 0;
           default -> i >= n ? 7 % (i - n) : 0;
         };
   }
 
   static IntStream guards() {
-    return IntStream.rangeClosed(0, 36);
+    return IntStream.rangeClosed(0, 42);
   }
 
   @ParameterizedTest

@@ -64,6 +64,28 @@ class GridsTest extends AtEveryEntry<GridsTestLauncher> {
   }
 
   @Kernel
+  static void markAllBut(int hole, int[] out) {
+    int i = globalIdX();
+    if (i != hole) {
+      out[i] += i + 1;
+    }
+  }
+
+  @Test
+  void aGuardThatFailsAnywhereInAGroup() {
+    for (int place = 8; place < 12; place++) {
+      int hole = place;
+      assertAgreesIn(
+          WIDE,
+          (on, k) -> {
+            IntArray out = ints(on, filling());
+            k.markAllBut(threads(filling()), hole, out);
+            return out.toArray();
+          });
+    }
+  }
+
+  @Kernel
   static void sizes(int[] out) {
     out[globalIdX()] += globalSizeX() + 7 * blockDimX();
   }

@@ -1,6 +1,7 @@
 package dev.jptx.conformance.variants;
 
 import dev.jptx.Kernel;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -166,5 +167,64 @@ class ReorderingTest extends Sweep<ReorderingTestLauncher> {
     byte[] bytes = new byte[32];
     new Random(1).nextBytes(bytes);
     assertAllEndAlike(1, (k, grid, x, y, a) -> k.maskedAndSigned(grid, x, y, bytes, a));
+  }
+
+  @Kernel
+  static void unpack(byte[] bytes, short[] shorts, char[] chars, int[] out) {
+    for (int i = 0; i < 8; i++) {
+      out[i] = bytes[i];
+      out[8 + i] = bytes[8 + i] & 0xFF;
+      out[16 + i] = shorts[i];
+      out[24 + i] = shorts[8 + i] & 0xFFFF;
+      out[32 + i] = chars[i];
+    }
+  }
+
+  @Test
+  void narrowElementsKeepTheirSignsInMergedLoads() {
+    byte[] bytes = new byte[16];
+    short[] shorts = new short[16];
+    char[] chars = new char[8];
+    for (int i = 0; i < 16; i++) {
+      bytes[i] = (byte) (-1 - 5 * i);
+      shorts[i] = (short) (-1 - 500 * i);
+      chars[i / 2] = (char) (-1 - 700 * i);
+    }
+    assertAgreesIn(
+        WIDE,
+        (on, k) -> {
+          int[] out = new int[40];
+          k.unpack(ONE, bytes, shorts, chars, out);
+          return out;
+        });
+  }
+
+  /** Each digit of the order picks a byte of the word. */
+  private static void scatter(int word, int order, byte[] bytes, short[] shorts, int at) {
+    for (int i = 0; i < 4; i++) {
+      int piece = word >>> 8 * (order >> 4 * i & 3);
+      bytes[at + i] = (byte) piece;
+      shorts[at + i] = (short) piece;
+    }
+  }
+
+  @Kernel
+  static void pack(int word, byte[] bytes, short[] shorts) {
+    scatter(word, 0x3210, bytes, shorts, 0);
+    scatter(word, 0x0123, bytes, shorts, 4);
+    scatter(word, 0x3120, bytes, shorts, 8);
+    scatter(word, 0x2130, bytes, shorts, 12);
+  }
+
+  @Test
+  void piecesOfOneWordKeepTheirOrderInMergedStores() {
+    assertAgreesIn(
+        WIDE,
+        (on, k) -> {
+          byte[] bytes = new byte[16];
+          short[] shorts = new short[16];
+          k.pack(ONE, 0x8192A3B4, bytes, shorts);
+          return List.of(bytes, shorts);
+        });
   }
 }
