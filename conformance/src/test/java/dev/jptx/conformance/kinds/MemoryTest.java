@@ -117,7 +117,7 @@ class MemoryTest extends OnEveryDevice<MemoryTestLauncher> {
     whole[4 * i] = bytes[i];
     whole[4 * i + 1] = bytes[i] & 0xFF;
     whole[4 * i + 2] = (char) bytes[i];
-    whole[4 * i + 3] = (bytes[i] & 0xFF) - 300;
+    whole[4 * i + 3] = (long) ((bytes[i] & 0xFF) - 300);
     real[2 * i] = bytes[i];
     real[2 * i + 1] = (float) ((bytes[i] & 0xFF) - 300);
   }

@@ -202,7 +202,7 @@ class ReorderingTest extends Sweep<ReorderingTestLauncher> {
   /** Each digit of the order picks a byte of the word. */
   private static void scatter(int word, int order, byte[] bytes, short[] shorts, int at) {
     for (int i = 0; i < 4; i++) {
-      int piece = word >>> 8 * (order >> 4 * i & 3);
+      int piece = word >>> (8 * ((order >> (4 * i)) & 3));
       bytes[at + i] = (byte) piece;
       shorts[at + i] = (short) piece;
     }

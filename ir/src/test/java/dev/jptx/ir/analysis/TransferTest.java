@@ -32,7 +32,7 @@ class TransferTest {
   })
   void resultsStayInTheirRange(String operations, String operandTypes) {
     List<Type> types = Stream.of(operandTypes.split(" ")).map(Type::valueOf).toList();
-    for (String operation : operations.split(" ")) {
+    for (String operation : operations.split(" ", -1)) {
       for (int trial = 0; trial < TRIALS; trial++) {
         check(Op.valueOf(operation), types);
       }
