@@ -48,6 +48,13 @@ final class Scheduler {
     return program.ranks()[pc] >= nextRank;
   }
 
+  /**
+   * Whether going on from {@code pc} ends a trip, as in a loop that is entered at its last test.
+   */
+  boolean closesLoop(int pc) {
+    return program.ranks()[pc + 1] < program.ranks()[pc];
+  }
+
   void add(int pc, Lanes lanes) {
     int[] ranks = program.ranks();
     int index = ready.size();
@@ -118,11 +125,20 @@ final class Scheduler {
     if (instruction.flow() == Flow.WAIT) {
       waiting.add(new Group(pc, lanes));
     } else {
-      add(pc + 1, lanes);
+      pass(pc, lanes);
     }
     int collective = instruction.argument();
     arrived[collective] = arrived[collective].plus(lanes);
     settle(collective);
+  }
+
+  /** Lets lanes go on from a collective. */
+  private void pass(int pc, Lanes lanes) {
+    if (closesLoop(pc)) {
+      rest(pc + 1, lanes);
+    } else {
+      add(pc + 1, lanes);
+    }
   }
 
   private void settle(int collective) {
@@ -136,7 +152,7 @@ final class Scheduler {
         if (program.code()[waiting.get(i).pc].argument() != collective) continue;
         Group group = waiting.remove(i);
         Lanes staying = group.lanes.minus(done);
-        if (staying.count() < group.lanes.count()) add(group.pc + 1, group.lanes.minus(staying));
+        if (staying.count() < group.lanes.count()) pass(group.pc, group.lanes.minus(staying));
         if (!staying.isEmpty()) waiting.add(new Group(group.pc, staying));
       }
     }

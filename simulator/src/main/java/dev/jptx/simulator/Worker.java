@@ -156,10 +156,14 @@ final class Worker {
         for (Step step : instruction.steps()) step.run(this, active);
         if (instruction.flow() != Flow.NEXT) {
           Lanes others = active.count() < lanes.count() ? lanes.minus(active) : noLane;
-          if (!others.isEmpty()) scheduler.add(pc + 1, others);
+          if (!others.isEmpty()) jump(pc + 1, others);
           leave(instruction, active, others);
           return;
         }
+      }
+      if (scheduler.closesLoop(pc)) {
+        jump(pc + 1, lanes);
+        return;
       }
       pc++;
     }
@@ -199,7 +203,10 @@ final class Worker {
         scheduler.exit(lanes);
       }
       case TRAP -> throw new Fault(Kind.TRAP, lanes.first(), "the kernel trapped");
-      default -> scheduler.arrive(pc, lanes);
+      default -> {
+        if (scheduler.closesLoop(pc)) launch.poll(false);
+        scheduler.arrive(pc, lanes);
+      }
     }
   }
 

@@ -7,6 +7,8 @@ import java.nio.ByteBuffer;
 import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Many threads at once: divergence, calls, barriers, warps and atomics. */
 class ExecutionTest {
@@ -212,6 +214,25 @@ class ExecutionTest {
         ld.u32 %r1, [%out+4]; add.u32 %r1, %r1, 1; st.u32 [%out+4], %r1; st.release.gpu.u32 [%out], 0;
         """);
     assertThat(Rig.run(entry, Dim3.of(6), Dim3.of(20)).getInt(4)).isEqualTo(120);
+  }
+
+  /** No jump closes these loops: their last instruction falls through to the test. */
+  @ParameterizedTest
+  @ValueSource(strings = {"", "@%p2 bra DONE;", "bar.warp.sync -1;"})
+  void threadsThatSpinInALoopEnteredAtItsTestLetOthersRun(String last) {
+    String body =
+        """
+        setp.ge.u32 %p0, %t, 32; setp.eq.u32 %p2, %t, 40; mov.u32 %r0, 0;
+        @%p0 bra SET;
+        bra TEST;
+        SPIN: ld.acquire.gpu.u32 %r0, [%out];
+        LAST
+        TEST: setp.eq.u32 %p1, %r0, 0; @%p1 bra SPIN;
+        st.u32 [%own+4], %r0;
+        DONE: ret;
+        SET: @%p2 st.release.gpu.u32 [%out], 7;
+        """;
+    assertThat(Rig.ints(Rig.run(64, body.replace("LAST", last)), 33)).containsOnly(7);
   }
 
   @Test
