@@ -11,6 +11,7 @@ import java.lang.invoke.LambdaMetafactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
@@ -59,7 +60,7 @@ final class Lambdas {
     Method inherited =
         machine.classes().dispatch(implemented, call.owner(), call.name(), call.descriptor());
     if (!call.name().equals(site.name)
-        || operands.size() != 1 + types.size()
+        || !erased(call.descriptor()).equals(erased(signature))
         || (inherited != null && !inherited.has(ACC_ABSTRACT))) {
       return Calls.invokeAs(machine, implemented, call, operands);
     }
@@ -85,6 +86,14 @@ final class Lambdas {
     return call.resultType().equals("V")
         ? machine.nothing()
         : adapt(machine, result, body.resultType(), call.resultType());
+  }
+
+  /** A descriptor in which all classes and arrays look alike. */
+  private static List<String> erased(String descriptor) {
+    return Stream.concat(
+            Descriptors.parameters(descriptor).stream(), Stream.of(Descriptors.result(descriptor)))
+        .map(type -> Descriptors.isReference(type) ? Descriptors.OBJECT : type)
+        .toList();
   }
 
   /** On the stack, as for any other call, so that merges keep it. */
