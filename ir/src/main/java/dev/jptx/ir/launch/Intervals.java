@@ -99,7 +99,7 @@ final class Intervals {
       case SPECIAL -> special(value, known).varyingWith(value);
       case BLOCK_PARAMETER -> parameter(value);
       case LOAD -> value.aux() == Cell.U8 ? math.of(Cell.U8.range()).varyingWith(value) : null;
-      case ADD -> sum(value.operand(0), value.operand(1), known);
+      case ADD -> sum(value, known);
       case SUB -> difference(value.operand(0), value.operand(1), known);
       case MUL -> ring(Operator.MUL, term(value.operand(0), known), term(value.operand(1), known));
       case NEG -> ring(Operator.SUB, math.of(Range.exactly(0)), term(value.operand(0), known));
@@ -125,9 +125,13 @@ final class Intervals {
   }
 
   /** A test of a column, say, keeps the sum for the next column in range. */
-  private @Nullable Interval sum(Value x, Value y, Guards known) {
+  private @Nullable Interval sum(Value value, Guards known) {
+    Value x = value.operand(0);
+    Value y = value.operand(1);
     Interval sum = ring(Operator.ADD, term(x, known), term(y, known));
-    return sum == null ? null : sum.looseIf(sum.loose() || known.sieve(x) || known.sieve(y));
+    return sum == null
+        ? null
+        : sum.looseIf(sum.loose() || known.sieve(value) || known.sieve(x) || known.sieve(y));
   }
 
   private Interval least(Interval x, Interval y) {
