@@ -21,7 +21,12 @@ public record Parameter(String name, Shape shape) {
   /** A record, passed by value. It is read through its leaves, whose names must be unique too. */
   public record Struct(List<Parameter> fields) implements Shape {}
 
-  public record Part(Parameter parameter, int index, Type type, Range range) implements Aux {}
+  public record Part(Parameter parameter, int index, Type type, Range range) implements Aux {
+    /** In a user's words. */
+    public String description() {
+      return (index > 0 ? "the length of " : "") + parameter.name;
+    }
+  }
 
   /** This parameter or, for a struct, all that it holds. */
   public List<Parameter> leaves() {

@@ -7,6 +7,7 @@ import dev.jptx.ir.Value;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,20 +30,31 @@ public final class Congruences {
 
   private final Loops loops;
   private final TrailingZeros zeros;
+  private final Predicate<Value> takenForZero;
   private final Map<Value, Residue> assumed = new HashMap<>();
   private final Map<Value, Integer> assumedModuli = new HashMap<>();
   private int steps;
 
   public Congruences(Loops loops) {
+    this(loops, value -> false);
+  }
+
+  public Congruences(Loops loops, Predicate<Value> takenForZero) {
     this.loops = loops;
+    this.takenForZero = takenForZero;
     this.zeros = new TrailingZeros(loops.flow());
   }
 
   /** What a launch must meet for {@code value + plus} to be a multiple, or null. */
   public @Nullable Residue asMultiple(Value value, long plus, int modulus) {
-    steps = 0;
-    Residue residue = residue(value, modulus);
+    Residue residue = of(value, modulus);
     return residue != null && ((residue.remainder + plus) & (modulus - 1)) == 0 ? residue : null;
+  }
+
+  /** Null if no promise settles it. */
+  public @Nullable Residue of(Value value, int modulus) {
+    steps = 0;
+    return residue(value, modulus);
   }
 
   private static boolean isZero(@Nullable Residue residue) {
@@ -50,7 +62,7 @@ public final class Congruences {
   }
 
   private @Nullable Residue residue(Value value, int modulus) {
-    if (1 << zeros.of(value) >= modulus) {
+    if (1 << zeros.of(value) >= modulus || takenForZero.test(value)) {
       return ZERO;
     }
     Residue raw = ++steps > MOST_STEPS ? null : byDefinition(value, modulus);

@@ -6,9 +6,12 @@ import dev.jptx.ir.Op;
 import dev.jptx.ir.Special;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -72,6 +75,24 @@ public final class Neighbours {
     return detours.get(block);
   }
 
+  /** The varying values that go into the branches at which they may have to start afresh. */
+  public Set<Value> deciding() {
+    Deque<Value> pending = new ArrayDeque<>();
+    for (Block block : inStep) {
+      if (block.exit() instanceof Exit.Branch branch && !detours.containsKey(block)) {
+        pending.add(branch.condition());
+      }
+    }
+    Set<Value> found = new LinkedHashSet<>();
+    while (!pending.isEmpty()) {
+      Value value = pending.pop();
+      if (varies(value) && found.add(value)) {
+        pending.addAll(value.operands());
+      }
+    }
+    return found;
+  }
+
   private int knowledge() {
     return varying.size() + erratic.size() + afterStore.size();
   }
@@ -120,8 +141,8 @@ public final class Neighbours {
     return switch (value.op()) {
       case SPECIAL, ADD, SUB, MUL, NEG, ABS, MIN, MAX, SHL, SHR, USHR, DIV, UDIV -> true;
       case SEXT, ZEXT, TRUNC, SELECT -> true;
-      // A column of an image, as opposed to a parity.
-      case REM, UREM -> !value.operand(1).isConstant();
+      // A column of an image, as opposed to a parity. The launcher can tell how wide it is.
+      case REM, UREM -> value.operand(1).is(Op.ARGUMENT);
       default -> value.type() == Type.BOOL;
     };
   }

@@ -190,14 +190,10 @@ final class Assumptions {
         .multiples()
         .forEach(
             (part, modulus) -> {
-              String name = part.parameter().name();
               String reason =
                   part.type() == Type.GLOBAL
-                      ? name + " is aligned to " + modulus + " bytes"
-                      : (part.index() > 0 ? "the length of " : "")
-                          + name
-                          + " is a multiple of "
-                          + modulus;
+                      ? part.description() + " is aligned to " + modulus + " bytes"
+                      : part.description() + " is a multiple of " + modulus;
               preconditions.requireMultiple(reason, preconditions.formulas().of(part), modulus);
               variant.improve();
             });

@@ -1,7 +1,9 @@
 package dev.jptx.ir.passes;
 
+import dev.jptx.ir.Op;
 import dev.jptx.ir.Parameter;
 import dev.jptx.ir.Special;
+import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Loops;
 import dev.jptx.ir.analysis.Neighbours;
@@ -17,6 +19,8 @@ import java.util.List;
 public final class Coarsening {
   /** A hidden parameter: the launch's threads along x, over the number that each now stands for. */
   public static final Parameter GROUPS = new Parameter("jptx/groups", new Parameter.Unsigned(31));
+
+  private static final int WARP_SIZE = 32;
 
   private final Neighbours neighbours;
   private final GroupChoice choice;
@@ -58,7 +62,9 @@ public final class Coarsening {
     Formulas formulas = preconditions.formulas();
     Formula all = formulas.threads(Special.Axis.X);
     Assumptions.requireIntIds(variant, Special.Axis.X);
-    if (!group.adjacent()) {
+    if (group.adjacent()) {
+      requireFewEdges(preconditions, WARP_SIZE * size);
+    } else {
       preconditions.requireAtMost(
           "there are at most 2^30 threads along x",
           all,
@@ -79,5 +85,27 @@ public final class Coarsening {
         formulas.apply(
             Formula.Operator.MUL, formulas.of(Formula.Resource.RESIDENT_THREADS), fillings),
         all);
+  }
+
+  /**
+   * The adjacent ids of a group that is parted run in turn and unmerged, while their warp waits. So
+   * a row must be as long as a warp's ids, unless all that is tested is whether it has ended.
+   */
+  private void requireFewEdges(Preconditions preconditions, int idsPerWarp) {
+    Formulas formulas = preconditions.formulas();
+    for (Value value : neighbours.deciding()) {
+      if (value.is(Op.REM) || value.is(Op.UREM)) {
+        Parameter.Part period = (Parameter.Part) value.operand(1).aux();
+        preconditions.requireAtMost(
+            period.description() + " is at least " + idsPerWarp,
+            formulas.of(idsPerWarp),
+            formulas.of(period));
+      } else if (value.is(Op.EQ) || (value.is(Op.LT) && !Neighbours.isId(value.operand(0)))) {
+        preconditions.requireAtMost(
+            "there are at least " + idsPerWarp + " threads along x",
+            formulas.of(idsPerWarp),
+            formulas.threads(Special.Axis.X));
+      }
+    }
   }
 }

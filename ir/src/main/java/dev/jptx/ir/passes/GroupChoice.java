@@ -10,11 +10,13 @@ import dev.jptx.ir.Special;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.Aliasing;
+import dev.jptx.ir.analysis.Congruences;
 import dev.jptx.ir.analysis.Loops;
 import dev.jptx.ir.analysis.Neighbours;
 import dev.jptx.ir.analysis.Polynomial;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Decides from a kernel's accesses whether its threads should form {@linkplain Group groups}. */
@@ -41,8 +43,22 @@ final class GroupChoice {
    * @param stride the bytes from one neighbour's to the next, or 0 if that is no constant
    */
   private record Access(Value instruction, Block block, @Nullable Polynomial offset, long stride) {
+    Value address() {
+      return instruction.operand(0);
+    }
+
     int bytes() {
       return ((Cell) instruction.aux()).bytes();
+    }
+
+    /** How many neighbours' strides make whole vectors. */
+    int fillingVector() {
+      return VECTOR_BYTES / vectorBytes(1);
+    }
+
+    /** The widest vectors that the strides of so many neighbours divide into. */
+    int vectorBytes(int size) {
+      return (int) Long.lowestOneBit(stride * size | VECTOR_BYTES);
     }
 
     /** Whether the two lie within one stride, as the fields of one record do. */
@@ -50,8 +66,7 @@ final class GroupChoice {
       if (offset == null
           || other.offset == null
           || offset.type() != other.offset.type()
-          || Aliasing.arrayOf(instruction.operand(0))
-              != Aliasing.arrayOf(other.instruction.operand(0))) {
+          || Aliasing.arrayOf(address()) != Aliasing.arrayOf(other.address())) {
         return false;
       }
       Polynomial distance = offset.plus(other.offset, -1);
@@ -62,6 +77,7 @@ final class GroupChoice {
   private final Loops loops;
   private final Neighbours neighbours;
   private final Aliasing aliasing;
+  private final Congruences atFirstId;
   private final List<Value> instructions = new ArrayList<>();
   private final List<Access> accesses = new ArrayList<>();
 
@@ -69,6 +85,7 @@ final class GroupChoice {
     this.loops = loops;
     this.neighbours = neighbours;
     this.aliasing = aliasing;
+    this.atFirstId = new Congruences(loops, Neighbours::isId);
     for (Block block : loops.flow().blocks()) {
       instructions.addAll(block.body());
       for (Value value : block.body()) {
@@ -106,8 +123,8 @@ final class GroupChoice {
       return new Obstacle(parting.site(), "their loops may differ from here");
     }
     Group group = group();
-    if (hasLoops() && !(group.adjacent() && accesses.stream().anyMatch(this::isDenseInLoop))) {
-      return new Obstacle(site(), "no loop reads neighbouring elements");
+    if (hasLoops() && accesses.stream().noneMatch(access -> gainsInLoop(access, group))) {
+      return new Obstacle(site(), "no loop has accesses that they could merge");
     }
     if (group.size() == 1) {
       return new Obstacle(site(), "each keeps memory busy by itself");
@@ -119,17 +136,23 @@ final class GroupChoice {
         : null;
   }
 
-  /** Adjacent ids, if their accesses can merge: as many as fill a vector with the widest. */
+  /**
+   * Adjacent ids, if their accesses can merge: as many as fill a vector with the widest. An access
+   * that does not merge would touch each sector once for every member.
+   */
   Group group() {
     List<Access> strided = accesses.stream().filter(access -> !isGathered(access)).toList();
-    boolean adjacent = strided.stream().allMatch(this::isDense);
-    int size = adjacent && !hasLoops() ? VECTOR_BYTES : USUAL_SIZE;
-    for (Access access : adjacent ? strided : List.<Access>of()) {
-      size = Math.min(size, VECTOR_BYTES / (int) Long.lowestOneBit(access.stride | VECTOR_BYTES));
-    }
-    int most = adjacent ? MOST_MERGING_ACCESSES : MOST_SINGLE_ACCESSES;
+    int most = Math.min(hasLoops() ? USUAL_SIZE : VECTOR_BYTES, sizeFor(MOST_MERGING_ACCESSES));
+    int size = strided.stream().mapToInt(Access::fillingVector).reduce(most, Math::min);
+    boolean adjacent =
+        strided.stream().allMatch(this::isDense)
+            && (size == 1 || hasLoops() || strided.stream().allMatch(one -> merges(one, size)));
     return new Group(
-        Math.min(size, Integer.highestOneBit(Math.max(1, most / accesses.size()))), adjacent);
+        adjacent ? size : Math.min(USUAL_SIZE, sizeFor(MOST_SINGLE_ACCESSES)), adjacent);
+  }
+
+  private int sizeFor(int mostAccesses) {
+    return Integer.highestOneBit(Math.max(1, mostAccesses / accesses.size()));
   }
 
   private static boolean isAccess(Value value) {
@@ -166,21 +189,41 @@ final class GroupChoice {
   private boolean isDense(Access access) {
     return access.stride != 0
         && neighbours.inStep().contains(access.block)
-        && Math.abs(access.stride)
-            <= accesses.stream()
-                .filter(other -> other.instruction.is(access.instruction.op()))
-                .filter(access::isBeside)
-                .mapToInt(Access::bytes)
-                .sum();
+        && Math.abs(access.stride) <= alikeBeside(access).mapToInt(Access::bytes).sum();
   }
 
-  private boolean isDenseInLoop(Access access) {
-    return loops.around(access.block) != null && isDense(access);
+  private Stream<Access> alikeBeside(Access access) {
+    return accesses.stream()
+        .filter(other -> other.instruction.is(access.instruction.op()) && access.isBeside(other));
+  }
+
+  /**
+   * Stores must begin where a vector does. Loads may begin at any known place, and merge in part.
+   */
+  private boolean merges(Access access, int size) {
+    int bytes = access.vectorBytes(size);
+    if (access.instruction.is(Op.LOAD)) {
+      return atFirstId.of(access.address(), bytes) != null;
+    }
+    long toLowest = Math.min(0, access.stride * (size - 1));
+    return alikeBeside(access)
+        .anyMatch(other -> atFirstId.asMultiple(other.address(), toLowest, bytes) != null);
+  }
+
+  /** A window that slides merges too, once its loop is unrolled, which takes a straight body. */
+  private boolean gainsInLoop(Access access, Group group) {
+    Loops.Loop loop = loops.around(access.block);
+    if (loop == null || !group.adjacent() || !isDense(access)) {
+      return false;
+    }
+    return merges(access, group.size())
+        || (loop.header().exit().successors().contains(access.block)
+            && access.block.exit().successors().contains(loop.header()));
   }
 
   /** A place that comes from data is no worse for adjacent ids. */
   private boolean isGathered(Access access) {
-    return !followsId(access.instruction.operand(0), 8);
+    return !followsId(access.address(), 8);
   }
 
   private boolean followsId(Value value, int depth) {
