@@ -61,8 +61,6 @@ final class Intrinsics {
           entry(HARDWARE + "addRoundingDown", Op.FADD_DOWN),
           entry(HARDWARE + "exp2Approx", Op.EXP2_APPROX),
           entry(HARDWARE + "log2Approx", Op.LOG2_APPROX),
-          entry(HARDWARE + "sinApprox", Op.SIN_APPROX),
-          entry(HARDWARE + "cosApprox", Op.COS_APPROX),
           entry(HARDWARE + "rsqrtApprox", Op.RSQRT_APPROX),
           entry(HARDWARE + "rcpApprox", Op.RCP_APPROX),
           entry(HARDWARE + "floatToHalf", Op.TO_HALF));

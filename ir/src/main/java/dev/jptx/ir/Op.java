@@ -92,8 +92,6 @@ public enum Op {
   // The hardware's approximations, which flush subnormals. Only it knows their values.
   EXP2_APPROX(takes(1, only(F32)), Effect.PURE),
   LOG2_APPROX(takes(1, only(F32)), Effect.PURE),
-  SIN_APPROX(takes(1, only(F32)), Effect.PURE),
-  COS_APPROX(takes(1, only(F32)), Effect.PURE),
   RSQRT_APPROX(takes(1, only(F32)), Effect.PURE),
   RCP_APPROX(takes(1, FLOAT), Effect.PURE),
 

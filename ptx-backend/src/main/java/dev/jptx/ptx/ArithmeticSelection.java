@@ -69,8 +69,6 @@ final class ArithmeticSelection {
       case RINT -> plain("cvt.rni" + signed + signed, value);
       case EXP2_APPROX -> plain("ex2.approx.ftz.f32", value);
       case LOG2_APPROX -> plain("lg2.approx.ftz.f32", value);
-      case SIN_APPROX -> plain("sin.approx.ftz.f32", value);
-      case COS_APPROX -> plain("cos.approx.ftz.f32", value);
       case RSQRT_APPROX -> plain("rsqrt.approx.ftz.f32", value);
       case RCP_APPROX -> plain("rcp.approx.ftz" + signed, value);
 

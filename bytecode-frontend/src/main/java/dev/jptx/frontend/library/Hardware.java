@@ -17,16 +17,6 @@ final class Hardware {
     return (float) (Math.log(flush(x)) / Math.log(2));
   }
 
-  /** {@code sin.approx.ftz.f32} */
-  static float sinApprox(float x) {
-    return (float) Math.sin(flush(x));
-  }
-
-  /** {@code cos.approx.ftz.f32} */
-  static float cosApprox(float x) {
-    return (float) Math.cos(flush(x));
-  }
-
   /** {@code rsqrt.approx.ftz.f32} */
   static float rsqrtApprox(float x) {
     return (float) (1 / Math.sqrt(flush(x)));
