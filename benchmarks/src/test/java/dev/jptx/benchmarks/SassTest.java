@@ -52,14 +52,12 @@ class SassTest {
     assertAlike(entriesOf(UncheckedTwins.class, "nbody"), "uncheckedScalarNbody");
   }
 
-  /** In unrolled entries, ptxas's schedule may differ by a move or two. */
   private static void assertAlike(Map<String, Sass> withRecords, String twin) throws IOException {
     Map<String, Sass> withScalars = entriesOf(SassTest.class, twin);
-    assertThat(withRecords.get("jptx_nbody")).isEqualTo(withScalars.get("jptx_" + twin));
+    assertThat(withScalars).hasSameSizeAs(withRecords);
     withScalars.forEach(
         (entry, scalar) ->
-            assertThat(withRecords.get(entry.replace(twin, "nbody")).instructions())
-                .isLessThanOrEqualTo(scalar.instructions() + 2));
+            assertThat(withRecords.get(entry.replace(twin, "nbody"))).isEqualTo(scalar));
   }
 
   private static Map<String, Sass> entriesOf(Class<?> owner, String kernel) throws IOException {

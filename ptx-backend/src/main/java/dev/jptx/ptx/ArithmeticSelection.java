@@ -35,7 +35,7 @@ final class ArithmeticSelection {
       case UMULHI -> plain("mul.hi" + unsigned, value);
       case DIV, REM -> divideSigned(value);
       case UDIV -> plain("div" + unsigned, value);
-      case UREM -> plain("rem" + unsigned, value);
+      case UREM -> out.emit("rem" + unsigned, value, x, divisor(value));
       case AND, OR, XOR -> plain(value.op() + bits, value);
       case NOT -> not(value);
       case SHL -> shift("shl" + bits, value);
@@ -138,6 +138,13 @@ final class ArithmeticSelection {
       String negative = out.compute(Type.BOOL, "setp.lt.s64", x, 0);
       out.emit("selp.b64", value, out.compute(Type.I64, "neg.s64", x), x, negative);
     }
+  }
+
+  private Object divisor(Value remainder) {
+    Value y = remainder.operand(1);
+    return Patterns.isByMagnitude(remainder)
+        ? out.compute(y.type(), "abs." + Syntax.signed(y.type()), y.operand(0))
+        : y;
   }
 
   /** PTX does not say what {@code MIN_VALUE / -1} is. */

@@ -7,11 +7,13 @@ import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Loops;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Lays the blocks out, and turns their exits into branches and moves. */
@@ -101,20 +103,24 @@ final class ControlSelection {
   private void move(List<Value> targets, List<Value> sources) {
     Set<Value> overwritten = new HashSet<>();
     List<Object> saved = new ArrayList<>();
-    for (int i = 0; i < targets.size(); i++) {
+    // By type, so that the code is the same whether Java kept a value in a local or in a field.
+    List<Integer> order =
+        IntStream.range(0, targets.size())
+            .filter(i -> sources.get(i) != targets.get(i))
+            .boxed()
+            .sorted(Comparator.comparing(i -> targets.get(i).type()))
+            .toList();
+    for (int i : order) {
       Value source = sources.get(i);
       saved.add(
           overwritten.contains(source)
               ? out.compute(source.type(), moveOf(source), source)
               : source);
-      if (source != targets.get(i)) {
-        overwritten.add(targets.get(i));
-      }
+      overwritten.add(targets.get(i));
     }
-    for (int i = 0; i < targets.size(); i++) {
-      if (sources.get(i) != targets.get(i)) {
-        out.emit(moveOf(targets.get(i)), targets.get(i), saved.get(i));
-      }
+    for (int n = 0; n < order.size(); n++) {
+      Value target = targets.get(order.get(n));
+      out.emit(moveOf(target), target, saved.get(n));
     }
   }
 

@@ -65,6 +65,11 @@ final class Patterns {
         };
   }
 
+  /** Read as unsigned, the result of a plain {@code abs} is always right. */
+  static boolean isByMagnitude(Value value) {
+    return value.is(Op.UREM) && value.operand(1).is(Op.ABS);
+  }
+
   /** The ids of the instructions to emit. The blocks are in reverse postorder. */
   static BitSet needed(List<Block> blocks) {
     BitSet needed = new BitSet();
@@ -93,6 +98,9 @@ final class Patterns {
     }
     if (isNegatedComparison(value)) {
       return value.operand(0).operands();
+    }
+    if (isByMagnitude(value)) {
+      return List.of(value.operand(0), value.operand(1).operand(0));
     }
     List<Value> sources = new ArrayList<>(value.operands());
     switch (value.op()) {
