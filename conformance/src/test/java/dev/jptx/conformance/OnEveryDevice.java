@@ -61,6 +61,11 @@ public abstract class OnEveryDevice<L> {
     }
   }
 
+  /** Not the test libcuda, which is no faster than the simulator behind it. */
+  protected final boolean onHardware() {
+    return kind == DeviceKind.CUDA && !device.name().contains("Fake GPU");
+  }
+
   /** Exactly so many threads. */
   protected static Grid threads(int count) {
     int block = Math.min(count, 128);

@@ -12,7 +12,6 @@ import dev.jptx.IntArray;
 import dev.jptx.Kernel;
 import dev.jptx.KernelException;
 import dev.jptx.conformance.Bitwise;
-import dev.jptx.conformance.DeviceKind;
 import dev.jptx.conformance.OnEveryDevice;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -103,7 +102,7 @@ class HugeLaunchTest extends OnEveryDevice<HugeLaunchTestLauncher> {
   }
 
   private long beyond(int bits) {
-    return (1L << (kind == DeviceKind.CUDA ? bits : bits - 16)) + BEYOND;
+    return (1L << (onHardware() ? bits : bits - 16)) + BEYOND;
   }
 
   /** Where to look: at the start, and around each quarter of the power of two, so up to the end. */
