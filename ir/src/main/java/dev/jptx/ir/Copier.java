@@ -79,7 +79,7 @@ public final class Copier {
     }
     copyOnward(region);
     for (Block block : region) {
-      if (block.exit() instanceof Exit.Return) {
+      if (join == null && block.exit() instanceof Exit.Return) {
         target(block).exitBy(new Exit.Jump(next, List.of()));
       }
     }

@@ -3,6 +3,7 @@ package dev.jptx.ir.passes;
 import dev.jptx.ir.Aux;
 import dev.jptx.ir.Block;
 import dev.jptx.ir.Builder;
+import dev.jptx.ir.Exit;
 import dev.jptx.ir.Kernel;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Type;
@@ -32,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Addresses {
   private static final int MOST_REMEMBERED = 64;
+  private static final int NEAR = 64;
 
   /** An element whose address is known: its array, its size and its index. */
   private record Element(Value array, Aux size, Polynomial index, Value address) {
@@ -54,6 +56,9 @@ final class Addresses {
 
   /** Indices that a check needs as they are written. */
   private final Set<Value> checked = new HashSet<>();
+
+  /** Elements in an arm of a branch that has no other of their array to step from. */
+  private final Set<Value> lone = new HashSet<>();
 
   private Addresses(ControlFlow flow) {
     loops = new Loops(flow);
@@ -146,6 +151,17 @@ final class Addresses {
       }
       return displace(out, address, index.coefficient(), element.aux());
     }
+    if (loop != null
+        && lone.contains(element)
+        && !checked.contains(element.operand(1))
+        && Math.abs(index.coefficient()) < NEAR) {
+      // The trips of an unrolled loop differ by constants, and none is sure to make its access. All
+      // start from one index, so low that they only add to it.
+      Value low =
+          steady.filter(factor -> true, true).emit(out, out.constant(index.type(), -NEAR), varies);
+      Value common = scaled(out, element, varying.emit(out, low, varies), facts);
+      return displace(out, common, NEAR + index.coefficient(), element.aux());
+    }
     boolean gains = simple && varying.terms().size() == 1 && steady.terms().size() > 1;
     return afresh(
         out,
@@ -154,18 +170,28 @@ final class Addresses {
         facts);
   }
 
+  /** Whether the block is one arm of an {@code if}, and not a loop's body. */
+  private boolean isOptional(Block block) {
+    return block.exit() instanceof Exit.Jump jump
+        && !loops.flow().isLoopHeader(jump.target())
+        && loops.flow().predecessors(jump.target()).size() > 1;
+  }
+
   private static Value afresh(Builder out, Value element, Value index, Facts facts) {
-    Type width = element.type().asInteger();
-    boolean widens = index.type() == Type.I32 && width == Type.I64;
+    boolean widens = index.type() == Type.I32 && element.type().asInteger() == Type.I64;
     boolean splits =
         index.isWithConstant(Op.ADD)
             && (!widens || index.operand(1).bits() > 0 || facts.isNonNegative(index.operand(0)));
-    Value start = splits ? index.operand(0) : index;
-    if (start.type() != width) {
-      start = out.emit(!widens ? Op.TRUNC : facts.isNonNegative(start) ? Op.ZEXT : Op.SEXT, start);
-    }
-    Value shared = out.emit(Op.OFFSET, element.operand(0), bytes(out, start, element.aux()));
+    Value shared = scaled(out, element, splits ? index.operand(0) : index, facts);
     return displace(out, shared, splits ? index.operand(1).bits() : 0, element.aux());
+  }
+
+  /** The address of that index, which may be negative, in the element's array. */
+  private static Value scaled(Builder out, Value element, Value index, Facts facts) {
+    Type width = element.type().asInteger();
+    Op conversion = width == Type.I32 ? Op.TRUNC : facts.isNonNegative(index) ? Op.ZEXT : Op.SEXT;
+    Value fitted = index.type() == width ? index : out.emit(conversion, index);
+    return out.emit(Op.OFFSET, element.operand(0), bytes(out, fitted, element.aux()));
   }
 
   private static Value displace(Builder out, Value address, long elements, Aux size) {

@@ -215,20 +215,22 @@ final class Interleaving {
     }
   }
 
+  /** The first member always exists. With its test last, this rare loop is not unrolled. */
   private void runInTurn(List<Block> blocks, Value first, Value step, Value end) {
     Block header = coarse.newBlock();
     Value id = coarse.addParameter(header, Type.I32);
     out.at(Site.UNKNOWN);
     out.jump(header, List.of(first));
     out.enter(header);
-    goOnIf(out.emit(Op.LT, id, end), coarse.newBlock());
     Block next = coarse.newBlock();
     Member member = new Member(id);
     member.code.copy(blocks.get(0).body());
     member.code.copyOnward(blocks, null, next);
     out.enter(next);
     out.at(Site.UNKNOWN);
-    out.jump(header, List.of(out.emit(Op.ADD, id, step)));
+    Value following = out.emit(Op.ADD, id, step);
+    goOnIf(out.emit(Op.LT, following, end), coarse.newBlock());
+    out.jump(header, List.of(following));
   }
 
   private final class Member {

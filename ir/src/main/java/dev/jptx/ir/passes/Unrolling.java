@@ -17,6 +17,7 @@ import dev.jptx.ir.analysis.Loops;
 import dev.jptx.ir.analysis.MemoryAccess;
 import dev.jptx.ir.analysis.WhileLoop;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -88,7 +89,7 @@ final class Unrolling {
     List<Unrolling> all = new ArrayList<>();
     for (WhileLoop loop : WhileLoop.findAll(loops, new Dominators(flow))) {
       Value test = loop.test().condition();
-      if (!test.is(Op.LT) || !isStraight(loop)) {
+      if (!test.is(Op.LT) || !canUnroll(loop)) {
         continue;
       }
       // The loop goes on while counter < bound, or while !(bound < counter).
@@ -106,10 +107,14 @@ final class Unrolling {
     return all;
   }
 
-  private static boolean isStraight(WhileLoop loop) {
-    return loop.body().size() == 1
+  private static boolean canUnroll(WhileLoop loop) {
+    List<Value> instructions = loop.instructions();
+    // Where a body branches, it is ptxas that brings the loads together, and a check would stop it.
+    return (loop.body().size() == 1
+            || (instructions.stream().anyMatch(value -> value.is(Op.LOAD))
+                && instructions.stream().noneMatch(value -> value.is(Op.CHECK))))
         && loop.header().body().stream().allMatch(value -> value.op().isPure())
-        && loop.instructions().stream().noneMatch(Unrolling::meetsOtherThreads);
+        && instructions.stream().noneMatch(Unrolling::meetsOtherThreads);
   }
 
   /** Threads with different numbers of trips would meet at different copies. */
@@ -143,7 +148,8 @@ final class Unrolling {
   }
 
   private List<Integer> runs() {
-    if (loop.cost() > (loads() == 1 ? LARGEST_AROUND_ONE_LOAD : LARGEST_FOR_LONG_RUN)) {
+    if (loop.body().size() > 1
+        || loop.cost() > (loads() == 1 ? LARGEST_AROUND_ONE_LOAD : LARGEST_FOR_LONG_RUN)) {
       return loop.cost() > LARGEST_FOR_SHORT_RUN ? List.of() : List.of(SHORT_RUN);
     }
     // A bound from data differs between lanes, and a warp pays for each run that any lane makes.
@@ -161,22 +167,12 @@ final class Unrolling {
     Block body = kernel.newBlock();
     Block tooFewLeft = kernel.newBlock();
     Block rest = kernel.newBlock();
-    int index = loop.header().parameters().indexOf(counter);
-    Value first = header.parameters().get(index);
+    Value first = header.parameters().get(counterIndex());
 
-    List<List<Value>> copies = new ArrayList<>();
-    List<Value> arguments = header.parameters();
-    for (int trip = 1; trip <= trips; trip++) {
-      out.enter(kernel.newBlock());
-      Copier copier = new Copier(out, value -> isCounterCheck(value) ? out.truth(true) : null);
-      copier.bind(loop.header().parameters(), arguments);
-      copier.copy(loop.instructions());
-      arguments = copier.get(loop.latch().jumpArguments());
-      arguments.set(index, out.emit(Op.ADD, first, out.emit(Op.MUL, step, trip)));
-      copies.add(out.block().body());
-    }
-    out.enter(body);
-    if (!Staging.emit(out, copies, variant.aliasing(), rest)) {
+    List<Value> arguments = new ArrayList<>(header.parameters());
+    if (loop.body().size() > 1) {
+      copyInOrder(trips, arguments, body);
+    } else if (!copyInStages(trips, arguments, body, rest)) {
       return preheader;
     }
     out.jump(afterOne != null ? afterOne : header, arguments);
@@ -194,6 +190,49 @@ final class Unrolling {
       variant.remark(loop.test().site(), "unrolled " + trips + " times");
     }
     return rest;
+  }
+
+  /**
+   * Leaves in {@code arguments} what the trip after these would get. False if it cannot be done.
+   */
+  private boolean copyInStages(int trips, List<Value> arguments, Block body, Block fallback) {
+    Value first = arguments.get(counterIndex());
+    List<List<Value>> copies = new ArrayList<>();
+    for (int trip = 1; trip <= trips; trip++) {
+      out.enter(kernel.newBlock());
+      Copier copier = new Copier(out, value -> isCounterCheck(value) ? out.truth(true) : null);
+      copier.bind(loop.header().parameters(), arguments);
+      copier.copy(loop.instructions());
+      advance(arguments, copier.get(loop.latch().jumpArguments()), first, trip);
+      copies.add(out.block().body());
+    }
+    out.enter(body);
+    return Staging.emit(out, copies, variant.aliasing(), fallback);
+  }
+
+  /** Likewise, for a body that branches. */
+  private void copyInOrder(int trips, List<Value> arguments, Block body) {
+    Value first = arguments.get(counterIndex());
+    out.enter(body);
+    for (int trip = 1; trip <= trips; trip++) {
+      Copier copier = new Copier(out);
+      copier.bind(loop.header().parameters(), arguments);
+      copier.copy(loop.header().body());
+      copier.copy(loop.body().get(0).body());
+      Block next = kernel.newBlockLike(loop.header());
+      copier.copyOnward(loop.body(), loop.header(), next);
+      out.enter(next);
+      advance(arguments, next.parameters(), first, trip);
+    }
+  }
+
+  private void advance(List<Value> arguments, List<Value> passed, Value first, int trips) {
+    Collections.copy(arguments, passed);
+    arguments.set(counterIndex(), out.emit(Op.ADD, first, out.emit(Op.MUL, step, trips)));
+  }
+
+  private int counterIndex() {
+    return loop.header().parameters().indexOf(counter);
   }
 
   /** A check of the counter itself against a length costs nothing: it only lowers the limit. */
