@@ -1,5 +1,7 @@
 package dev.jptx.ir.passes;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.jptx.ir.Aux;
 import dev.jptx.ir.Block;
 import dev.jptx.ir.Builder;
@@ -67,6 +69,15 @@ final class Addresses {
         if (value.is(Op.ULT)) {
           checked.add(value.operand(0));
         }
+      }
+      if (isOptional(block)) {
+        block.body().stream()
+            .filter(value -> value.is(Op.ELEMENT))
+            .collect(groupingBy(element -> element.operand(0)))
+            .values()
+            .stream()
+            .filter(ofOneArray -> ofOneArray.size() == 1)
+            .forEach(lone::addAll);
       }
     }
   }
