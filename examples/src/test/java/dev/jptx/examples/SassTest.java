@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SassTest {
   @TempDir Path folder;
@@ -42,6 +43,16 @@ class SassTest {
     assertThat(sections.stream().filter(section -> section.startsWith(".text.")))
         .hasSameSizeAs(entries(ptx))
         .allSatisfy(sass -> assertThat(sass).contains("HMMA.16816.F32", "LDSM", "LDGSTS"));
+  }
+
+  /** With its checks, SGEMM fits one block on a multiprocessor instead of two. */
+  @ParameterizedTest
+  @ValueSource(classes = {Sgemm.class, TensorGemm.class})
+  void theWideEntryOfAMatrixProductKeepsNoCheck(Class<?> owner) {
+    assertThat(Ptx.of(owner, "tile").find("(?s)(\\.entry \\w+_wide\\(.*?^})"))
+        .singleElement()
+        .asString()
+        .doesNotContain("$fault");
   }
 
   private static List<String> entries(Ptx ptx) {

@@ -45,8 +45,9 @@ record Interval(
     return new Interval(low, high, needs, isExact() ? Set.of() : Set.of(source), loose);
   }
 
+  /** What is the same for all threads cannot be loose. */
   Interval looseIf(boolean condition) {
-    return condition == loose ? this : new Interval(low, high, needs, varies, condition);
+    return new Interval(low, high, needs, varies, condition && !isExact());
   }
 
   private static <T> Set<T> union(Set<T> some, Collection<T> more) {
