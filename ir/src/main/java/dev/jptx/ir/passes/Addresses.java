@@ -46,6 +46,31 @@ final class Addresses {
 
   private record Step(Value from, Polynomial distance) {}
 
+  /** An index, as the terms that stay the same in a loop, with the constant, and the others. */
+  private record Parts(Polynomial steady, Polynomial varying, Predicate<Value> varies) {
+    static Parts of(Polynomial index, Predicate<Value> varies) {
+      return new Parts(index.filter(varies, false), index.filter(varies, true), varies);
+    }
+
+    long constant() {
+      return steady.coefficient();
+    }
+
+    Polynomial steadyVariables() {
+      return steady.filter(factor -> true, true);
+    }
+
+    Value sum(Builder out) {
+      return varying.emit(out, steady.emit(out, out.constant(steady.type(), 0), varies), varies);
+    }
+
+    /** With another constant, which comes first. */
+    Value sumFrom(Builder out, long start) {
+      Value low = steadyVariables().emit(out, out.constant(steady.type(), start), varies);
+      return varying.emit(out, low, varies);
+    }
+  }
+
   /** By the address that each got when it was computed afresh. */
   private final Map<Value, Element> lowered = new HashMap<>();
 
@@ -148,37 +173,38 @@ final class Addresses {
   /** Starts from what stays the same in the loop, so that a trip adds only what varies. */
   private Value regroup(Builder out, Value element, Polynomial index, Facts facts) {
     Loops.Loop loop = loops.around(out.block());
-    Predicate<Value> varies = factor -> loop != null && loops.defines(loop, factor);
-    Polynomial varying = index.filter(varies, true);
-    Polynomial steady = index.filter(varies, false);
-    Value zero = out.constant(index.type(), 0);
-    boolean simple = varying.terms().size() <= 1 && !checked.contains(element.operand(1));
-    if (simple && element.type() == Type.SHARED && index.type() == Type.I32) {
-      // These addresses wrap as indices do, so every part can be scaled by itself.
-      Value address = element.operand(0);
-      for (Polynomial part : List.of(steady.filter(factor -> true, true), varying)) {
-        address =
-            out.emit(Op.OFFSET, address, bytes(out, part.emit(out, zero, varies), element.aux()));
-      }
-      return displace(out, address, index.coefficient(), element.aux());
+    Parts parts = Parts.of(index, factor -> loop != null && loops.defines(loop, factor));
+    int varyingTerms = parts.varying.terms().size();
+    if (checked.contains(element.operand(1))) {
+      return afresh(out, element, element.operand(1), facts);
     }
-    if (loop != null
-        && lone.contains(element)
-        && !checked.contains(element.operand(1))
-        && Math.abs(index.coefficient()) < NEAR) {
-      // The trips of an unrolled loop differ by constants, and none is sure to make its access. All
-      // start from one index, so low that they only add to it.
-      Value low =
-          steady.filter(factor -> true, true).emit(out, out.constant(index.type(), -NEAR), varies);
-      Value common = scaled(out, element, varying.emit(out, low, varies), facts);
-      return displace(out, common, NEAR + index.coefficient(), element.aux());
+    if (varyingTerms <= 1 && element.type() == Type.SHARED && index.type() == Type.I32) {
+      return partByPart(out, element, parts);
     }
-    boolean gains = simple && varying.terms().size() == 1 && steady.terms().size() > 1;
-    return afresh(
-        out,
-        element,
-        gains ? varying.emit(out, steady.emit(out, zero, varies), varies) : element.operand(1),
-        facts);
+    if (loop != null && lone.contains(element) && Math.abs(parts.constant()) < NEAR) {
+      return fromBelow(out, element, parts, facts);
+    }
+    boolean gains = varyingTerms == 1 && parts.steady.terms().size() > 1;
+    return afresh(out, element, gains ? parts.sum(out) : element.operand(1), facts);
+  }
+
+  /** Shared addresses wrap as indices do, so every part can be scaled by itself. */
+  private static Value partByPart(Builder out, Value element, Parts parts) {
+    Value address = element.operand(0);
+    for (Polynomial part : List.of(parts.steadyVariables(), parts.varying)) {
+      Value elements = part.emit(out, out.constant(Type.I32, 0), parts.varies);
+      address = out.emit(Op.OFFSET, address, bytes(out, elements, element.aux()));
+    }
+    return displace(out, address, parts.constant(), element.aux());
+  }
+
+  /**
+   * The trips of an unrolled loop differ by constants, and none is sure to make its access. All
+   * start from one index, so low that they only add to it.
+   */
+  private static Value fromBelow(Builder out, Value element, Parts parts, Facts facts) {
+    Value common = scaled(out, element, parts.sumFrom(out, -NEAR), facts);
+    return displace(out, common, NEAR + parts.constant(), element.aux());
   }
 
   /** Whether the block is one arm of an {@code if}, and not a loop's body. */

@@ -2,6 +2,7 @@ package dev.jptx.ir.passes;
 
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Parameter;
+import dev.jptx.ir.Remark;
 import dev.jptx.ir.Special;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
@@ -11,6 +12,8 @@ import dev.jptx.ir.launch.Formula;
 import dev.jptx.ir.launch.Formulas;
 import dev.jptx.ir.launch.Preconditions;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gives each thread of a memory-bound kernel the work of several. Their loads are then in flight
@@ -22,38 +25,43 @@ public final class Coarsening {
 
   private static final int WARP_SIZE = 32;
 
+  private final Variant original;
   private final Neighbours neighbours;
   private final GroupChoice choice;
+  private final boolean applies;
+  private final @Nullable Remark obstacle;
 
-  Coarsening(Variant variant) {
-    ControlFlow flow = new ControlFlow(variant.kernel());
+  Coarsening(Variant original) {
+    this.original = original;
+    ControlFlow flow = new ControlFlow(original.kernel());
     neighbours = new Neighbours(flow);
-    choice = new GroupChoice(new Loops(flow), neighbours, variant.aliasing());
+    choice = new GroupChoice(new Loops(flow), neighbours, original.aliasing());
+    applies = choice.applies() && original.aliasing().disjoint();
+    obstacle = applies ? choice.obstacle() : null;
   }
 
-  /** If it does not, tells the user why, in a remark on {@code fallback}. */
-  boolean pays(Variant fallback) {
-    if (!choice.applies() || !fallback.aliasing().disjoint()) {
-      return false;
-    }
-    GroupChoice.Obstacle obstacle = choice.obstacle();
-    if (obstacle != null) {
-      fallback.remark(obstacle.site(), "threads are not grouped: " + obstacle.reason());
-    }
-    return obstacle == null;
+  boolean pays() {
+    return applies && obstacle == null;
   }
 
-  /** Then a grid that is too small for groups can still be worth a wide variant. */
+  /** Why it does not pay, if a user could have expected it to. */
+  Optional<Remark> obstacle() {
+    return Optional.ofNullable(obstacle);
+  }
+
   boolean hasLoops() {
     return choice.hasLoops();
   }
 
-  /** Replaces the code of a copy of the variant that was looked at, or of that variant itself. */
-  void applyTo(Variant variant, Variant original) {
+  /** A new variant, whose threads work in groups. */
+  Variant grouped(String name) {
     Group group = choice.group();
-    variant.coarsenTo(Interleaving.of(original.kernel(), neighbours, group), group.size());
+    Variant variant =
+        original.coarsened(
+            name, Interleaving.of(original.kernel(), neighbours, group), group.size());
     variant.remark(choice.site(), "each thread does the work of " + group.size());
     require(variant, group);
+    return variant;
   }
 
   private void require(Variant variant, Group group) {

@@ -5,6 +5,7 @@ import dev.jptx.ir.Block;
 import dev.jptx.ir.Cell;
 import dev.jptx.ir.Exit;
 import dev.jptx.ir.Op;
+import dev.jptx.ir.Remark;
 import dev.jptx.ir.Site;
 import dev.jptx.ir.Special;
 import dev.jptx.ir.Type;
@@ -32,9 +33,6 @@ final class GroupChoice {
   // What a thread loads at once must fit its registers.
   private static final int MOST_MERGING_ACCESSES = 160;
   private static final int MOST_SINGLE_ACCESSES = 48;
-
-  /** Why there are no groups, in a user's words. */
-  record Obstacle(Site site, String reason) {}
 
   /**
    * A load or store whose place differs between neighbours.
@@ -109,31 +107,36 @@ final class GroupChoice {
     return loops.flow().blocks().stream().anyMatch(loops.flow()::isLoopHeader);
   }
 
-  @Nullable Obstacle obstacle() {
+  /** Why there are no groups, in a user's words; null if there are. */
+  @Nullable Remark obstacle() {
     for (Value value : instructions) {
       if (!canShare(value)) {
-        return new Obstacle(value.site(), "this needs a thread of its own");
+        return notGrouped(value.site(), "this needs a thread of its own");
       }
       if (value.is(Op.STORE) && !writesOwnElement(value)) {
-        return new Obstacle(value.site(), "another thread may touch what this stores");
+        return notGrouped(value.site(), "another thread may touch what this stores");
       }
     }
     Exit.Branch parting = neighbours.partingForLoops(loops);
     if (parting != null) {
-      return new Obstacle(parting.site(), "their loops may differ from here");
+      return notGrouped(parting.site(), "their loops may differ from here");
     }
     Group group = group();
     if (hasLoops() && accesses.stream().noneMatch(access -> gainsInLoop(access, group))) {
-      return new Obstacle(site(), "no loop has accesses that they could merge");
+      return notGrouped(site(), "no loop has accesses that they could merge");
     }
     if (group.size() == 1) {
-      return new Obstacle(site(), "each keeps memory busy by itself");
+      return notGrouped(site(), "each keeps memory busy by itself");
     }
     int cost = instructions.stream().filter(neighbours::varies).mapToInt(v -> v.op().cost()).sum();
     int bytes = accesses.stream().mapToInt(a -> Math.max(a.bytes(), Integer.BYTES)).sum();
     return cost > MOST_COST_PER_BYTE * bytes
-        ? new Obstacle(site(), "they wait for arithmetic, not for memory")
+        ? notGrouped(site(), "they wait for arithmetic, not for memory")
         : null;
+  }
+
+  private static Remark notGrouped(Site site, String reason) {
+    return new Remark(site, "threads are not grouped: " + reason);
   }
 
   /**

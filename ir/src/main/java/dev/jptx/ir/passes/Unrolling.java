@@ -7,8 +7,6 @@ import dev.jptx.ir.Exit;
 import dev.jptx.ir.Inline;
 import dev.jptx.ir.Kernel;
 import dev.jptx.ir.Op;
-import dev.jptx.ir.Range;
-import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Divergence;
@@ -39,28 +37,18 @@ final class Unrolling {
   /** A short run of a body with one load would have too little in flight. */
   private static final int LARGEST_AROUND_ONE_LOAD = 40;
 
-  /** A step of up to so many bits below its type's width can be multiplied by a run's length. */
-  private static final int STEP_HEADROOM = 6;
-
   private final Variant variant;
   private final Kernel kernel;
   private final Builder out;
-  private final Loops loops;
+  private final CountingLoop counting;
   private final WhileLoop loop;
-  private final Value counter;
-  private final Value step;
-  private final Value bound;
 
-  private Unrolling(
-      Variant variant, Loops loops, WhileLoop loop, Value counter, Value step, Value bound) {
+  private Unrolling(Variant variant, CountingLoop counting) {
     this.variant = variant;
     this.kernel = variant.kernel();
     this.out = new Builder(kernel);
-    this.loops = loops;
-    this.loop = loop;
-    this.counter = counter;
-    this.step = step;
-    this.bound = bound;
+    this.counting = counting;
+    this.loop = counting.loop();
   }
 
   static void run(Variant variant) {
@@ -88,20 +76,9 @@ final class Unrolling {
     Loops loops = new Loops(flow);
     List<Unrolling> all = new ArrayList<>();
     for (WhileLoop loop : WhileLoop.findAll(loops, new Dominators(flow))) {
-      Value test = loop.test().condition();
-      if (!test.is(Op.LT) || !canUnroll(loop)) {
-        continue;
-      }
-      // The loop goes on while counter < bound, or while !(bound < counter).
-      Value counter = test.operand(loop.staysIf() ? 0 : 1);
-      Value bound = test.operand(loop.staysIf() ? 1 : 0);
-      int index = loop.header().parameters().indexOf(counter);
-      Value next = index < 0 ? counter : loop.latch().jumpArguments().get(index);
-      if (next.is(Op.ADD) && next.operands().contains(counter)) {
-        Value step = next.operand(1 - next.operands().indexOf(counter));
-        if (!loops.defines(loop.loop(), step) && !loops.defines(loop.loop(), bound)) {
-          all.add(new Unrolling(variant, loops, loop, counter, step, bound));
-        }
+      CountingLoop counting = CountingLoop.of(loop, loops);
+      if (counting != null && canUnroll(loop)) {
+        all.add(new Unrolling(variant, counting));
       }
     }
     return all;
@@ -132,7 +109,7 @@ final class Unrolling {
     // A short inner loop, such as a filter's row, would make all its trips one by one.
     if (preheader != loop.loop().preheader()
         && loads() > 0
-        && loops.around(loop.loop().preheader()) != null
+        && counting.isNested()
         && !divergence.differs(loop.test().condition())) {
       Block plain = kernel.newBlockLike(loop.header());
       plain.exitBy(new Exit.Jump(loop.header(), plain.parameters()));
@@ -153,7 +130,7 @@ final class Unrolling {
       return loop.cost() > LARGEST_FOR_SHORT_RUN ? List.of() : List.of(SHORT_RUN);
     }
     // A bound from data differs between lanes, and a warp pays for each run that any lane makes.
-    return bound.is(Op.LOAD)
+    return counting.bound().is(Op.LOAD)
         ? List.of(LONG_RUN, LONG_RUN / 2, SHORT_RUN)
         : List.of(LONG_RUN, SHORT_RUN);
   }
@@ -167,7 +144,7 @@ final class Unrolling {
     Block body = kernel.newBlock();
     Block tooFewLeft = kernel.newBlock();
     Block rest = kernel.newBlock();
-    Value first = header.parameters().get(counterIndex());
+    Value first = header.parameters().get(counting.counterIndex());
 
     List<Value> arguments = new ArrayList<>(header.parameters());
     if (loop.body().size() > 1) {
@@ -179,10 +156,10 @@ final class Unrolling {
 
     out.enter(preheader);
     out.at(loop.test().site());
-    Value limit = limit(trips);
+    Value limit = counting.limit(out, trips);
     out.jump(header, preheader.jumpArguments());
     out.enter(header);
-    Value fits = out.emit(hasCounterChecks() ? Op.ULT : Op.LT, first, limit);
+    Value fits = counting.isBelow(out, first, limit);
     header.exitBy(new Exit.Branch(fits, body, tooFewLeft, loop.test().site()));
     tooFewLeft.exitBy(new Exit.Jump(rest, List.of()));
     rest.exitBy(new Exit.Jump(loop.header(), header.parameters()));
@@ -196,11 +173,12 @@ final class Unrolling {
    * Leaves in {@code arguments} what the trip after these would get. False if it cannot be done.
    */
   private boolean copyInStages(int trips, List<Value> arguments, Block body, Block fallback) {
-    Value first = arguments.get(counterIndex());
+    Value first = arguments.get(counting.counterIndex());
     List<List<Value>> copies = new ArrayList<>();
     for (int trip = 1; trip <= trips; trip++) {
       out.enter(kernel.newBlock());
-      Copier copier = new Copier(out, value -> isCounterCheck(value) ? out.truth(true) : null);
+      Copier copier =
+          new Copier(out, value -> counting.isCounterCheck(value) ? out.truth(true) : null);
       copier.bind(loop.header().parameters(), arguments);
       copier.copy(loop.instructions());
       advance(arguments, copier.get(loop.latch().jumpArguments()), first, trip);
@@ -212,7 +190,7 @@ final class Unrolling {
 
   /** Likewise, for a body that branches. */
   private void copyInOrder(int trips, List<Value> arguments, Block body) {
-    Value first = arguments.get(counterIndex());
+    Value first = arguments.get(counting.counterIndex());
     out.enter(body);
     for (int trip = 1; trip <= trips; trip++) {
       Copier copier = new Copier(out);
@@ -228,43 +206,7 @@ final class Unrolling {
 
   private void advance(List<Value> arguments, List<Value> passed, Value first, int trips) {
     Collections.copy(arguments, passed);
-    arguments.set(counterIndex(), out.emit(Op.ADD, first, out.emit(Op.MUL, step, trips)));
-  }
-
-  private int counterIndex() {
-    return loop.header().parameters().indexOf(counter);
-  }
-
-  /** A check of the counter itself against a length costs nothing: it only lowers the limit. */
-  private boolean isCounterCheck(Value value) {
-    return value.is(Op.CHECK)
-        && value.operand(0).is(Op.ULT)
-        && value.operand(0).operand(0) == counter
-        && !loops.defines(loop.loop(), value.operand(0).operand(1));
-  }
-
-  private boolean hasCounterChecks() {
-    return loop.instructions().stream().anyMatch(this::isCounterCheck);
-  }
-
-  /** While the counter is below this, so many more trips are sure to come, with no wrap-around. */
-  private Value limit(int trips) {
-    Type type = counter.type();
-    Value span = out.emit(Op.MUL, step, trips - 1L);
-    Value least = out.constant(type, Range.of(type).min());
-    Value limit = lessSpan(bound, out.emit(Op.ADD, span, loop.staysIf() ? 0 : -1), least);
-    for (Value check : loop.instructions()) {
-      if (isCounterCheck(check)) {
-        limit = out.emit(Op.MIN, limit, lessSpan(check.operand(0).operand(1), span, least));
-      }
-    }
-    Value usable =
-        out.emit(Op.ULT, out.emit(Op.ADD, step, -1), 1L << (type.width() - STEP_HEADROOM));
-    limit = out.emit(Op.SELECT, usable, limit, least);
-    return hasCounterChecks() ? out.emit(Op.MAX, limit, 0) : limit;
-  }
-
-  private Value lessSpan(Value end, Value span, Value least) {
-    return out.emit(Op.SUB, out.emit(Op.MAX, end, out.emit(Op.ADD, least, span)), span);
+    arguments.set(
+        counting.counterIndex(), out.emit(Op.ADD, first, out.emit(Op.MUL, counting.step(), trips)));
   }
 }

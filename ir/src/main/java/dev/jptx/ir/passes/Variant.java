@@ -17,7 +17,7 @@ public final class Variant {
   private final String name;
   private final Preconditions preconditions;
   private final Set<Remark> remarks = new LinkedHashSet<>();
-  private Kernel kernel;
+  private final Kernel kernel;
   private Aliasing aliasing = Aliasing.UNKNOWN;
   private int idsPerThread = 1;
   private boolean improved;
@@ -36,7 +36,19 @@ public final class Variant {
   Variant copy(String newName) {
     Kernel copy = kernel.emptyTwin();
     new Copier(new Builder(copy)).copyRegion(new ControlFlow(kernel).blocks());
-    Variant variant = new Variant(newName, copy, preconditions.copy());
+    return with(newName, copy);
+  }
+
+  /** The variant whose code does the work of so many ids in each thread. */
+  Variant coarsened(String newName, Kernel coarse, int ids) {
+    Variant variant = with(newName, coarse);
+    variant.idsPerThread = ids;
+    variant.improve();
+    return variant;
+  }
+
+  private Variant with(String newName, Kernel code) {
+    Variant variant = new Variant(newName, code, preconditions.copy());
     variant.remarks.addAll(remarks);
     variant.aliasing = aliasing;
     variant.improved = improved;
@@ -77,17 +89,15 @@ public final class Variant {
   }
 
   void remark(Site site, String text) {
-    remarks.add(new Remark(site, text));
+    remark(new Remark(site, text));
+  }
+
+  void remark(Remark remark) {
+    remarks.add(remark);
   }
 
   void assume(Aliasing promised) {
     aliasing = promised;
-  }
-
-  void coarsenTo(Kernel coarse, int ids) {
-    kernel = coarse;
-    idsPerThread = ids;
-    improve();
   }
 
   /** Notes a gain that the variant it was copied from cannot have. */

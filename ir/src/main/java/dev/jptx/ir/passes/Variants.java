@@ -80,13 +80,14 @@ public final class Variants {
     Variant wide = fast.copy(extend(base, "wide"));
     run(wide, WIDE);
     Coarsening coarsening = new Coarsening(wide);
-    if (coarsening.pays(fast)) {
-      Variant grouped = coarsening.hasLoops() ? wide.copy(extend(base, "grouped_wide")) : wide;
-      coarsening.applyTo(grouped, wide);
-      addWide(grouped);
-    }
-    if (wide.idsPerThread() == 1) {
+    if (!coarsening.pays()) {
+      coarsening.obstacle().ifPresent(fast::remark);
       addWide(wide);
+    } else if (coarsening.hasLoops()) {
+      addWide(coarsening.grouped(extend(base, "grouped_wide")));
+      addWide(wide); // A loop gains from it even in a grid that is too small for groups.
+    } else {
+      addWide(coarsening.grouped(wide.name()));
     }
     run(fast, UNROLL);
     finish(fast, LOWER);

@@ -1,0 +1,85 @@
+package dev.jptx.ir.passes;
+
+import dev.jptx.ir.Builder;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Range;
+import dev.jptx.ir.Type;
+import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.Loops;
+import dev.jptx.ir.analysis.WhileLoop;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A loop that adds a step to its counter until that passes a bound. Step and bound are the same in
+ * every trip, so code in front of the loop can tell how many trips are sure to come.
+ */
+record CountingLoop(Loops loops, WhileLoop loop, Value counter, Value step, Value bound) {
+  /** A step of up to so many bits below its type's width can be multiplied by a run's length. */
+  private static final int STEP_HEADROOM = 6;
+
+  /** Null if the loop does not count. */
+  static @Nullable CountingLoop of(WhileLoop loop, Loops loops) {
+    Value test = loop.test().condition();
+    if (!test.is(Op.LT)) {
+      return null;
+    }
+    // The loop goes on while counter < bound, or while !(bound < counter).
+    Value counter = test.operand(loop.staysIf() ? 0 : 1);
+    Value bound = test.operand(loop.staysIf() ? 1 : 0);
+    int index = loop.header().parameters().indexOf(counter);
+    Value next = index < 0 ? counter : loop.latch().jumpArguments().get(index);
+    if (!next.is(Op.ADD) || !next.operands().contains(counter)) {
+      return null;
+    }
+    Value step = next.operand(1 - next.operands().indexOf(counter));
+    return loops.defines(loop.loop(), step) || loops.defines(loop.loop(), bound)
+        ? null
+        : new CountingLoop(loops, loop, counter, step, bound);
+  }
+
+  /** The counter's place among the header's parameters. */
+  int counterIndex() {
+    return loop.header().parameters().indexOf(counter);
+  }
+
+  boolean isNested() {
+    return loops.around(loop.loop().preheader()) != null;
+  }
+
+  /** A check of the counter itself against a length costs nothing: it only lowers the limit. */
+  boolean isCounterCheck(Value value) {
+    return value.is(Op.CHECK)
+        && value.operand(0).is(Op.ULT)
+        && value.operand(0).operand(0) == counter
+        && !loops.defines(loop.loop(), value.operand(0).operand(1));
+  }
+
+  private List<Value> counterChecks() {
+    return loop.instructions().stream().filter(this::isCounterCheck).toList();
+  }
+
+  /** While the counter is below this, so many more trips are sure to come, with no wrap-around. */
+  Value limit(Builder out, int trips) {
+    Type type = counter.type();
+    Value span = out.emit(Op.MUL, step, trips - 1L);
+    Value least = out.constant(type, Range.of(type).min());
+    Value limit = lessSpan(out, bound, out.emit(Op.ADD, span, loop.staysIf() ? 0 : -1), least);
+    for (Value check : counterChecks()) {
+      limit = out.emit(Op.MIN, limit, lessSpan(out, check.operand(0).operand(1), span, least));
+    }
+    Value usable =
+        out.emit(Op.ULT, out.emit(Op.ADD, step, -1), 1L << (type.width() - STEP_HEADROOM));
+    limit = out.emit(Op.SELECT, usable, limit, least);
+    return counterChecks().isEmpty() ? limit : out.emit(Op.MAX, limit, 0);
+  }
+
+  /** A counter that is checked must not be negative either. */
+  Value isBelow(Builder out, Value count, Value limit) {
+    return out.emit(counterChecks().isEmpty() ? Op.LT : Op.ULT, count, limit);
+  }
+
+  private static Value lessSpan(Builder out, Value end, Value span, Value least) {
+    return out.emit(Op.SUB, out.emit(Op.MAX, end, out.emit(Op.ADD, least, span)), span);
+  }
+}
