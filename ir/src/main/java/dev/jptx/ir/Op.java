@@ -10,7 +10,6 @@ import static dev.jptx.ir.Meaning.unsigned;
 import static dev.jptx.ir.Signature.FLOAT;
 import static dev.jptx.ir.Signature.INTEGER;
 import static dev.jptx.ir.Signature.LOGICAL;
-import static dev.jptx.ir.Signature.NUMBER;
 import static dev.jptx.ir.Signature.allocates;
 import static dev.jptx.ir.Signature.gets;
 import static dev.jptx.ir.Signature.only;
@@ -111,8 +110,8 @@ public enum Op {
   SEXT16(takes(1, only(I32)), (t, x) -> (short) x[0]),
   TO_I32(takes(1, FLOAT).gives(I32), (t, x) -> (int) t.decode(x[0])),
   TO_I64(takes(1, FLOAT).gives(I64), (t, x) -> (long) t.decode(x[0])),
-  TO_F32(takes(1, NUMBER).gives(F32), Meaning::toFloat),
-  TO_F64(takes(1, NUMBER).gives(F64), Meaning::toDouble),
+  TO_F32(takes(1, INTEGER.or(only(F64))).gives(F32), Meaning::toFloat),
+  TO_F64(takes(1, INTEGER.or(only(F32))).gives(F64), Meaning::toDouble),
   BITCAST(Signature::bitcast, (t, x) -> x[0]),
   /** The low bytes of two values, side by side. What lies above them is not to be used. */
   PACK8(takes(2, only(I32)), signed((a, b) -> (a & 0xff) | (b << 8))),

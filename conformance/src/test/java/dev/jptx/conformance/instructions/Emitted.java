@@ -106,9 +106,7 @@ final class Emitted {
     List<Value> operands =
         types.stream().map(type -> kernel.addParameter(kernel.entry(), type)).toList();
     try {
-      Type type = op.resultType(Aux.NONE, operands);
-      boolean convertsToItself = (op == Op.TO_F32 || op == Op.TO_F64) && type == types.get(0);
-      if (type == Type.VOID || convertsToItself) {
+      if (op.resultType(Aux.NONE, operands) == Type.VOID) {
         return Stream.of();
       }
     } catch (InvalidIrException illTyped) {

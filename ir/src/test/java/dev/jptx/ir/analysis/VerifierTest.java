@@ -21,6 +21,8 @@ class VerifierTest {
           """
           v1 = add v0, 1L                                                 | add does not take [i32, i64]
           v1 = fadd v0, v0                                                | fadd does not take
+          v1 = to_f32 v0 / v2 = to_f32 v1                                 | does not take [f32]
+          v1 = to_f64 v0 / v2 = to_f64 v1                                 | does not take [f64]
           v1 = shl v0, 1L                                                 | shl does not take
           v1 = offset global#0, v0                                        | offset does not take
           store s64 global#0, v0                                          | store does not take
