@@ -5,6 +5,7 @@ import dev.jptx.ir.launch.Formula.Operator;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -17,9 +18,12 @@ public final class Preconditions {
   /** Of requirements that differ only in a constant, the strictest is enough. */
   private record Family(Formula smaller, Formula larger) {}
 
+  private record Multiple(String reason, int powerOfTwo) {}
+
   private final Formulas formulas;
   private final Map<Family, Requirement> requirements = new LinkedHashMap<>();
   private final Set<String> reasons = new LinkedHashSet<>();
+  private final Map<Formula, Multiple> multiples = new HashMap<>();
 
   /** Here {@code block} is the kernel's fixed block, or empty. */
   public Preconditions(List<Integer> block) {
@@ -30,6 +34,7 @@ public final class Preconditions {
     formulas = other.formulas;
     requirements.putAll(other.requirements);
     reasons.addAll(other.reasons);
+    multiples.putAll(other.multiples);
   }
 
   public Preconditions copy() {
@@ -87,7 +92,16 @@ public final class Preconditions {
     require(reason, List.of(new Requirement(smaller, larger)));
   }
 
+  /** A multiple of 16 is one of 8, which then goes without saying. */
   public void requireMultiple(String reason, Formula number, int powerOfTwo) {
+    Multiple earlier = multiples.get(number);
+    if (earlier != null) {
+      if (earlier.powerOfTwo >= powerOfTwo) {
+        return;
+      }
+      reasons.remove(earlier.reason);
+    }
+    multiples.put(number, new Multiple(reason, powerOfTwo));
     requireAtMost(reason, formulas.apply(Operator.AND, number, powerOfTwo - 1L), formulas.of(0));
   }
 
