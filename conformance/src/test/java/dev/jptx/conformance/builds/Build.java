@@ -14,6 +14,7 @@ import java.io.StringWriter;
 import java.net.URISyntaxException;
 import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -36,6 +37,26 @@ record Build(Path root) {
     arguments.addAll(List.of("-cp", classes() + File.pathSeparator + locationOf(Device.class)));
     arguments.addAll(List.of("-processorpath", System.getProperty("java.class.path")));
     arguments.addAll(List.of("-processor", KernelProcessor.class.getName(), path.toString()));
+    run("javac", arguments.toArray(String[]::new));
+    return this;
+  }
+
+  /** Takes PTX, metadata and launchers as an earlier build left them in the folder. */
+  Build restore(Path folder) throws Exception {
+    Files.createDirectories(classes());
+    List<String> arguments =
+        new ArrayList<>(List.of("-proc:none", "-Xplugin:jptx off", "--release", "17"));
+    arguments.addAll(
+        List.of("-d", classes().toString(), "-cp", locationOf(Device.class).toString()));
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder)) {
+      for (Path file : files) {
+        if (file.toString().endsWith(".java")) {
+          arguments.add(file.toString());
+        } else {
+          Files.copy(file, classes().resolve(file.getFileName()));
+        }
+      }
+    }
     run("javac", arguments.toArray(String[]::new));
     return this;
   }

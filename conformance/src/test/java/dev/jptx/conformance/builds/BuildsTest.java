@@ -112,6 +112,13 @@ class BuildsTest {
     assertThat(home).isEmptyDirectory();
   }
 
+  /** Users' jars hold such files, so these must never be generated again. */
+  @Test
+  void filesOfTheFirstFormatStillRun() throws Exception {
+    Path stored = Path.of(BuildsTest.class.getResource("format1").toURI());
+    new Build(folder).restore(stored).assertRunsAlike("Program");
+  }
+
   /** Each switch has keys that share an arm, and in the dense ones a gap at every fifth key. */
   @Test
   void switchesOfEverySizeUpToFortyArms() throws Exception {
