@@ -31,6 +31,7 @@ import dev.jptx.Kernel;
 import dev.jptx.conformance.DeviceKind;
 import dev.jptx.conformance.OnEveryDevice;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -237,5 +238,27 @@ class LaunchTest extends OnEveryDevice<LaunchTestLauncher> {
 
   private static int[] multiples(int factor, int count) {
     return IntStream.range(0, count).map(i -> factor * i).toArray();
+  }
+
+  @Kernel
+  static void swapBytes(byte[] a, byte[] b) {
+    int i = globalIdX();
+    byte first = a[i];
+    a[i] = b[i];
+    b[i] = first;
+  }
+
+  /** Small Java arrays travel side by side in one buffer. */
+  @Test
+  void shortArraysOfEveryLengthStayApart() {
+    for (int n = 1; n <= 33; n++) {
+      byte[] a = new byte[n];
+      byte[] b = new byte[n];
+      Arrays.fill(a, (byte) 1);
+      Arrays.fill(b, (byte) 2);
+      kernels.swapBytes(threads(n), a, b);
+      assertThat(a).containsOnly(2);
+      assertThat(b).containsOnly(1);
+    }
   }
 }

@@ -76,11 +76,21 @@ class BoundsTest extends Sweep<BoundsTestLauncher> {
     }
   }
 
+  @Kernel
+  static void ifDifferenceBelow(int x, int y, int[] a) {
+    for (int i = 0; i < (x & 15); i++) {
+      if (i - y < a.length) {
+        a[i]++;
+      }
+    }
+  }
+
   @Test
   void guardsOnAnExpressionThatMayWrap() {
     assertAllEndAlike(6, BoundsTestLauncher::ifMultipleBelow);
     assertAllEndAlike(6, BoundsTestLauncher::ifMultipleAbove);
     assertAllEndAlike(6, BoundsTestLauncher::ifSumBelow);
+    assertAllEndAlike(6, BoundsTestLauncher::ifDifferenceBelow);
   }
 
   @Kernel

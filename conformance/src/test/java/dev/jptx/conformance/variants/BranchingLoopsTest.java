@@ -1,7 +1,10 @@
 package dev.jptx.conformance.variants;
 
 import static dev.jptx.Gpu.globalIdX;
+import static java.lang.Integer.MAX_VALUE;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jptx.ByteArray;
 import dev.jptx.IntArray;
 import dev.jptx.Kernel;
 import org.junit.jupiter.api.Test;
@@ -55,5 +58,25 @@ class BranchingLoopsTest extends AtEveryEntry<BranchingLoopsTestLauncher> {
             return out.toArray();
           });
     }
+  }
+
+  @Kernel
+  static void behind(int start, int count, int skip, ByteArray in, int[] out) {
+    int sum = 0;
+    for (int k = 0; k < count; k++) {
+      if (k != skip) {
+        sum = 10 * sum + in.get(start + k - 9);
+      }
+    }
+    out[0] = sum;
+  }
+
+  @Test
+  void anIndexWrapsOnItsWayToTheLastElements() {
+    ByteArray in = huge(device::bytes, MAX_VALUE);
+    in.slice(MAX_VALUE - 9, 9).copyFrom(new byte[] {1, 2, 3, 4, 5, 6, 7, 8, 9});
+    IntArray out = device.ints(1);
+    kernels.behind(ONE, MAX_VALUE, 9, 2, in, out);
+    assertThat(out.get(0)).isEqualTo(12456789);
   }
 }

@@ -7,6 +7,7 @@ import static dev.jptx.Gpu.globalIdZ;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jptx.FloatArray;
+import dev.jptx.Gpu;
 import dev.jptx.Grid;
 import dev.jptx.HalfArray;
 import dev.jptx.IntArray;
@@ -156,5 +157,35 @@ class GroupShapesTest extends AtEveryEntry<GroupShapesTestLauncher> {
       assertFailsIn(
           WIDE, (on, k) -> k.toHalves(grid, width, on.floats(in), on.halves(new float[in.length])));
     }
+  }
+
+  @Kernel
+  static void plusThreadIdx(int[] out) {
+    out[globalIdX()] += Gpu.threadIdxX();
+  }
+
+  @Kernel
+  static void plusBlockIdx(int[] out) {
+    out[globalIdX()] += Gpu.blockIdxX();
+  }
+
+  @Kernel
+  static void plusGridDim(int[] out) {
+    out[globalIdX()] += Gpu.gridDimX();
+  }
+
+  @Kernel
+  static void plusGlobalSize(int[] out) {
+    out[globalIdX()] += Gpu.globalSizeX();
+  }
+
+  @Test
+  void theGridIsTheOneThatWasAskedFor() {
+    Grid grid = threads(filling());
+    int[] zeros = new int[filling()];
+    assertAgrees(zeros, (k, out) -> k.plusThreadIdx(grid, out));
+    assertAgrees(zeros, (k, out) -> k.plusBlockIdx(grid, out));
+    assertAgrees(zeros, (k, out) -> k.plusGridDim(grid, out));
+    assertAgrees(zeros, (k, out) -> k.plusGlobalSize(grid, out));
   }
 }

@@ -104,6 +104,33 @@ class GroupsTest extends AtEveryEntry<GroupsTestLauncher> {
   }
 
   @Kernel
+  static void storeThenFork(int edge, int[] in, int[] out, int[] also) {
+    int i = globalIdX();
+    int weight = 3;
+    if ((in[i] & 1) != 0) {
+      also[i]++;
+      weight = 5;
+    }
+    if (i >= edge) {
+      weight ^= in[i + 4];
+    }
+    out[i] = weight;
+  }
+
+  @Test
+  void whatAnArmStoredAndChoseOutlastsIt() {
+    int n = filling();
+    assertAgreesIn(
+        WIDE,
+        (on, k) -> {
+          IntArray out = on.ints(n);
+          IntArray also = on.ints(n);
+          k.storeThenFork(threads(n), 130, ints(on, n + 4), out, also);
+          return List.of(out.toArray(), also.toArray());
+        });
+  }
+
+  @Kernel
   static void eitherStore(int n, float[] in, float[] out) {
     int i = globalIdX();
     if (in[i] > 0) {

@@ -1,5 +1,6 @@
 package dev.jptx.conformance.variants;
 
+import dev.jptx.Atomics;
 import dev.jptx.Kernel;
 import java.util.List;
 import java.util.Random;
@@ -226,5 +227,53 @@ class ReorderingTest extends Sweep<ReorderingTestLauncher> {
           k.pack(ONE, 0x8192A3B4, bytes, shorts);
           return List.of(bytes, shorts);
         });
+  }
+
+  @Kernel
+  static void checkAfterDivision(int x, int y, int[] a) {
+    a[0] = (int) (100f / y) + a[x & a[1]];
+  }
+
+  @Kernel
+  static void writesAfterDivision(int x, int y, int[] a) {
+    a[x] = (int) (100f / y);
+    a[0] += a[2];
+  }
+
+  @Kernel
+  static void atomicAfterDivision(int x, int y, int[] a) {
+    Atomics.add(a, x, (int) (100f / y));
+    a[0] += a[2];
+  }
+
+  @Kernel
+  static void vectorAfterDivision(int x, int y, int[] a) {
+    int quotient = (int) (100f / y);
+    for (int i = 0; i < 4; i++) {
+      a[i] = quotient + i;
+    }
+    a[5] = a[x & 3];
+  }
+
+  @Test
+  void aLoadThatMovesBeforeADivisionPassesNoCheckAndNoWrite() {
+    assertAllEndAlike(6, ReorderingTestLauncher::checkAfterDivision);
+    assertAllEndAlike(6, ReorderingTestLauncher::writesAfterDivision);
+    assertAllEndAlike(6, ReorderingTestLauncher::atomicAfterDivision);
+    assertAllEndAlike(6, ReorderingTestLauncher::vectorAfterDivision);
+  }
+
+  @Kernel
+  static void eitherElement(int x, int y, int[] a) {
+    if (x < y) {
+      a[(x & 3) + 1] = 7;
+    } else {
+      a[(x & 3) + 2] = 8;
+    }
+  }
+
+  @Test
+  void storesOfTwoArmsToDifferentPlacesStayApart() {
+    assertAllEndAlike(6, ReorderingTestLauncher::eitherElement);
   }
 }
