@@ -17,6 +17,9 @@ public class Program {
       int[] keys = {3, 0, 2, 1};
       kernels.lookUp(Grid.blocks(2).blockSize(2), line, keys);
       System.out.println(Arrays.toString(keys));
+      int[] many = new int[1001]; // Enough for the simulator to take the wide entry.
+      kernels.number(Grid.covering(many.length), many);
+      System.out.println(Arrays.hashCode(many));
       kernels.show(Grid.blocks(1).blockSize(1), line);
       for (int[] bad : new int[][] {{0, 0, 4, 0}, {0, 0, 0}}) {
         try {

@@ -16,4 +16,12 @@ public class Stored {
   static void show(Line line) {
     System.out.println("scale " + line.scale());
   }
+
+  @Kernel
+  static void number(int[] out) {
+    int i = Gpu.globalIdX();
+    if (i < out.length) {
+      out[i] = i;
+    }
+  }
 }

@@ -28,6 +28,8 @@ public final class StoredLauncher {
 
   private final KernelHandle show;
 
+  private final KernelHandle number;
+
   /**
    * Makes a launcher. Each kernel is loaded at its first launch.
    *
@@ -36,6 +38,7 @@ public final class StoredLauncher {
   public StoredLauncher(Device target) {
     this.lookUp = new Stub(0, "Stored.lookUp", "(LStored$Line;[I)V").on(target);
     this.show = new Stub(1, "Stored.show", "(LStored$Line;)V").on(target);
+    this.number = new Stub(2, "Stored.number", "([I)V").on(target);
   }
 
   /**
@@ -46,6 +49,7 @@ public final class StoredLauncher {
   public StoredLauncher(GpuStream target) {
     this.lookUp = new Stub(0, "Stored.lookUp", "(LStored$Line;[I)V").on(target);
     this.show = new Stub(1, "Stored.show", "(LStored$Line;)V").on(target);
+    this.number = new Stub(2, "Stored.number", "([I)V").on(target);
   }
 
   /**
@@ -75,6 +79,24 @@ public final class StoredLauncher {
     this.show.begin(grid).put(line).launch();
   }
 
+  /**
+   * Queues the kernel and returns at once.
+   *
+   * @param grid the threads that run the kernel
+   */
+  public void number(Grid grid, IntArray out) {
+    this.number.begin(grid).put(out).launch();
+  }
+
+  /**
+   * Copies the Java arrays in, waits for the kernel, and copies them back.
+   *
+   * @param grid the threads that run the kernel
+   */
+  public void number(Grid grid, int[] out) {
+    this.number.begin(grid).put(out).launch();
+  }
+
   private static final class Stub extends KernelStub {
     private final int kernel;
 
@@ -98,6 +120,7 @@ public final class StoredLauncher {
       switch (kernel) {
         case 0: return body0(arguments);
         case 1: return body1(arguments);
+        case 2: return body2(arguments);
         default: throw new AssertionError(kernel);
       }
     }
@@ -119,6 +142,16 @@ public final class StoredLauncher {
         for (int i = 0; i < width; i++) {
           row.enter(i);
           Stored.show(line);
+        }
+      };
+    }
+
+    private static JvmBody body2(JvmArguments arguments) {
+      int[] out = arguments.next(int[].class);
+      return (row, width) -> {
+        for (int i = 0; i < width; i++) {
+          row.enter(i);
+          Stored.number(out);
         }
       };
     }
