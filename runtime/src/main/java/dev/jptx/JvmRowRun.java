@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * has failed.
  */
 final class JvmRowRun extends JvmRun {
-  private static final int BATCHES = 16 * CORES;
+  private static final int BATCHES = 16 * JvmWorkers.CORES;
   private static final int WIDEST_ROW = 1 << 16;
 
   private final int width;

@@ -1,22 +1,13 @@
 package dev.jptx;
 
 import dev.jptx.spi.JvmBody;
-import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.SynchronousQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** One launch on the JVM: its workers, and its first failure. Subclasses share out the grid. */
 abstract sealed class JvmRun permits JvmRowRun, JvmBlockRun {
-  static final int CORES = Runtime.getRuntime().availableProcessors();
-  private static final Executor WORKERS =
-      new ThreadPoolExecutor(
-          0, Integer.MAX_VALUE, 10, TimeUnit.SECONDS, new SynchronousQueue<>(), JvmWorker::new);
-
   record Failure(Dim3 block, Dim3 thread, Throwable cause) {}
 
   final Shape shape;
@@ -40,7 +31,7 @@ abstract sealed class JvmRun permits JvmRowRun, JvmBlockRun {
 
   final @Nullable Failure complete() {
     try {
-      employTeam((int) Math.min(CORES, pieces()));
+      employTeam((int) Math.min(JvmWorkers.CORES, pieces()));
     } finally {
       leave();
       finished.acquireUninterruptibly();
@@ -71,7 +62,7 @@ abstract sealed class JvmRun permits JvmRowRun, JvmBlockRun {
   final void employ(Runnable job) {
     busy.incrementAndGet();
     try {
-      WORKERS.execute(
+      JvmWorkers.execute(
           () -> {
             try {
               JvmWorker.current().serve(this, job);
