@@ -8,13 +8,19 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** {@link Sample} as javac built it, in a loader of its own that can hand out a damaged file. */
 final class Build extends ClassLoader {
   static final String FOLDER = "dev/jptx/conformance/fuzz/";
   static final List<String> KERNELS = List.of("stream", "mixed", "report");
+
+  /** Newer compilers make no {@code Sample$1} for the switch on an enum. */
   static final List<String> CLASSES =
-      List.of("Sample", "Sample$Mode", "Sample$Point", "Sample$Shape", "Sample$Square", "Sample$1");
+      Stream.of(
+              "Sample", "Sample$Mode", "Sample$Point", "Sample$Shape", "Sample$Square", "Sample$1")
+          .filter(name -> Build.class.getResource(name + ".class") != null)
+          .toList();
 
   private Map<String, byte[]> damaged = Map.of();
 
