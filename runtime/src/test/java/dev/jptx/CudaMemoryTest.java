@@ -1,31 +1,15 @@
 package dev.jptx;
 
-import static dev.jptx.CudaTest.assertFails;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jptx.fake.FakeGpu;
 import dev.jptx.fixture.KernelsLauncher;
 import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** When a GPU's memory is reused and freed, through JNA and the test libcuda. */
-class CudaMemoryTest {
-  private static final Grid ONE = Grid.blocks(1);
-
-  private final FakeGpu gpu = new FakeGpu();
-  private final Device device = Device.cuda();
-  private final KernelsLauncher kernels = new KernelsLauncher(device);
-
-  @AfterEach
-  void close() {
-    try (gpu) {
-      device.close();
-    }
-  }
-
+class CudaMemoryTest extends CudaFixture {
   @Test
   void runningOutOfMemoryLeaksNothing() {
     gpu.capacity = 1024;

@@ -23,26 +23,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.logging.Logger;
-import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** What only CUDA does, through JNA and the test libcuda. */
-class CudaTest {
-  private static final Grid ONE = Grid.blocks(1);
-
-  private final FakeGpu gpu = new FakeGpu();
-  private final Device device = Device.cuda();
-  private final KernelsLauncher kernels = new KernelsLauncher(device);
-
-  @AfterEach
-  void close() {
-    try (gpu) {
-      device.close();
-    }
-  }
-
+class CudaTest extends CudaFixture {
   @Test
   void theNameDescribesTheGpu() {
     assertThat(device).hasToString("cuda:0 (Fake GPU, sm_90)");
@@ -317,11 +302,5 @@ class CudaTest {
       assertFails(device::synchronize, "INVALID_VALUE");
     }
     assertThatExceptionOfType(KernelException.class).isThrownBy(device::synchronize);
-  }
-
-  static void assertFails(ThrowingCallable action, String... message) {
-    assertThatExceptionOfType(DeviceException.class)
-        .isThrownBy(action)
-        .withMessageContainingAll(message);
   }
 }

@@ -1,15 +1,13 @@
 package dev.jptx.conformance.language;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jptx.conformance.Javac;
 import dev.jptx.frontend.Problem;
-import dev.jptx.processor.KernelProcessor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URL;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,11 +17,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.tools.Diagnostic;
-import javax.tools.DiagnosticCollector;
-import javax.tools.JavaCompiler;
 import javax.tools.JavaFileObject;
-import javax.tools.StandardJavaFileManager;
-import javax.tools.ToolProvider;
 
 /** Sources compiled while the tests run, by this JDK's javac and the real processor. */
 final class Build implements AutoCloseable {
@@ -34,38 +28,14 @@ final class Build implements AutoCloseable {
 
   /** Takes the text of each class of the unnamed package, by its name. */
   Build(Path folder, Map<String, String> sources) throws IOException {
-    List<Path> files = new ArrayList<>();
-    for (Map.Entry<String, String> source : sources.entrySet()) {
-      files.add(Files.writeString(folder.resolve(source.getKey() + ".java"), source.getValue()));
-    }
-    List<String> options =
-        List.of(
-            "-d",
-            folder.toString(),
-            "-cp",
-            System.getProperty("java.class.path"),
-            "-Xmaxerrs",
-            "100000");
-    JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
-    DiagnosticCollector<JavaFileObject> said = new DiagnosticCollector<>();
-    try (StandardJavaFileManager manager = javac.getStandardFileManager(said, null, UTF_8)) {
-      JavaCompiler.CompilationTask task =
-          javac.getTask(
-              null, manager, said, options, null, manager.getJavaFileObjectsFromPaths(files));
-      task.setProcessors(List.of(new KernelProcessor()));
-      task.call();
-    }
-    said.getDiagnostics().stream()
-        .filter(diagnostic -> diagnostic.getKind() == Diagnostic.Kind.ERROR)
-        .forEach(this::note);
+    Javac.compile(folder, sources).forEach(this::note);
     loader = new URLClassLoader(new URL[] {folder.toUri().toURL()}, Build.class.getClassLoader());
   }
 
   private void note(Diagnostic<? extends JavaFileObject> error) {
     String message = error.getMessage(Locale.ROOT);
     assertThat(CODE.matcher(message).lookingAt()).as("jptx gave the error %s", error).isTrue();
-    String file = Path.of(error.getSource().toUri()).getFileName().toString();
-    errors.computeIfAbsent(file.replace(".java", ""), name -> new ArrayList<>()).add(message);
+    errors.computeIfAbsent(Javac.classOf(error), name -> new ArrayList<>()).add(message);
   }
 
   List<String> errorsIn(String className) {

@@ -1,28 +1,22 @@
 package dev.jptx.conformance.random;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.jptx.processor.KernelProcessor;
+import dev.jptx.conformance.Javac;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javax.tools.Diagnostic;
-import javax.tools.DiagnosticCollector;
-import javax.tools.JavaCompiler;
 import javax.tools.JavaFileObject;
-import javax.tools.StandardJavaFileManager;
-import javax.tools.ToolProvider;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
@@ -41,30 +35,16 @@ final class Batch extends URLClassLoader {
 
   Batch(List<Program> programs) throws IOException {
     this(Files.createTempDirectory("programs"));
-    List<Path> files = new ArrayList<>();
+    Map<String, String> sources = new LinkedHashMap<>();
     for (Program program : programs) {
-      String name = nameOf(files.size());
-      files.add(Files.writeString(folder.resolve(name + ".java"), program.source(name)));
+      String name = nameOf(sources.size());
+      sources.put(name, program.source(name));
     }
-    JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
-    DiagnosticCollector<JavaFileObject> said = new DiagnosticCollector<>();
-    String classPath = System.getProperty("java.class.path");
-    List<String> options = List.of("-d", folder.toString(), "-cp", classPath, "-Xmaxerrs", "9999");
-    try (StandardJavaFileManager manager = javac.getStandardFileManager(said, null, UTF_8)) {
-      JavaCompiler.CompilationTask task =
-          javac.getTask(
-              null, manager, said, options, null, manager.getJavaFileObjectsFromPaths(files));
-      task.setProcessors(List.of(new KernelProcessor()));
-      task.call();
-    }
-    for (Diagnostic<? extends JavaFileObject> error : said.getDiagnostics()) {
-      if (error.getKind() == Diagnostic.Kind.ERROR) {
-        if (!error.getCode().equals("compiler.err.proc.messager")) {
-          throw new IllegalStateException("the grammar gave bad Java: " + error);
-        }
-        String file = Path.of(error.getSource().toUri()).getFileName().toString();
-        errors.putIfAbsent(file.replace(".java", ""), error.getMessage(Locale.ROOT));
+    for (Diagnostic<? extends JavaFileObject> error : Javac.compile(folder, sources)) {
+      if (!error.getCode().equals("compiler.err.proc.messager")) {
+        throw new IllegalStateException("the grammar gave bad Java: " + error);
       }
+      errors.putIfAbsent(Javac.classOf(error), error.getMessage(Locale.ROOT));
     }
   }
 
