@@ -70,12 +70,7 @@ final class ArrayCopy {
 
   private void queueCopy(WorkQueue queue, String direction, Runnable copy) {
     Region region = onDevice.region;
-    Trace.copy(
-        region.backend.name,
-        direction,
-        region.bytes(),
-        true,
-        () -> queue.copy(region, region, copy));
+    queue.tracedCopy(direction, region, region, region, copy);
   }
 
   /** The part of copying back that can fail. It leaves the Java array alone. */

@@ -62,14 +62,7 @@ public final class GpuStream implements LaunchTarget, AutoCloseable {
 
   private void queueCopy(
       String direction, Region source, Region target, Region array, Runnable copy) {
-    run(
-        () ->
-            Trace.copy(
-                backend.name,
-                direction,
-                array.bytes(),
-                true,
-                () -> queue.copy(source, target, copy)));
+    run(() -> queue.tracedCopy(direction, source, target, array, copy));
   }
 
   /** Marks the point that this stream has reached once the work queued so far is done. */

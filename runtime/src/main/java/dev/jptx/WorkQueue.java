@@ -1,6 +1,7 @@
 package dev.jptx;
 
 import dev.jptx.driver.Event;
+import dev.jptx.jfr.Trace;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
@@ -135,6 +136,12 @@ class WorkQueue {
             copy.run();
           }
         });
+  }
+
+  /** A {@link #copy} of that array, which the flight recorder hears of. */
+  final void tracedCopy(
+      String direction, Region source, Region target, Region array, Runnable copy) {
+    Trace.copy(backend.name, direction, array.bytes(), true, () -> copy(source, target, copy));
   }
 
   final boolean isHeld() {
