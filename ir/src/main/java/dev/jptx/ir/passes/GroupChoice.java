@@ -213,7 +213,7 @@ final class GroupChoice {
         .anyMatch(other -> atFirstId.asMultiple(other.address(), toLowest, bytes) != null);
   }
 
-  /** A window that slides merges too, once its loop is unrolled, which takes a straight body. */
+  /** A window that slides merges too once its loop is unrolled, if the body has no branch. */
   private boolean gainsInLoop(Access access, Group group) {
     Loops.Loop loop = loops.around(access.block);
     if (loop == null || !group.adjacent() || !isDense(access)) {
