@@ -241,6 +241,41 @@ CUresult cuMemcpyPeerAsync(CUdeviceptr target, CUcontext to, CUdeviceptr source,
   return IN_CONTEXT(target, source, bytes, ADDRESS(stream), to - primary, from - primary);
 }
 
+CUresult cuTensorMapEncodeTiled(CUtensorMap *map, CUtensorMapDataType type, cuuint32_t rank,
+                                void *address, const cuuint64_t *extents, const cuuint64_t *strides,
+                                const cuuint32_t *box, const cuuint32_t *elementStrides,
+                                CUtensorMapInterleave interleave, CUtensorMapSwizzle swizzle,
+                                CUtensorMapL2promotion promotion, CUtensorMapFloatOOBfill fill) {
+#define TYPE(name, bytes) [CU_TENSOR_MAP_DATA_TYPE_##name] = {#name, bytes}
+  static const struct {
+    const char *name;
+    unsigned int bytes;
+  } types[] = {TYPE(UINT8, 1),   TYPE(UINT16, 2),  TYPE(UINT32, 4),  TYPE(INT32, 4),
+               TYPE(UINT64, 8),  TYPE(INT64, 8),   TYPE(FLOAT16, 2), TYPE(FLOAT32, 4),
+               TYPE(FLOAT64, 8), TYPE(BFLOAT16, 2)};
+  static const unsigned int spans[] = {[CU_TENSOR_MAP_SWIZZLE_32B] = 32,
+                                       [CU_TENSOR_MAP_SWIZZLE_64B] = 64,
+                                       [CU_TENSOR_MAP_SWIZZLE_128B] = 128};
+  REQUIRE(!isLive(current) || capabilities[current - primary] >= 90, NOT_SUPPORTED);
+  REQUIRE(type <= CU_TENSOR_MAP_DATA_TYPE_BFLOAT16, NOT_SUPPORTED);
+  REQUIRE(swizzle <= CU_TENSOR_MAP_SWIZZLE_128B, NOT_SUPPORTED);
+  REQUIRE(interleave == CU_TENSOR_MAP_INTERLEAVE_NONE, NOT_SUPPORTED);
+  REQUIRE(fill == CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE, NOT_SUPPORTED);
+  REQUIRE(promotion <= CU_TENSOR_MAP_L2_PROMOTION_L2_256B, INVALID_VALUE);
+  REQUIRE(ADDRESS(map) % 64 == 0 && ADDRESS(address) % 16 == 0, INVALID_VALUE);
+  REQUIRE(rank >= 1 && rank <= 5 && strides != NULL, INVALID_VALUE);
+  for (unsigned int i = 0; i < rank; i++) {
+    REQUIRE(extents[i] >= 1 && extents[i] <= 1ull << 32, INVALID_VALUE);
+    REQUIRE(i == 0 || (strides[i - 1] % 16 == 0 && strides[i - 1] < 1ull << 40), INVALID_VALUE);
+    REQUIRE(box[i] >= 1 && box[i] <= 256, INVALID_VALUE);
+    REQUIRE(elementStrides[i] == 1, NOT_SUPPORTED);
+  }
+  unsigned int rowBytes = box[0] * types[type].bytes;
+  REQUIRE(rowBytes % 16 == 0 && (spans[swizzle] == 0 || rowBytes <= spans[swizzle]), INVALID_VALUE);
+  return IN_CONTEXT(ADDRESS(map), ADDRESS(types[type].name), rank, ADDRESS(address),
+                    ADDRESS(extents), ADDRESS(strides), ADDRESS(box), spans[swizzle]);
+}
+
 CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned int count,
                             CUjit_option *options, void **values) {
   void *log = NULL, *logBytes = NULL;

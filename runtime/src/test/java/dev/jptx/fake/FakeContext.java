@@ -11,8 +11,10 @@ import dev.jptx.simulator.PtxException;
 import dev.jptx.simulator.PtxModule;
 import dev.jptx.simulator.SimulationException;
 import dev.jptx.simulator.Simulator;
+import dev.jptx.simulator.TiledTensor;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -247,6 +249,7 @@ final class FakeContext {
         functions.values().removeIf(function -> function.code.equals(code));
         simulator.unload(code.module());
       }
+      case "cuTensorMapEncodeTiled" -> encodeTensorMap(in);
       case "cuFuncGetAttribute" -> {
         int staticShared = functions.get(in.at(2)).staticShared;
         in.pointer(0).setInt(0, in.at(1) != 0 ? staticShared : gpu.mostThreads);
@@ -279,6 +282,20 @@ final class FakeContext {
             .mapToLong(parameter -> parameters.getLong(parameter.offset()))
             .toArray();
     stream(in.at(10)).add(() -> run(function.entry, grid, block, shared, parameters), addresses);
+  }
+
+  private void encodeTensorMap(Words in) {
+    int rank = (int) in.at(2);
+    within(allocations, in.at(3), 1);
+    TiledTensor tensor =
+        new TiledTensor(
+            TiledTensor.Type.valueOf(in.pointer(1).getString(0)),
+            in.at(3),
+            Arrays.stream(in.pointer(4).getLongArray(0, rank)).boxed().toList(),
+            Arrays.stream(in.pointer(5).getLongArray(0, rank - 1)).boxed().toList(),
+            Arrays.stream(in.pointer(6).getIntArray(0, rank)).boxed().toList(),
+            (int) in.at(7));
+    in.pointer(0).write(0, tensor.encode(), 0, TiledTensor.MAP_BYTES);
   }
 
   private void run(Entry entry, Dim3 grid, Dim3 block, int shared, ByteBuffer parameters) {

@@ -1,6 +1,7 @@
 package dev.jptx.runtime.driver;
 
 import dev.jptx.GpuInfo;
+import dev.jptx.simulator.TiledTensor;
 import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Optional;
@@ -131,6 +132,11 @@ final class CudaDriver implements Driver {
   @Override
   public Stream newStream() {
     return new CudaStream(context, context.newStream(), timers, probes);
+  }
+
+  @Override
+  public byte[] encodeTensorMap(TiledTensor tensor) {
+    return CudaTensorMaps.encode(context, tensor);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.jptx.runtime.driver;
 
 import dev.jptx.GpuInfo;
+import dev.jptx.simulator.TiledTensor;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 
@@ -57,6 +58,12 @@ public interface Driver {
 
   /** A stream that lasts until the driver is closed. */
   Stream newStream();
+
+  /**
+   * The opaque tensor map that this device's bulk copies take, of {@link TiledTensor#MAP_BYTES}
+   * bytes. A GPU must be of sm_90 or later.
+   */
+  byte[] encodeTensorMap(TiledTensor tensor);
 
   /** Loads PTX. Invalid text is an {@link IllegalArgumentException}. */
   Code load(String ptx);

@@ -40,6 +40,13 @@ final class LibCuda {
   static final int FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0;
   static final int FUNC_ATTRIBUTE_SHARED_SIZE_BYTES = 1;
   static final int FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES = 8;
+  static final int TENSOR_MAP_INTERLEAVE_NONE = 0;
+  static final int TENSOR_MAP_SWIZZLE_NONE = 0;
+  static final int TENSOR_MAP_SWIZZLE_32B = 1;
+  static final int TENSOR_MAP_SWIZZLE_64B = 2;
+  static final int TENSOR_MAP_SWIZZLE_128B = 3;
+  static final int TENSOR_MAP_L2_PROMOTION_L2_128B = 2;
+  static final int TENSOR_MAP_FLOAT_OOB_FILL_NONE = 0;
   static final int JIT_ERROR_LOG_BUFFER = 5;
   static final int JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6;
   static final long LAUNCH_PARAM_END = 0;
@@ -125,6 +132,20 @@ final class LibCuda {
 
   static native int cuMemcpyPeerAsync(
       long target, long targetContext, long source, long sourceContext, long bytes, long stream);
+
+  static native int cuTensorMapEncodeTiled(
+      long tensorMap,
+      int dataType,
+      int rank,
+      long address,
+      long[] extents,
+      long[] strides,
+      int[] box,
+      int[] elementStrides,
+      int interleave,
+      int swizzle,
+      int l2Promotion,
+      int outOfBoundsFill);
 
   static native int cuModuleLoadDataEx(
       long[] module, byte[] image, int optionCount, int[] options, long[] optionValues);

@@ -8,6 +8,7 @@ import dev.jptx.simulator.PtxException;
 import dev.jptx.simulator.PtxModule;
 import dev.jptx.simulator.SimulationException;
 import dev.jptx.simulator.Simulator;
+import dev.jptx.simulator.TiledTensor;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -129,6 +130,11 @@ public final class SimulatorDriver implements Driver {
   @Override
   public Stream newStream() {
     return new SimulatedStream();
+  }
+
+  @Override
+  public byte[] encodeTensorMap(TiledTensor tensor) {
+    return tensor.encode();
   }
 
   @Override

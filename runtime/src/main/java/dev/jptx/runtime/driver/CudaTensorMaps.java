@@ -1,0 +1,48 @@
+package dev.jptx.runtime.driver;
+
+import com.sun.jna.Memory;
+import com.sun.jna.Pointer;
+import dev.jptx.simulator.TiledTensor;
+import java.util.Arrays;
+
+/** Has the NVIDIA driver encode tensor maps. */
+final class CudaTensorMaps {
+  private CudaTensorMaps() {}
+
+  @SuppressWarnings("EnumOrdinal") // The types are declared in the header's order.
+  static byte[] encode(Context context, TiledTensor tensor) {
+    int rank = tensor.extents().size();
+    int[] everyElement = new int[rank];
+    Arrays.fill(everyElement, 1);
+    long[] strides = tensor.strides().stream().mapToLong(Long::longValue).toArray();
+    try (Memory room = new Memory(2 * TiledTensor.MAP_BYTES)) {
+      long padding = Math.floorMod(-Pointer.nativeValue(room), TiledTensor.MAP_BYTES);
+      context.enter();
+      Context.check(
+          "cuTensorMapEncodeTiled",
+          LibCuda.cuTensorMapEncodeTiled(
+              Pointer.nativeValue(room) + padding,
+              tensor.type().ordinal(),
+              rank,
+              tensor.address(),
+              tensor.extents().stream().mapToLong(Long::longValue).toArray(),
+              Arrays.copyOf(strides, rank), // Never empty, so never a null pointer.
+              tensor.box().stream().mapToInt(Integer::intValue).toArray(),
+              everyElement,
+              LibCuda.TENSOR_MAP_INTERLEAVE_NONE,
+              swizzle(tensor.swizzleBytes()),
+              LibCuda.TENSOR_MAP_L2_PROMOTION_L2_128B,
+              LibCuda.TENSOR_MAP_FLOAT_OOB_FILL_NONE));
+      return room.getByteArray(padding, TiledTensor.MAP_BYTES);
+    }
+  }
+
+  private static int swizzle(int bytes) {
+    return switch (bytes) {
+      case 32 -> LibCuda.TENSOR_MAP_SWIZZLE_32B;
+      case 64 -> LibCuda.TENSOR_MAP_SWIZZLE_64B;
+      case 128 -> LibCuda.TENSOR_MAP_SWIZZLE_128B;
+      default -> LibCuda.TENSOR_MAP_SWIZZLE_NONE;
+    };
+  }
+}
