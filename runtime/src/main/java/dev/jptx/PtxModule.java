@@ -6,6 +6,7 @@ import dev.jptx.runtime.compiled.PtxSignature;
 import dev.jptx.runtime.device.ModuleMemory;
 import dev.jptx.runtime.device.Region;
 import dev.jptx.runtime.driver.Driver;
+import dev.jptx.runtime.metadata.IdCoverage;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -39,7 +40,10 @@ public final class PtxModule implements AutoCloseable {
     List<String> parameters =
         IntStream.range(0, signature.slots().size()).mapToObj(i -> "argument " + i).toList();
     return new PtxKernel(
-        stream, lifetime, signature, new LoadedEntry(entry, name, parameters, null, 1));
+        stream,
+        lifetime,
+        signature,
+        new LoadedEntry(entry, name, parameters, null, IdCoverage.AS_LAUNCHED));
   }
 
   private Driver.Entry entry(String name) {

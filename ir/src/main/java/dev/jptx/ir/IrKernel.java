@@ -10,7 +10,7 @@ import java.util.function.Function;
 /** One kernel with every call inlined. Its blocks are those that the entry reaches. */
 public final class IrKernel {
   private final String name;
-  private final List<Integer> block;
+  private List<Integer> block;
   private final List<KernelParameter> parameters = new ArrayList<>();
   private final Map<Type, Map<Long, Value>> constants = new EnumMap<>(Type.class);
   private final BasicBlock entry = new BasicBlock(this, 0);
@@ -30,6 +30,11 @@ public final class IrKernel {
 
   public List<Integer> block() {
     return block;
+  }
+
+  /** For an entry that chooses its block. No code that is there may have relied on another. */
+  public void fixBlock(List<Integer> extents) {
+    block = List.copyOf(extents);
   }
 
   public List<KernelParameter> parameters() {

@@ -19,7 +19,7 @@ import dev.jptx.ir.analysis.IdGuard;
 import dev.jptx.ir.analysis.RepeatedUpdate;
 import dev.jptx.ir.analysis.Usage;
 import dev.jptx.ir.analysis.Verifier;
-import dev.jptx.ir.coarsening.Coarsening;
+import dev.jptx.ir.launch.EntryGeometry;
 import dev.jptx.ir.launch.KernelEntry;
 import dev.jptx.ir.pipeline.Entries;
 import dev.jptx.ir.pipeline.Entries.Specialization;
@@ -103,8 +103,10 @@ public final class KernelCompiler {
     List<Input> inputs = new ArrayList<>(translation.inputs());
     List<KernelParameter> parameters = new ArrayList<>(kernel.parameters());
     dropUnreadHostData(inputs, parameters, entries);
-    if (entries.stream().anyMatch(entry -> entry.idsPerThread() > 1)) {
-      parameters.add(Coarsening.GROUPS);
+    for (KernelParameter hidden : List.of(EntryGeometry.GROUPS, EntryGeometry.LAUNCHED)) {
+      if (entries.stream().anyMatch(entry -> entry.geometry().parameters().contains(hidden))) {
+        parameters.add(hidden);
+      }
     }
     EmittedModule module =
         PtxBackend.emit(entries, parameters, spec.owner() + "." + spec.name() + spec.descriptor());

@@ -14,7 +14,7 @@ import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.IdGuard;
 import dev.jptx.ir.analysis.Loops;
 import dev.jptx.ir.analysis.Usage;
-import dev.jptx.ir.coarsening.Coarsening;
+import dev.jptx.ir.launch.EntryGeometry;
 import dev.jptx.ir.launch.KernelEntry;
 import dev.jptx.ptx.EmittedModule;
 import dev.jptx.ptx.ParameterLayout;
@@ -48,12 +48,20 @@ final class MetadataWriter {
       put(
           Keys.of(Keys.FAST_ENTRIES, n, Keys.TEST),
           LaunchSteps.write(entry.preconditions().requirements(), layout));
-      if (entry.idsPerThread() > 1) {
-        put(Keys.of(Keys.FAST_ENTRIES, n, Keys.IDS), entry.idsPerThread());
+      EntryGeometry geometry = entry.geometry();
+      if (geometry.idsX() > 1) {
+        put(Keys.of(Keys.FAST_ENTRIES, n, Keys.IDS), geometry.idsX());
+      }
+      if (geometry.idsY() > 1) {
+        put(Keys.of(Keys.FAST_ENTRIES, n, Keys.IDS_Y), geometry.idsY());
+      }
+      if (geometry.hasOwnBlock()) {
+        put(Keys.of(Keys.FAST_ENTRIES, n, Keys.BLOCK), extents(geometry.block()));
       }
       flag(Keys.of(Keys.FAST_ENTRIES, n, Keys.INFALLIBLE), !Usage.of(entry.kernel()).faults());
     }
-    hidden(Keys.GROUPS_OFFSET, Coarsening.GROUPS);
+    hidden(Keys.GROUPS_OFFSET, EntryGeometry.GROUPS);
+    hidden(Keys.LAUNCHED_OFFSET, EntryGeometry.LAUNCHED.leaves().get(0));
     flag(Keys.SM80, module.ampereText().isPresent());
   }
 
@@ -92,11 +100,7 @@ final class MetadataWriter {
                 inline ->
                     inline.lanes() == Inline.Lanes.ALL || inline.lanes() == Inline.Lanes.TOGETHER));
     if (!spec.block().isEmpty()) {
-      put(
-          Keys.BLOCK,
-          Arrays.stream(Axis.values())
-              .map(axis -> String.valueOf(axis.extentIn(spec.block())))
-              .collect(Collectors.joining(",")));
+      put(Keys.BLOCK, extents(spec.block()));
     }
     for (Axis axis : Axis.values()) {
       if (read.contains(new Special(Special.Kind.GLOBAL_SIZE, axis))) {
@@ -181,6 +185,12 @@ final class MetadataWriter {
     for (int n = 0; n < module.prints().size(); n++) {
       put(Keys.of(Keys.PRINTS, n, Keys.RECIPE), module.prints().get(n).recipe().text());
     }
+  }
+
+  private static String extents(List<Integer> block) {
+    return Arrays.stream(Axis.values())
+        .map(axis -> String.valueOf(axis.extentIn(block)))
+        .collect(Collectors.joining(","));
   }
 
   private void hidden(String key, KernelParameter parameter) {

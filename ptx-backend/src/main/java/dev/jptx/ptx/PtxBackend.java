@@ -108,7 +108,7 @@ public final class PtxBackend {
         new InstructionSelection(entry, usage, out, layout, reports, arithmetic);
     new ControlSelection(flow, out, instructions, workarounds).emitAll();
     hasOpaqueValues |= workarounds.needsDeclaration();
-    reports.finish(usage.axes(), entry.idsPerThread() > 1);
+    reports.finish(usage.axes(), entry.geometry());
 
     return entry.preconditions().reasons().stream()
             .map(reason -> "// Only if " + Syntax.text(reason) + ".\n")

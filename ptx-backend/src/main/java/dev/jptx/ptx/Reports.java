@@ -11,11 +11,12 @@ import dev.jptx.ir.Site;
 import dev.jptx.ir.Special;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
+import dev.jptx.ir.launch.EntryGeometry;
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How a thread tells the host of a fault, or of something to print. {@code docs/formats.md} lays
@@ -80,14 +81,16 @@ public final class Reports {
 
   /**
    * Emits the code for failed checks, after all else. Each moves its values to registers, which one
-   * shared sequence stores. If threads are grouped, the last value is the failing id along x.
+   * shared sequence stores. If threads are grouped, the last values are the failing ids.
    */
-  void finish(Set<Special.Axis> axes, boolean grouped) {
+  void finish(Set<Special.Axis> axes, EntryGeometry geometry) {
     if (checks.isEmpty()) {
       return;
     }
     String number = out.registers().fresh(Type.I32);
-    String id = grouped ? out.registers().fresh(Type.I32) : null;
+    List<Special.Axis> grouped = geometry.groupedAxes();
+    Map<Special.Axis, String> ids = new EnumMap<>(Special.Axis.class);
+    grouped.forEach(axis -> ids.put(axis, out.registers().fresh(Type.I32)));
     List<String> words = new ArrayList<>();
     for (Value check : checks) {
       for (int i = words.size(); i < valuesOf(check, grouped).size(); i++) {
@@ -99,8 +102,9 @@ public final class Reports {
       out.label(CLAIM + i);
       out.at(check.site());
       out.emit("mov.b32", number, numberOf(check, faults));
-      if (id != null) {
-        out.emit("mov.b32", id, check.operand(check.operands().size() - 1));
+      int operand = check.operands().size() - ids.size();
+      for (String id : ids.values()) {
+        out.emit("mov.b32", id, check.operand(operand++));
       }
       for (int word = 0; word < words.size(); word++) {
         moveToWord(words.get(word), valuesOf(check, grouped), word);
@@ -109,11 +113,11 @@ public final class Reports {
         out.emit("bra", CLAIM);
       }
     }
-    claim(number, words, axes, id);
+    claim(number, words, axes, ids, geometry);
   }
 
-  private static List<Value> valuesOf(Value check, boolean grouped) {
-    return check.operands().subList(1, check.operands().size() - (grouped ? 1 : 0));
+  private static List<Value> valuesOf(Value check, List<Special.Axis> grouped) {
+    return check.operands().subList(1, check.operands().size() - grouped.size());
   }
 
   private void moveToWord(String word, List<Value> values, int index) {
@@ -129,7 +133,11 @@ public final class Reports {
 
   /** An axis that the kernel ignores is reported as 0, since the thread at 0 fails the same way. */
   private void claim(
-      String number, List<String> words, Set<Special.Axis> axes, @Nullable String id) {
+      String number,
+      List<String> words,
+      Set<Special.Axis> axes,
+      Map<Special.Axis, String> ids,
+      EntryGeometry geometry) {
     out.label(CLAIM);
     out.comment("The first thread to fail fills in the status block.");
     String status = address(STATUS);
@@ -148,8 +156,12 @@ public final class Reports {
       int offset = Integer.BYTES * axis.index();
       String thread;
       String block;
-      if (id != null && axis == Special.Axis.X) {
-        String size = out.compute(Type.I32, "mov.u32", "%ntid.x");
+      if (ids.containsKey(axis) || geometry.hasOwnBlock()) {
+        String id = ids.containsKey(axis) ? ids.get(axis) : ownId(axis, geometry);
+        String size =
+            geometry.hasOwnBlock()
+                ? out.compute(Type.I32, "ld.param.u32", source(EntryGeometry.launchedBlock(axis)))
+                : out.compute(Type.I32, "mov.u32", "%ntid." + axis);
         thread = out.compute(Type.I32, "rem.u32", id, size);
         block = out.compute(Type.I32, "div.u32", id, size);
       } else {
@@ -163,6 +175,16 @@ public final class Reports {
       out.emit(store + "b64", at(status, StatusLayout.VALUES + Long.BYTES * i), words.get(i));
     }
     out.emit("exit");
+  }
+
+  /** The user's id that a thread stands for, in an entry with a block of its own. */
+  private String ownId(Special.Axis axis, EntryGeometry geometry) {
+    String block = out.compute(Type.I32, "mov.u32", "%ctaid." + axis);
+    if (axis == Special.Axis.Z) {
+      return block;
+    }
+    String thread = out.compute(Type.I32, "mov.u32", "%tid." + axis);
+    return out.compute(Type.I32, "mad.lo.s32", block, axis.extentIn(geometry.block()), thread);
   }
 
   /** Reserves a record in the output, and fills it in if it fits. */
@@ -194,6 +216,7 @@ public final class Reports {
   }
 
   private String source(KernelParameter parameter) {
-    return at(layout.slots(parameter).get(0).declaration(), 0);
+    ParameterLayout.Slot slot = layout.slots(parameter).get(0);
+    return at(slot.declaration(), slot.within());
   }
 }

@@ -24,6 +24,7 @@ public final class Keys {
 
   // Hidden parameters.
   public static final String GROUPS_OFFSET = "groups.offset";
+  public static final String LAUNCHED_OFFSET = "launched.offset";
   public static final String STATUS_OFFSET = "status.offset";
   public static final String OUTPUT_OFFSET = "output.offset";
   public static final String TAG_OFFSET = "tag.offset";
@@ -37,9 +38,10 @@ public final class Keys {
   public static final String FAULTS = "fault";
   public static final String PRINTS = "print";
 
-  // Fields of a fast entry, beside ENTRY.
+  // Fields of a fast entry, beside ENTRY and BLOCK.
   public static final String TEST = "test";
   public static final String IDS = "ids";
+  public static final String IDS_Y = "ids.y";
   public static final String INFALLIBLE = "infallible";
 
   // Fields of an argument, and of static data beside CLASS.

@@ -7,6 +7,7 @@ import dev.jptx.ir.Special;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Loops;
+import dev.jptx.ir.launch.EntryGeometry;
 import dev.jptx.ir.launch.Formula;
 import dev.jptx.ir.launch.Formulas;
 import dev.jptx.ir.launch.KernelEntry;
@@ -20,10 +21,6 @@ import org.jspecify.annotations.Nullable;
  * are then in flight together, and may merge or be shared, and the GPU has fewer blocks to start.
  */
 public final class Coarsening {
-  /** A hidden parameter: the launch's threads along x, over the number that each now stands for. */
-  public static final KernelParameter GROUPS =
-      new KernelParameter("jptx/groups", new KernelParameter.Unsigned(31));
-
   private static final int WARP_SIZE = 32;
 
   private final Lockstep lockstep;
@@ -55,7 +52,9 @@ public final class Coarsening {
     if (group == null) {
       return;
     }
-    entry.coarsen(Interleaving.of(entry.kernel(), lockstep, group), group.size());
+    entry.reshape(
+        Interleaving.of(entry.kernel(), lockstep, group),
+        new EntryGeometry(group.size(), 1, List.of()));
     entry.remark(choice.site(), "each thread does the work of " + group.size());
     new Coarsening(lockstep, flow.hasLoops()).require(entry, group);
   }

@@ -11,6 +11,7 @@ import dev.jptx.ir.Special;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
+import dev.jptx.ir.launch.EntryGeometry;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -48,14 +49,13 @@ final class Interleaving {
   }
 
   private void build(List<BasicBlock> blocks, Group group) {
-    coarse.parameters().add(Coarsening.GROUPS);
     int size = group.size();
     Value thread = special(Special.Kind.GLOBAL_ID);
     // The masks on groups and first change nothing. They tell the prover that no id wraps.
     Value groups =
         out.emit(
             Op.AND,
-            out.emit(Op.ARGUMENT, Coarsening.GROUPS.parts().get(0)),
+            out.emit(Op.ARGUMENT, EntryGeometry.GROUPS.parts().get(0)),
             Integer.MAX_VALUE / size);
     Value step = group.adjacent() ? out.i32(1) : special(Special.Kind.BLOCK_DIM);
     BasicBlock inTurn = coarse.newBlock();

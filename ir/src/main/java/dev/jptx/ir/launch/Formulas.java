@@ -23,6 +23,11 @@ public final class Formulas {
     this.block = block;
   }
 
+  /** The block that the user has fixed, or empty. */
+  public List<Integer> block() {
+    return block;
+  }
+
   public Formula of(long value) {
     return leaf(new Formula.Constant(value), Range.exactly(value));
   }

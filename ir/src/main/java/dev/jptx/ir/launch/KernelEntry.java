@@ -18,7 +18,7 @@ public final class KernelEntry {
   private final Set<Remark> remarks = new LinkedHashSet<>();
   private IrKernel kernel;
   private Aliasing aliasing = Aliasing.UNKNOWN;
-  private int idsPerThread = 1;
+  private EntryGeometry geometry = EntryGeometry.AS_LAUNCHED;
   private boolean improved;
 
   /** The one that is right for all launches. */
@@ -39,15 +39,31 @@ public final class KernelEntry {
     KernelEntry entry = new KernelEntry(newName, copy, preconditions.copy());
     entry.remarks.addAll(remarks);
     entry.aliasing = aliasing;
-    entry.idsPerThread = idsPerThread;
+    entry.geometry = geometry;
     entry.improved = improved;
     return entry;
   }
 
-  /** Replaces the code by some that does the work of so many ids in each thread. */
-  public void coarsen(IrKernel coarse, int ids) {
-    kernel = coarse;
-    idsPerThread = ids;
+  /**
+   * Replaces the code by some that covers the user's ids in another way. Preconditions stay about
+   * the user's grid, so no later pass may derive one from a thread's position.
+   */
+  public void reshape(IrKernel reshaped, EntryGeometry newGeometry) {
+    describe(reshaped, newGeometry);
+    if (geometry.hasOwnBlock()) {
+      geometry.require(preconditions);
+    }
+  }
+
+  /** As {@link #reshape}, where the preconditions come from elsewhere. */
+  public void describe(IrKernel reshaped, EntryGeometry newGeometry) {
+    kernel = reshaped;
+    geometry = newGeometry;
+    if (geometry.hasOwnBlock()) {
+      kernel.fixBlock(geometry.block());
+    }
+    kernel.parameters().removeAll(geometry.parameters());
+    kernel.parameters().addAll(geometry.parameters());
     improve();
   }
 
@@ -76,12 +92,8 @@ public final class KernelEntry {
     return aliasing;
   }
 
-  /**
-   * Each thread does the work of so many ids along x. If more than one, the last operand of each
-   * check is the id that it is made for.
-   */
-  public int idsPerThread() {
-    return idsPerThread;
+  public EntryGeometry geometry() {
+    return geometry;
   }
 
   public List<Remark> remarks() {

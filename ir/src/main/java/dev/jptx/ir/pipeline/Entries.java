@@ -90,9 +90,9 @@ public final class Entries {
     int remarksBefore = grouped.remarks().size();
     pipeline.run(grouped, Stage.GROUP);
     List<Remark> obstacles =
-        grouped.idsPerThread() == 1 ? grouped.takeRemarksAfter(remarksBefore) : List.of();
+        !grouped.geometry().isGrouped() ? grouped.takeRemarksAfter(remarksBefore) : List.of();
     KernelEntry unaligned = null;
-    if (hasLoops && grouped.idsPerThread() > 1) {
+    if (hasLoops && grouped.geometry().isGrouped()) {
       lower(grouped);
       addWide(grouped);
       unaligned = wide.copy(extend(base, "grouped"));
@@ -123,7 +123,7 @@ public final class Entries {
 
   private void addUnaligned(KernelEntry entry) {
     pipeline.run(entry, Stage.GROUP_UNALIGNED);
-    if (entry.idsPerThread() > 1) {
+    if (entry.geometry().isGrouped()) {
       lower(entry);
       finish(entry);
     }

@@ -4,12 +4,14 @@ import dev.jptx.ir.InvalidIrException;
 import dev.jptx.ir.KernelParameter;
 import dev.jptx.ir.Special;
 import dev.jptx.ir.analysis.Aliasing;
+import dev.jptx.ir.launch.EntryGeometry;
 import dev.jptx.ir.launch.Formula;
 import dev.jptx.ir.launch.Formulas;
 import dev.jptx.ir.launch.KernelEntry;
 import dev.jptx.ir.launch.Preconditions;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -31,8 +33,12 @@ final class EntryText {
     if (!entry.isGeneral()) {
       text.append("entry ").append(entry.name()).append('\n');
     }
-    if (entry.idsPerThread() > 1) {
-      text.append("group ").append(entry.idsPerThread()).append('\n');
+    EntryGeometry geometry = entry.geometry();
+    if (!geometry.equals(EntryGeometry.AS_LAUNCHED)) {
+      text.append("group " + geometry.idsX() + " " + geometry.idsY());
+      text.append(geometry.hasOwnBlock() ? " block" : "");
+      geometry.block().forEach(extent -> text.append(' ').append(extent));
+      text.append('\n');
     }
     if (entry.aliasing().disjoint()) {
       text.append("disjoint");
@@ -86,7 +92,13 @@ final class EntryText {
   boolean read(String first, Deque<String> rest) {
     switch (first) {
       case "entry" -> entry.rename(rest.pop());
-      case "group" -> entry.coarsen(entry.kernel(), Integer.parseInt(rest.pop()));
+      case "group" -> {
+        rest.remove("block");
+        List<Integer> numbers = rest.stream().map(Integer::valueOf).toList();
+        entry.describe(
+            entry.kernel(),
+            new EntryGeometry(numbers.get(0), numbers.get(1), numbers.subList(2, numbers.size())));
+      }
       case "disjoint" ->
           entry.assume(
               new Aliasing(true, rest.stream().map(this::parameter).collect(Collectors.toSet())));

@@ -39,18 +39,17 @@ public final class IrPrinter {
   /** The kernel, with what the entry assumes about its launches. */
   public static String print(KernelEntry entry) {
     IrPrinter printer = new IrPrinter(entry.kernel());
-    printer.header();
+    printer.header(entry.preconditions().formulas().block());
     printer.text.append(EntryText.write(entry));
     printer.flow.blocks().forEach(printer::block);
     return printer.text.toString();
   }
 
-  private void header() {
+  private void header(List<Integer> block) {
     text.append("kernel ").append(kernel.name());
     text.append('(').append(declarations(kernel.parameters())).append(')');
-    if (!kernel.block().isEmpty()) {
-      text.append(
-          kernel.block().stream().map(String::valueOf).collect(joining(" ", " block ", "")));
+    if (!block.isEmpty()) {
+      text.append(block.stream().map(String::valueOf).collect(joining(" ", " block ", "")));
     }
     text.append('\n');
   }

@@ -7,6 +7,7 @@ import dev.jptx.runtime.device.Arguments;
 import dev.jptx.runtime.device.LoadedKernel;
 import dev.jptx.runtime.device.Region;
 import dev.jptx.runtime.metadata.FastEntry;
+import dev.jptx.runtime.metadata.IdCoverage;
 import dev.jptx.runtime.metadata.Metadata;
 import dev.jptx.runtime.metadata.Precondition;
 import dev.jptx.runtime.metadata.Shape;
@@ -48,7 +49,7 @@ public final class CompiledKernel implements LoadedKernel {
     this.stub = stub;
     this.metadata = metadata;
     this.module = module;
-    general = program(metadata.entry, 1);
+    general = program(metadata.entry, IdCoverage.AS_LAUNCHED);
     fastEntries = backend.runsFastEntries ? metadata.fastEntries : List.of();
     fast = new AtomicReferenceArray<>(fastEntries.size());
     code = new UserCode(stub);
@@ -57,13 +58,13 @@ public final class CompiledKernel implements LoadedKernel {
     reporter = reports ? new Reporter(metadata, code) : null;
   }
 
-  private LoadedEntry program(String entry, int ids) {
+  private LoadedEntry program(String entry, IdCoverage coverage) {
     List<String> names = new ArrayList<>();
     for (Metadata.Parameter parameter : metadata.parameters) {
       names.add(parameter.name());
     }
     try {
-      return new LoadedEntry(module.code.entry(entry), metadata.name, names, stub, ids);
+      return new LoadedEntry(module.code.entry(entry), metadata.name, names, stub, coverage);
     } catch (IllegalArgumentException e) {
       throw new DeviceException("cannot load " + metadata.name + ": " + e.getMessage(), e);
     }
@@ -84,21 +85,30 @@ public final class CompiledKernel implements LoadedKernel {
   public void run(Shape shape, Arguments arguments) {
     DriverQueue queue = (DriverQueue) arguments.queue();
     ParameterBuffer buffer = pack(arguments, queue);
+    if (metadata.launchedOffset != Metadata.ABSENT) {
+      packLaunched(shape, buffer);
+    }
     LoadedEntry program = choose(buffer, shape, queue, arguments);
-    int gridX = shape.gridX;
-    if (program.ids() > 1) {
-      // A grouped entry runs several threads as one, which hides the races between them.
+    IdCoverage coverage = program.coverage();
+    if (!coverage.isAsLaunched()) {
+      // Other groups and blocks than the user's would hide races between the user's threads.
       if (!queue.isRaceFree(general, shape, arguments)) {
         return;
       }
-      buffer.put(metadata.groupsOffset, Integer.BYTES, shape.threadsX() / program.ids());
-      shape.gridX = (gridX - 1) / program.ids() + 1;
+      if (coverage.block() == null) {
+        buffer.put(metadata.groupsOffset, Integer.BYTES, shape.threadsX() / coverage.idsX());
+      }
     }
-    try {
-      queue.launch(program, shape, arguments);
-    } finally {
-      shape.gridX = gridX; // The launcher keeps the shape for its next launch.
-    }
+    queue.launch(program, shape, arguments);
+  }
+
+  private void packLaunched(Shape shape, ParameterBuffer buffer) {
+    int at = metadata.launchedOffset;
+    buffer.put(at, Integer.BYTES, shape.threadsX());
+    buffer.put(at + 4, Integer.BYTES, shape.threadsY());
+    buffer.put(at + 8, Integer.BYTES, shape.blockX);
+    buffer.put(at + 12, Integer.BYTES, shape.blockY);
+    buffer.put(at + 16, Integer.BYTES, shape.blockZ);
   }
 
   /** The first fast entry that can take this launch, or else the general entry. */
@@ -109,9 +119,9 @@ public final class CompiledKernel implements LoadedKernel {
       Precondition test = candidate.precondition();
       if (test.holds(buffer.bytes, shape, backend.residentThreads, queue.scratch(test.length()))) {
         if (fast.get(i) == null) {
-          fast.set(i, program(candidate.entry(), candidate.ids()));
+          fast.set(i, program(candidate.entry(), candidate.coverage()));
         }
-        if (shape.threadsPerBlock() <= fast.get(i).entry().mostThreads()) {
+        if (candidate.coverage().threadsPerBlock(shape) <= fast.get(i).entry().mostThreads()) {
           arguments.entry = candidate.entry();
           return fast.get(i);
         }

@@ -2,6 +2,7 @@ package dev.jptx.runtime.compiled;
 
 import static dev.jptx.runtime.device.ApiAccess.api;
 
+import dev.jptx.Dim3;
 import dev.jptx.KernelException;
 import dev.jptx.runtime.device.Arguments;
 import dev.jptx.runtime.device.Faults;
@@ -12,6 +13,8 @@ import dev.jptx.runtime.device.WorkQueue;
 import dev.jptx.runtime.driver.Crash;
 import dev.jptx.runtime.driver.Driver;
 import dev.jptx.runtime.driver.Event;
+import dev.jptx.runtime.driver.Geometry;
+import dev.jptx.runtime.metadata.IdCoverage;
 import dev.jptx.runtime.metadata.Metadata;
 import dev.jptx.runtime.metadata.Precondition;
 import dev.jptx.runtime.metadata.Shape;
@@ -26,6 +29,7 @@ public final class DriverQueue extends WorkQueue {
   private final DriverBackend device;
   private final StreamState state;
   private final ParameterBuffer parameters = new ParameterBuffer();
+  private final Geometry covering = new Geometry();
   private long[] scratch = {};
 
   /** No status block of a ticket up to this one is left to be read. */
@@ -108,9 +112,11 @@ public final class DriverQueue extends WorkQueue {
   public void launch(LoadedEntry program, Shape shape, Arguments arguments) {
     try {
       current().code = program;
-      program.entry().launch(state.stream, shape, parameters.bytes);
+      IdCoverage coverage = program.coverage();
+      Geometry blocks = coverage.isAsLaunched() ? shape : coverage.cover(shape, covering);
+      program.entry().launch(state.stream, blocks, parameters.bytes);
     } catch (Crash crash) {
-      fail(program.explain(crash, shape.blockX, arguments));
+      fail(program.explain(crash, new Dim3(shape.blockX, shape.blockY, shape.blockZ), arguments));
     }
   }
 
@@ -123,7 +129,7 @@ public final class DriverQueue extends WorkQueue {
       program.entry().findRaces(shape, parameters.bytes);
       return true;
     } catch (Crash crash) {
-      fail(program.explain(crash, shape.blockX, arguments));
+      fail(program.explain(crash, new Dim3(shape.blockX, shape.blockY, shape.blockZ), arguments));
       return false;
     }
   }

@@ -9,7 +9,7 @@ import dev.jptx.runtime.device.Arguments;
 import dev.jptx.runtime.device.LaunchedCode;
 import dev.jptx.runtime.driver.Crash;
 import dev.jptx.runtime.driver.Driver;
-import dev.jptx.runtime.metadata.FastEntry;
+import dev.jptx.runtime.metadata.IdCoverage;
 import dev.jptx.runtime.metadata.Metadata;
 import dev.jptx.runtime.report.LineTables;
 import dev.jptx.simulator.SimulationException;
@@ -24,17 +24,20 @@ import org.jspecify.annotations.Nullable;
  *
  * @param parameters the names of its {@link Arguments}
  * @param stub null for PTX from elsewhere
- * @param ids as in {@link FastEntry}
  */
 public record LoadedEntry(
-    Driver.Entry entry, String name, List<String> parameters, @Nullable KernelStub stub, int ids)
+    Driver.Entry entry,
+    String name,
+    List<String> parameters,
+    @Nullable KernelStub stub,
+    IdCoverage coverage)
     implements LaunchedCode {
   @Override
   public KernelException blame(Crash crash) {
-    return explain(crash, 1, new Arguments(0));
+    return explain(crash, new Dim3(1, 1, 1), new Arguments(0));
   }
 
-  KernelException explain(Crash crash, int blockX, Arguments arguments) {
+  KernelException explain(Crash crash, Dim3 launched, Arguments arguments) {
     if (!(crash.getCause() instanceof SimulationException report)) {
       return api().failure(name, String.valueOf(crash.getMessage()), null);
     }
@@ -49,13 +52,13 @@ public record LoadedEntry(
     KernelException.Party other = null;
     if (report.other().isPresent()) {
       Side second = report.other().get();
-      other = party(second, blockX);
+      other = party(second, launched);
       problem.append("; the other thread is in ").append(other);
     }
-    return api().failure(name, party(side, blockX), other, problem.toString(), null);
+    return api().failure(name, party(side, launched), other, problem.toString(), null);
   }
 
-  private KernelException.Party party(Side side, int blockX) {
+  private KernelException.Party party(Side side, Dim3 launched) {
     List<StackTraceElement> lines = List.of();
     if (side.sourceLine() != 0) {
       lines =
@@ -66,10 +69,12 @@ public record LoadedEntry(
     }
     dev.jptx.simulator.Dim3 block = side.block();
     dev.jptx.simulator.Dim3 thread = side.thread();
-    long firstOfGroup = ((long) block.x() * blockX + thread.x()) * ids;
+    long x = coverage.firstId(0, block.x(), thread.x(), launched.x());
+    long y = coverage.firstId(1, block.y(), thread.y(), launched.y());
+    long z = coverage.firstId(2, block.z(), thread.z(), launched.z());
     return new KernelException.Party(
-        new Dim3((int) (firstOfGroup / blockX), block.y(), block.z()),
-        new Dim3((int) (firstOfGroup % blockX), thread.y(), thread.z()),
+        new Dim3((int) (x / launched.x()), (int) (y / launched.y()), (int) (z / launched.z())),
+        new Dim3((int) (x % launched.x()), (int) (y % launched.y()), (int) (z % launched.z())),
         lines);
   }
 

@@ -14,6 +14,7 @@ import dev.jptx.runtime.device.Region;
 import dev.jptx.runtime.device.WorkQueue;
 import dev.jptx.runtime.element.ChangedRuns;
 import dev.jptx.runtime.element.Primitive;
+import dev.jptx.runtime.metadata.IdCoverage;
 import dev.jptx.runtime.metadata.Shape;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -63,7 +64,8 @@ final class DeviceSnapshot {
   /** Queues the making of the mask. A crash of the GPU is still blamed on the user's kernel. */
   void compare(DriverQueue queue, String kernel) {
     LoadedEntry program =
-        new LoadedEntry(backend.changeMask.entry(element), kernel, List.of(), null, 1);
+        new LoadedEntry(
+            backend.changeMask.entry(element), kernel, List.of(), null, IdCoverage.AS_LAUNCHED);
     long threads = current.length / ChangeMask.ELEMENTS_PER_THREAD;
     Shape shape = new Shape();
     api().resolve(Grid.covering(threads).blockSize(BLOCK), kernel, null, shape);

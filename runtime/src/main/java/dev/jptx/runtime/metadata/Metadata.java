@@ -136,6 +136,7 @@ public final class Metadata {
   public final List<FastEntry> fastEntries = new ArrayList<>();
   public final List<Guard> guards = new ArrayList<>();
   public final int groupsOffset;
+  public final int launchedOffset;
   public final int bytes;
 
   /** The slots of the arguments, and then those of static data. */
@@ -170,16 +171,26 @@ public final class Metadata {
     staticShared = number(Keys.SHARED_BYTES, 0);
     hasSm80 = flag(Keys.SM80);
     boolean groups = false;
+    boolean ownBlocks = false;
     for (int n = 0; values.containsKey(Keys.of(Keys.FAST_ENTRIES, n, Keys.ENTRY)); n++) {
       Precondition test = new Precondition(text(Keys.of(Keys.FAST_ENTRIES, n, Keys.TEST)), bytes);
-      int ids = number(Keys.of(Keys.FAST_ENTRIES, n, Keys.IDS), 1);
+      String ownBlock = Keys.of(Keys.FAST_ENTRIES, n, Keys.BLOCK);
+      IdCoverage coverage =
+          new IdCoverage(
+              Math.max(1, number(Keys.of(Keys.FAST_ENTRIES, n, Keys.IDS), 1)),
+              Math.max(1, number(Keys.of(Keys.FAST_ENTRIES, n, Keys.IDS_Y), 1)),
+              values.containsKey(ownBlock) ? dimensions(text(ownBlock)) : null);
       fastEntries.add(
           new FastEntry(
               text(Keys.of(Keys.FAST_ENTRIES, n, Keys.ENTRY)),
               test,
-              ids,
+              coverage,
               flag(Keys.of(Keys.FAST_ENTRIES, n, Keys.INFALLIBLE))));
-      groups |= ids > 1;
+      if (coverage.block() != null && !isPositive(coverage.block())) {
+        throw new IllegalArgumentException("its " + ownBlock + " is " + text(ownBlock));
+      }
+      groups |= coverage.block() == null && !coverage.isAsLaunched();
+      ownBlocks |= coverage.block() != null;
     }
     for (int n = 0; values.containsKey(Keys.of(Keys.GUARDS, n, Keys.AXIS)); n++) {
       guards.add(
@@ -187,6 +198,7 @@ public final class Metadata {
               within(Keys.of(Keys.GUARDS, n, Keys.AXIS), 0, 2),
               number(Keys.of(Keys.GUARDS, n, Keys.OFFSET))));
     }
+    launchedOffset = ownBlocks ? offset(Keys.LAUNCHED_OFFSET, 5 * Integer.BYTES) : ABSENT;
     groupsOffset = groups ? offset(Keys.GROUPS_OFFSET, Integer.BYTES) : ABSENT;
     List<Parameter> all = new ArrayList<>();
     int arguments = 0;
@@ -371,6 +383,10 @@ public final class Metadata {
     }
     return new Dim3(
         Integer.parseInt(sizes[0]), Integer.parseInt(sizes[1]), Integer.parseInt(sizes[2]));
+  }
+
+  private static boolean isPositive(Dim3 block) {
+    return block.x() > 0 && block.y() > 0 && block.z() > 0;
   }
 
   private boolean flag(String key) {
