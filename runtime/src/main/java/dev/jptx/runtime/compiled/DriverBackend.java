@@ -58,9 +58,11 @@ public class DriverBackend extends Backend {
     this.driver = driver;
     this.changeMask = new ChangeMask(driver);
     this.residentThreads =
-        driver.gpu().isPresent()
-            ? driver.gpu().get().residentThreads()
-            : SIMULATED_RESIDENT_THREADS;
+        Integer.getInteger(
+            "jptx.residentThreads",
+            driver.gpu().isPresent()
+                ? driver.gpu().get().residentThreads()
+                : SIMULATED_RESIDENT_THREADS);
     this.states = new Recycler<>(() -> newStreamState(driver.newStream()));
     this.finalReport = new FinalReport(this, disposal(driver, allStates, faults));
   }

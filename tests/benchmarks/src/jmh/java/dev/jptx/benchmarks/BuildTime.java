@@ -1,5 +1,6 @@
 package dev.jptx.benchmarks;
 
+import dev.jptx.benchmarks.measure.Yardstick;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,6 +2,8 @@ package dev.jptx.benchmarks;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jptx.benchmarks.measure.Target;
+import dev.jptx.benchmarks.measure.Yardstick;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -3,6 +3,7 @@ package dev.jptx.benchmarks;
 import dev.jptx.Device;
 import dev.jptx.FloatArray;
 import dev.jptx.Grid;
+import dev.jptx.benchmarks.measure.Inputs;
 import java.util.stream.IntStream;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;

@@ -2,6 +2,7 @@ package dev.jptx.benchmarks;
 
 import dev.jptx.Device;
 import dev.jptx.Grid;
+import dev.jptx.benchmarks.measure.Inputs;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Measurement;

@@ -1,5 +1,6 @@
 package dev.jptx.benchmarks;
 
+import dev.jptx.benchmarks.measure.Yardstick;
 import java.io.IOException;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;

@@ -6,10 +6,11 @@ import dev.jptx.Profile;
 import dev.jptx.PtxKernel;
 import dev.jptx.PtxModule;
 import dev.jptx.benchmarks.Benchmark.Launch;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
+import dev.jptx.benchmarks.measure.Inputs;
+import dev.jptx.benchmarks.measure.Launchers;
+import dev.jptx.benchmarks.measure.Result;
+import dev.jptx.benchmarks.measure.Size;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs any build of any benchmark on one device. */
@@ -66,24 +67,7 @@ final class Bench {
     return () -> kernel.launch(launch.grid(), arguments);
   }
 
-  /** Calls by name, so that one argument list serves all three builds. */
   private static Runnable twin(Object launcher, Benchmark benchmark, Launch launch) {
-    Method queued =
-        Stream.of(launcher.getClass().getDeclaredMethods())
-            .filter(method -> method.getName().equals(benchmark.kernel))
-            .filter(method -> Stream.of(method.getParameterTypes()).noneMatch(Class::isArray))
-            .findFirst()
-            .orElseThrow();
-    Object[] arguments =
-        Stream.concat(Stream.of(launch.grid()), launch.arguments().stream()).toArray();
-    return () -> {
-      try {
-        queued.invoke(launcher, arguments);
-      } catch (InvocationTargetException e) {
-        throw new IllegalStateException(benchmark.kernel + " did not launch: " + e.getCause(), e);
-      } catch (IllegalAccessException e) {
-        throw new LinkageError("the launchers are in this package", e);
-      }
-    };
+    return Launchers.byName(launcher, benchmark.kernel, launch.grid(), launch.arguments());
   }
 }

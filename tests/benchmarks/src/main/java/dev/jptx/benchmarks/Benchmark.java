@@ -1,11 +1,14 @@
 package dev.jptx.benchmarks;
 
-import static dev.jptx.benchmarks.CountedWork.eachThread;
-import static dev.jptx.benchmarks.CountedWork.eachTrip;
+import static dev.jptx.benchmarks.measure.CountedWork.eachThread;
+import static dev.jptx.benchmarks.measure.CountedWork.eachTrip;
 
 import dev.jptx.Grid;
 import dev.jptx.IntArray;
-import dev.jptx.benchmarks.CountedWork.Unit;
+import dev.jptx.benchmarks.measure.CountedWork;
+import dev.jptx.benchmarks.measure.CountedWork.Unit;
+import dev.jptx.benchmarks.measure.Inputs;
+import dev.jptx.benchmarks.measure.Size;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;

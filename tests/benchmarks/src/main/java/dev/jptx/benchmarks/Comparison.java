@@ -1,6 +1,8 @@
 package dev.jptx.benchmarks;
 
 import dev.jptx.Device;
+import dev.jptx.benchmarks.measure.Result;
+import dev.jptx.benchmarks.measure.Size;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,6 +1,7 @@
 package dev.jptx.benchmarks;
 
 import dev.jptx.Device;
+import dev.jptx.benchmarks.measure.Turns;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -8,6 +8,8 @@ import static dev.jptx.benchmarks.Benchmark.RESHAPE_HALF;
 import static dev.jptx.benchmarks.Benchmark.SAXPY;
 import static java.util.Comparator.comparingDouble;
 
+import dev.jptx.benchmarks.measure.Ratios;
+import dev.jptx.benchmarks.measure.Target;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.List;

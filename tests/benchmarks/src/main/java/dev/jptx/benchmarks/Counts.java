@@ -1,8 +1,10 @@
 package dev.jptx.benchmarks;
 
 import dev.jptx.Profile;
-import dev.jptx.benchmarks.CountedWork.Pass;
-import dev.jptx.benchmarks.Yardstick.Assembled;
+import dev.jptx.benchmarks.measure.CountedWork.Pass;
+import dev.jptx.benchmarks.measure.Size;
+import dev.jptx.benchmarks.measure.Yardstick;
+import dev.jptx.benchmarks.measure.Yardstick.Assembled;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -7,6 +7,8 @@ import dev.jptx.IntRange;
 import dev.jptx.LongArray;
 import dev.jptx.Profile;
 import dev.jptx.algorithms.Algorithms;
+import dev.jptx.benchmarks.measure.Result;
+import dev.jptx.benchmarks.measure.Turns;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

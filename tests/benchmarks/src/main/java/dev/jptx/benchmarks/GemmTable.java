@@ -7,6 +7,7 @@ import dev.jptx.DeviceException;
 import dev.jptx.FloatArray;
 import dev.jptx.HalfArray;
 import dev.jptx.algorithms.Algorithms;
+import dev.jptx.benchmarks.measure.Result;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;

@@ -2,6 +2,8 @@ package dev.jptx.benchmarks;
 
 import dev.jptx.Device;
 import dev.jptx.DeviceException;
+import dev.jptx.benchmarks.measure.Size;
+import dev.jptx.benchmarks.suites.SuiteTimes;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,7 +20,8 @@ import java.util.stream.Stream;
 public final class GpuCheck {
   private static final int DIFFERED = 1;
   private static final int INCOMPLETE = 2;
-  private static final List<String> PARTS = List.of("tests", "twins", "algorithms", "cub");
+  private static final List<String> PARTS =
+      List.of("tests", "twins", "suites", "algorithms", "cub");
   private static final Duration LIMIT = Duration.ofSeconds(470);
 
   private GpuCheck() {}
@@ -48,6 +51,7 @@ public final class GpuCheck {
     System.out.println();
     passed &= !parts.contains("twins") || new TwinTable(timed, compared, size).print();
     System.out.println();
+    passed &= !parts.contains("suites") || SuiteTimes.passOn(timed.device, size);
     passed &= !parts.contains("algorithms") || AlgorithmChecks.passOn(timed.device, size);
     passed &=
         !parts.contains("cub")

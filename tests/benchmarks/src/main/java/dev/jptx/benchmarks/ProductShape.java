@@ -1,5 +1,7 @@
 package dev.jptx.benchmarks;
 
+import dev.jptx.benchmarks.measure.Inputs;
+
 /** The shape of C = A B, where A is {@code m} by {@code k}, and B is {@code k} by {@code n}. */
 record ProductShape(int m, int n, int k) {
   float[] randomA() {

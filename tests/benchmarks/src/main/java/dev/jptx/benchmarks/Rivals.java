@@ -1,6 +1,7 @@
 package dev.jptx.benchmarks;
 
 import dev.jptx.Device;
+import dev.jptx.benchmarks.measure.Yardstick;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;

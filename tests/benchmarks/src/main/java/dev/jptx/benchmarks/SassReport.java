@@ -1,6 +1,7 @@
 package dev.jptx.benchmarks;
 
-import dev.jptx.benchmarks.CountedWork.Pass;
+import dev.jptx.benchmarks.measure.Target;
+import dev.jptx.benchmarks.measure.Yardstick;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -50,11 +51,6 @@ public final class SassReport {
   }
 
   private static void printPaths(Counts counts) {
-    for (Pass pass : counts.passes()) {
-      System.out.printf(
-          "%s: %d instructions for %s elements%n",
-          counts.entry(), pass.path().size(), pass.elements());
-      pass.path().forEach(instruction -> System.out.println("    " + instruction));
-    }
+    counts.passes().forEach(pass -> System.out.println(counts.entry() + ": " + pass));
   }
 }

@@ -1,6 +1,7 @@
 package dev.jptx.benchmarks;
 
 import dev.jptx.Device;
+import dev.jptx.benchmarks.measure.Result;
 import java.util.SplittableRandom;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;

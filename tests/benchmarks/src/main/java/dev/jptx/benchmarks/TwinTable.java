@@ -2,6 +2,9 @@ package dev.jptx.benchmarks;
 
 import static java.util.Comparator.comparingDouble;
 
+import dev.jptx.benchmarks.measure.Ratios;
+import dev.jptx.benchmarks.measure.Size;
+import dev.jptx.benchmarks.measure.Target;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -2,6 +2,9 @@ package dev.jptx.benchmarks;
 
 import dev.jptx.ByteArray;
 import dev.jptx.benchmarks.Benchmark.Launch;
+import dev.jptx.benchmarks.measure.Inputs;
+import dev.jptx.benchmarks.measure.Size;
+import dev.jptx.benchmarks.measure.Turns;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.jptx.benchmarks;
 
+import dev.jptx.benchmarks.measure.Size;
 import java.time.Duration;
 
 /**

@@ -3,6 +3,7 @@ package dev.jptx.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jptx.Device;
+import dev.jptx.benchmarks.measure.Size;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -3,7 +3,9 @@ package dev.jptx.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jptx.algorithms.Algorithms;
-import dev.jptx.benchmarks.Yardstick.Assembled;
+import dev.jptx.benchmarks.measure.Listing;
+import dev.jptx.benchmarks.measure.Yardstick;
+import dev.jptx.benchmarks.measure.Yardstick.Assembled;
 import dev.jptx.conformance.Ptx;
 import dev.jptx.conformance.Ptxas;
 import java.io.IOException;

@@ -2,6 +2,7 @@ package dev.jptx.benchmarks;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jptx.benchmarks.measure.Yardstick;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;

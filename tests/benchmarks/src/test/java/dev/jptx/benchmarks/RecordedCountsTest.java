@@ -3,7 +3,9 @@ package dev.jptx.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jptx.Device;
-import dev.jptx.benchmarks.CountedWork.Pass;
+import dev.jptx.benchmarks.measure.CountedWork.Pass;
+import dev.jptx.benchmarks.measure.Instruction;
+import dev.jptx.benchmarks.measure.Yardstick;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

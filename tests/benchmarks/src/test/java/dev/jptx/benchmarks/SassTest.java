@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jptx.FloatMath;
 import dev.jptx.Kernel;
-import dev.jptx.benchmarks.Yardstick.Sass;
+import dev.jptx.benchmarks.measure.Yardstick;
+import dev.jptx.benchmarks.measure.Yardstick.Sass;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -2,18 +2,19 @@ package dev.jptx.benchmarks;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.jptx.benchmarks.measure.Yardstick;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
 
-final class Tools {
+public final class Tools {
   private static final Yardstick YARDSTICK = new Yardstick(Path.of("."));
 
   private Tools() {}
 
   /** Skips the test if a tool is not on the PATH, except in CI. */
-  static Yardstick yardstickWith(String... tools) {
+  public static Yardstick yardstickWith(String... tools) {
     for (String tool : tools) {
       assumeTrue(
           "true".equals(System.getenv("CI"))

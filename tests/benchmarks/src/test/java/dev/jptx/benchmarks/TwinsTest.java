@@ -3,6 +3,7 @@ package dev.jptx.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jptx.Device;
+import dev.jptx.benchmarks.measure.Size;
 import dev.jptx.conformance.Ptxas;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package dev.jptx.benchmarks;
+package dev.jptx.benchmarks.measure;
 
 import java.lang.reflect.Array;
 import java.util.Objects;
@@ -11,13 +11,13 @@ import java.util.stream.IntStream;
  * @param source the build and the device, for messages
  * @param array any primitive array of numbers
  */
-record Result(String source, Object array) {
+public record Result(String source, Object array) {
   /**
    * Describes the first element that is off. The tolerance is relative to the expected element plus
    * the mean magnitude, since a sum that cancels keeps the error of its terms; zero demands equal
    * bits.
    */
-  Optional<String> differenceFrom(Result expected, double tolerance) {
+  public Optional<String> differenceFrom(Result expected, double tolerance) {
     if (Objects.deepEquals(array, expected.array)) {
       return Optional.empty();
     }
@@ -39,7 +39,7 @@ record Result(String source, Object array) {
   }
 
   /** Throws with {@link #differenceFrom}, if there is one. */
-  void requireLike(Result expected, double tolerance) {
+  public void requireLike(Result expected, double tolerance) {
     Optional<String> difference = differenceFrom(expected, tolerance);
     if (difference.isPresent()) {
       throw new IllegalStateException(difference.get());

@@ -1,4 +1,4 @@
-package dev.jptx.benchmarks;
+package dev.jptx.benchmarks.measure;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * {@linkplain #PAYLOAD payload}, which a shortcut for a special value would skip; and is then the
  * shortest. A predicated instruction counts, since it is issued.
  */
-final class Listing {
+public final class Listing {
   private static final List<String> PAYLOAD = List.of("FFMA", "DFMA", "LDS", "STS");
   private static final Pattern LINE =
       Pattern.compile("/\\*[0-9a-f]{4,}\\*/\\s+(@\\S+)?\\s*([A-Z][\\w.]*)\\s*(.*?)\\s*;");
@@ -40,7 +40,7 @@ final class Listing {
   private final List<Edge> forwardEdges = new ArrayList<>();
 
   /** Reads what {@code nvdisasm -c} prints for one entry. */
-  Listing(String text) {
+  public Listing(String text) {
     for (String line : text.lines().map(String::strip).toList()) {
       Matcher parts = LINE.matcher(line);
       if (parts.find()) {
@@ -54,7 +54,7 @@ final class Listing {
   }
 
   /** The hot path from the start to an exit. Throws if a loop lies on it. */
-  List<Instruction> thread(ToIntFunction<Instruction> work) {
+  public List<Instruction> thread(ToIntFunction<Instruction> work) {
     List<Integer> path = hottest(0, code.size(), work).orElseThrow();
     if (backEdges.stream().anyMatch(edge -> path.contains(edge.to))) {
       throw new IllegalStateException("a loop lies on the hot path, so count by trips");
@@ -63,7 +63,7 @@ final class Listing {
   }
 
   /** The hot trip of each loop. */
-  Stream<List<Instruction>> trips(ToIntFunction<Instruction> work) {
+  public Stream<List<Instruction>> trips(ToIntFunction<Instruction> work) {
     return backEdges.stream()
         .flatMap(edge -> hottest(edge.to, edge.from, work).stream())
         .map(this::instructionsAt);

@@ -1,4 +1,4 @@
-package dev.jptx.benchmarks;
+package dev.jptx.benchmarks.measure;
 
 import dev.jptx.Device;
 import java.time.Duration;
@@ -10,7 +10,7 @@ import java.util.List;
  * Times rivals on a device's default stream. They take turns, so that a change of clock speed
  * affects all alike, and each turn repeats its work, so that the wait at its end hardly counts.
  */
-final class Turns {
+public final class Turns {
   private static final double SECONDS_PER_TURN = 0.025;
   private static final int MOST_REPEATS = 500;
   private static final int FEWEST_TURNS = 3;
@@ -28,7 +28,7 @@ final class Turns {
   }
 
   /** The median seconds of each, over the turns after a fifth of them as a warm-up. */
-  static double[] time(Device device, Duration budget, List<Runnable> rivals) {
+  public static double[] time(Device device, Duration budget, List<Runnable> rivals) {
     List<Turns> all = rivals.stream().map(work -> new Turns(device, work)).toList();
     List<Turns> order = new ArrayList<>(all);
     long start = System.nanoTime();

@@ -1,6 +1,7 @@
-package dev.jptx.benchmarks;
+package dev.jptx.benchmarks.measure;
 
 import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
 
 import java.util.BitSet;
 import java.util.List;
@@ -13,38 +14,47 @@ import java.util.stream.IntStream;
  * @param units one for each pass over the data. A loop belongs to the last pass whose unit it
  *     holds.
  */
-record CountedWork(boolean looped, List<Unit> units) {
-  /** An element is {@code size} instructions with that opcode, or bytes if they move data. */
-  record Unit(String opcode, int size, boolean inBytes) {
-    static Unit one(String opcode) {
-      return new Unit(opcode, 1, false);
+public record CountedWork(boolean looped, List<Unit> units) {
+  /**
+   * An element is {@code size} instructions with one of the opcodes, or bytes if they move data.
+   */
+  public record Unit(List<String> opcodes, int size, boolean inBytes) {
+    public static Unit one(String... opcodes) {
+      return new Unit(List.of(opcodes), 1, false);
     }
 
-    static Unit loaded(int bytes) {
-      return new Unit("LDG", bytes, true);
+    public static Unit loaded(int bytes) {
+      return new Unit(List.of("LDG"), bytes, true);
     }
 
-    static Unit stored(int bytes) {
-      return new Unit("STG", bytes, true);
+    public static Unit stored(int bytes) {
+      return new Unit(List.of("STG"), bytes, true);
     }
 
-    int amountIn(Instruction instruction) {
-      return !instruction.is(opcode) ? 0 : inBytes ? instruction.bytes() : 1;
+    public int amountIn(Instruction instruction) {
+      return opcodes.stream().noneMatch(instruction::is) ? 0 : inBytes ? instruction.bytes() : 1;
     }
 
-    double elementsIn(List<Instruction> path) {
+    public double elementsIn(List<Instruction> path) {
       return (double) path.stream().mapToInt(this::amountIn).sum() / size;
     }
   }
 
   /** A hot path, and how many elements it takes care of. */
-  record Pass(List<Instruction> path, double elements) {
-    double instructionsPerElement() {
+  public record Pass(List<Instruction> path, double elements) {
+    @Override
+    public String toString() {
+      return path.stream()
+          .map(instruction -> "\n    " + instruction)
+          .collect(joining("", path.size() + " instructions for " + elements + " elements", ""));
+    }
+
+    public double instructionsPerElement() {
       return path.size() / elements;
     }
 
     /** What global loads have asked for when an instruction first needs one of their results. */
-    int bytesInFlight() {
+    public int bytesInFlight() {
       BitSet awaited = new BitSet();
       int bytes = 0;
       for (Instruction instruction : path) {
@@ -60,15 +70,15 @@ record CountedWork(boolean looped, List<Unit> units) {
     }
   }
 
-  static CountedWork eachThread(Unit unit) {
+  public static CountedWork eachThread(Unit unit) {
     return new CountedWork(false, List.of(unit));
   }
 
-  static CountedWork eachTrip(Unit... passes) {
+  public static CountedWork eachTrip(Unit... passes) {
     return new CountedWork(true, List.of(passes));
   }
 
-  List<Pass> passesIn(Listing listing) {
+  public List<Pass> passesIn(Listing listing) {
     if (looped) {
       return IntStream.range(0, units.size()).mapToObj(pass -> mainLoop(listing, pass)).toList();
     }
@@ -91,6 +101,6 @@ record CountedWork(boolean looped, List<Unit> units) {
         .min(
             comparing((Pass loop) -> loop.bytesInFlight() == 0)
                 .thenComparing(Pass::instructionsPerElement))
-        .orElseThrow(() -> new IllegalStateException("no loop holds " + unit.opcode));
+        .orElseThrow(() -> new IllegalStateException("no loop holds " + unit.opcodes));
   }
 }

@@ -1,10 +1,10 @@
-package dev.jptx.benchmarks;
+package dev.jptx.benchmarks.measure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
-import dev.jptx.benchmarks.CountedWork.Pass;
-import dev.jptx.benchmarks.CountedWork.Unit;
+import dev.jptx.benchmarks.measure.CountedWork.Pass;
+import dev.jptx.benchmarks.measure.CountedWork.Unit;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 

@@ -1,4 +1,4 @@
-package dev.jptx.benchmarks;
+package dev.jptx.benchmarks.measure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

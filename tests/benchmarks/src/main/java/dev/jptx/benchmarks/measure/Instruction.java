@@ -1,4 +1,4 @@
-package dev.jptx.benchmarks;
+package dev.jptx.benchmarks.measure;
 
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -8,16 +8,16 @@ import java.util.stream.IntStream;
  *
  * @param guard its predicate with the {@code @}, or empty
  */
-record Instruction(String guard, String opcode, String operands) {
+public record Instruction(String guard, String opcode, String operands) {
   private static final Pattern REGISTER = Pattern.compile("\\bR(\\d+)");
 
   /** Whether the opcode is {@code name}, perhaps with further modifiers. */
-  boolean is(String name) {
+  public boolean is(String name) {
     return opcode.equals(name) || opcode.startsWith(name + ".");
   }
 
   /** What a load or a store moves. */
-  int bytes() {
+  public int bytes() {
     for (int bits = 8; bits <= 128; bits *= 2) {
       if (opcode.matches(".*\\.[US]?" + bits + "(\\..*)?")) {
         return bits / 8;
@@ -27,12 +27,12 @@ record Instruction(String guard, String opcode, String operands) {
   }
 
   /** The numbers of the registers that it names. */
-  IntStream registers() {
+  public IntStream registers() {
     return REGISTER.matcher(operands).results().mapToInt(name -> Integer.parseInt(name.group(1)));
   }
 
   /** The registers that a load fills. */
-  IntStream loaded() {
+  public IntStream loaded() {
     int first = registers().findFirst().orElseThrow();
     return IntStream.range(first, first + (bytes() + 3) / 4);
   }

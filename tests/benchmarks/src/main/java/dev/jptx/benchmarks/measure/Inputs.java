@@ -1,4 +1,4 @@
-package dev.jptx.benchmarks;
+package dev.jptx.benchmarks.measure;
 
 import dev.jptx.ByteArray;
 import dev.jptx.Device;
@@ -13,49 +13,53 @@ import java.util.List;
 import java.util.SplittableRandom;
 
 /** Random device arrays, the same ones from every instance, and freed together. */
-final class Inputs implements AutoCloseable {
+public final class Inputs implements AutoCloseable {
   private final Device device;
   private final SplittableRandom random = new SplittableRandom(1);
   private final List<DeviceArray<?>> arrays = new ArrayList<>();
   private long totalBytes;
 
-  Inputs(Device device) {
+  public Inputs(Device device) {
     this.device = device;
   }
 
-  ByteArray bytes(int length) {
+  public ByteArray bytes(int length) {
     byte[] values = new byte[length];
     random.nextBytes(values);
     return own(device.bytes(values), Byte.BYTES);
   }
 
-  IntArray ints(int length, int bound) {
+  public IntArray ints(int length, int bound) {
     return ints(random.ints(length, 0, bound).toArray());
   }
 
-  IntArray ints(int[] values) {
+  public IntArray ints(int[] values) {
     return own(device.ints(values), Integer.BYTES);
   }
 
-  LongArray longs(int length) {
+  public LongArray longs(int length) {
     return own(device.longs(random.longs(length).toArray()), Long.BYTES);
   }
 
-  HalfArray halves(int length) {
+  public HalfArray halves(int length) {
     return own(device.halves(fractions(length, random.nextLong())), Short.BYTES);
   }
 
-  FloatArray floats(int length) {
-    return own(device.floats(fractions(length, random.nextLong())), Float.BYTES);
+  public FloatArray floats(int length) {
+    return floats(fractions(length, random.nextLong()));
+  }
+
+  public FloatArray floats(float[] values) {
+    return own(device.floats(values), Float.BYTES);
   }
 
   /** From 0.5 to 2, which suits prices and times. */
-  DoubleArray doubles(int length) {
+  public DoubleArray doubles(int length) {
     return own(device.doubles(random.doubles(length, 0.5, 2).toArray()), Double.BYTES);
   }
 
   /** From 0 to 1. */
-  static float[] fractions(int length, long seed) {
+  public static float[] fractions(int length, long seed) {
     SplittableRandom random = new SplittableRandom(seed);
     float[] values = new float[length];
     for (int i = 0; i < length; i++) {
@@ -64,7 +68,7 @@ final class Inputs implements AutoCloseable {
     return values;
   }
 
-  long totalBytes() {
+  public long totalBytes() {
     return totalBytes;
   }
 

@@ -1,24 +1,24 @@
-package dev.jptx.benchmarks;
+package dev.jptx.benchmarks.measure;
 
 import java.util.List;
 import java.util.Locale;
 
 /** A row of the table of targets. */
-record Target(String measure, String target, String figure, String verdict) {
+public record Target(String measure, String target, String figure, String verdict) {
   /** A ratio with an upper limit. The detail says what it is a ratio of. */
-  static Target atMost(String measure, double limit, double ratio, String detail) {
+  public static Target atMost(String measure, double limit, double ratio, String detail) {
     return judged(measure, "≤ " + times(limit), withDetail(ratio, detail), ratio <= limit);
   }
 
-  static Target atLeast(String measure, double limit, double ratio, String detail) {
+  public static Target atLeast(String measure, double limit, double ratio, String detail) {
     return judged(measure, "≥ " + times(limit), withDetail(ratio, detail), ratio >= limit);
   }
 
-  static Target judged(String measure, String target, String figure, boolean met) {
+  public static Target judged(String measure, String target, String figure, boolean met) {
     return new Target(measure, target, figure, met ? "met" : "**missed**");
   }
 
-  static String times(double ratio) {
+  public static String times(double ratio) {
     return String.format(Locale.ROOT, "%.2fx", ratio);
   }
 
@@ -27,7 +27,7 @@ record Target(String measure, String target, String figure, String verdict) {
   }
 
   /** As Markdown. */
-  static void print(List<Target> rows) {
+  public static void print(List<Target> rows) {
     System.out.println("| Measure | Target | Figure | |\n|---|---|---|---|");
     for (Target row : rows) {
       System.out.printf(

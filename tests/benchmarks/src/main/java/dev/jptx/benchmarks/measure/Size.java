@@ -1,7 +1,7 @@
-package dev.jptx.benchmarks;
+package dev.jptx.benchmarks.measure;
 
 /** How much work a launch does. */
-enum Size {
+public enum Size {
   /** Quick on the CPU, and no multiple of a block. */
   SMALL,
 
@@ -13,7 +13,7 @@ enum Size {
   /** Fills a large GPU, and far exceeds its cache where the kernel is bound by memory. */
   LARGE;
 
-  int pick(int small, int model, int large) {
+  public int pick(int small, int model, int large) {
     return switch (this) {
       case SMALL -> small;
       case MODEL -> model;

@@ -1,4 +1,4 @@
-package dev.jptx.benchmarks;
+package dev.jptx.benchmarks.measure;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -18,39 +18,44 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs NVIDIA's tools on the baseline and on PTX, in this module's folder. All SASS is for sm_90.
  */
-final class Yardstick {
+public final class Yardstick {
   /** The columns of {@code sass-stats}: static counts, with the stack in bytes. */
-  record Sass(int instructions, int registers, int stack, int loads, int wideLoads, int stores) {}
+  public record Sass(
+      int instructions, int registers, int stack, int loads, int wideLoads, int stores) {}
 
   /** What ptxas makes of one entry. */
-  record Assembled(Listing listing, int registers, int stack) {}
+  public record Assembled(Listing listing, int registers, int stack) {}
 
-  final Path module;
+  public final Path module;
   private @Nullable Path baseline;
 
-  Yardstick(Path module) {
+  public Yardstick(Path module) {
     this.module = module;
   }
 
   /** The PTX file of all CUDA C kernels, compiled once, with nvcc's defaults. */
-  Path baseline() throws IOException {
+  public Path baseline() throws IOException {
     if (baseline == null) {
-      Path ptx = module.resolve("target/baseline.ptx");
-      run("nvcc", "-ptx", module.resolve("yardstick/extra.cu"), "-o", ptx);
-      baseline = ptx;
+      baseline = compile("extra");
     }
     return baseline;
   }
 
+  /** Compiles {@code yardstick/NAME.cu} with nvcc's defaults, but for the options. */
+  public Path compile(String name, String... options) throws IOException {
+    Path ptx = module.resolve("target/" + name + String.join("", options) + ".ptx");
+    Path source = module.resolve("yardstick/" + name + ".cu");
+    run(Stream.concat(Stream.of("nvcc", "-ptx", source, "-o", ptx), Stream.of(options)).toArray());
+    return ptx;
+  }
+
   /** The PTX of CUB's kernels, tuned for sm_90. */
-  String cub() throws IOException {
-    Path ptx = module.resolve("target/cub.ptx");
-    run("nvcc", "-arch=sm_90", "-ptx", module.resolve("yardstick/cub.cu"), "-o", ptx);
-    return Files.readString(ptx);
+  public String cub() throws IOException {
+    return Files.readString(compile("cub", "-arch=sm_90"));
   }
 
   /** Copies out the module of a Java kernel that an sm_90 would load, which may lie in a jar. */
-  Path ptxOf(Class<?> owner, String kernel) throws IOException {
+  public Path ptxOf(Class<?> owner, String kernel) throws IOException {
     String name = owner.getSimpleName() + "." + kernel;
     URL portable = requireNonNull(owner.getResource(name + ".ptx"), name);
     URL best = requireNonNullElse(owner.getResource(name + ".sm80.ptx"), portable);
@@ -60,7 +65,7 @@ final class Yardstick {
     }
   }
 
-  Assembled assemble(Path ptx, String entry) throws IOException {
+  public Assembled assemble(Path ptx, String entry) throws IOException {
     Path cubin = Files.createTempFile("entry", ".cubin");
     try {
       String report = run("ptxas", "-v", "-arch=sm_90", "-e", entry, ptx, "-o", cubin);
@@ -74,12 +79,12 @@ final class Yardstick {
   }
 
   /** Such as {@code 13.0}. */
-  static String ptxasRelease() throws IOException {
+  public static String ptxasRelease() throws IOException {
     return find("release ([\\d.]+)", run("ptxas", "--version"));
   }
 
   /** The static counts of each entry in the file. */
-  Map<String, Sass> sassOf(Path ptx) throws IOException {
+  public Map<String, Sass> sassOf(Path ptx) throws IOException {
     return run("python3", module.resolve("yardstick/sass-stats"), "--arch", "sm_90", ptx)
         .lines()
         .skip(1)
@@ -97,7 +102,7 @@ final class Yardstick {
   }
 
   /** Returns all that the command printed, and throws if it failed. */
-  static String run(Object... command) throws IOException {
+  public static String run(Object... command) throws IOException {
     ProcessBuilder builder = new ProcessBuilder(Stream.of(command).map(String::valueOf).toList());
     Process process = builder.redirectErrorStream(true).start();
     String output = new String(process.getInputStream().readAllBytes(), UTF_8);
