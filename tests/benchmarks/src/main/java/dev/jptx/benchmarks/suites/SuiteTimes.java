@@ -46,7 +46,8 @@ public final class SuiteTimes {
     boolean agreed = true;
     for (Program program : suite.programs()) {
       try {
-        agreed &= printRow(program, false) & printRow(program, true);
+        agreed &= printRow(program, false);
+        agreed &= printRow(program, true);
       } catch (RuntimeException e) {
         System.out.printf("| %s | | FAILED: %s |%n", program, e);
         agreed = false;
