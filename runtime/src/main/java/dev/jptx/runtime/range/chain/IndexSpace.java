@@ -133,9 +133,7 @@ public sealed interface IndexSpace<S> {
 
     @Override
     public void pushAll(long first, long end, IntConsumer sink) {
-      for (int i = from + (int) first, stop = from + (int) end; i < stop; i++) {
-        sink.accept(i);
-      }
+      IndexLoop.of(sink).ints(from + (int) first, from + (int) end, sink);
     }
 
     @Override
@@ -192,9 +190,7 @@ public sealed interface IndexSpace<S> {
 
     @Override
     public void pushAll(long first, long end, LongConsumer sink) {
-      for (long i = from + first, stop = from + end; i < stop; i++) {
-        sink.accept(i);
-      }
+      IndexLoop.of(sink).longs(from + first, from + end, sink);
     }
 
     @Override
@@ -244,13 +240,12 @@ public sealed interface IndexSpace<S> {
 
     @Override
     public void pushAll(long from, long to, Range2d.Action sink) {
+      IndexLoop loop = IndexLoop.of(sink);
       for (long at = from; at < to; ) {
         int row = (int) (at / columns);
         int first = (int) (at % columns);
         int end = (int) Math.min(columns, first + to - at);
-        for (int column = first; column < end; column++) {
-          sink.accept(row, column);
-        }
+        loop.columns(row, first, end, sink);
         at += end - first;
       }
     }
@@ -313,14 +308,13 @@ public sealed interface IndexSpace<S> {
 
     @Override
     public void pushAll(long from, long to, Range3d.Action sink) {
-      long area = (long) rows * columns;
+      IndexLoop loop = IndexLoop.of(sink);
       for (long at = from; at < to; ) {
-        int layer = (int) (at / area);
-        long start = layer * area;
-        long end = Math.min(to, start + area);
-        new Plane(0, rows, columns)
-            .pushAll(at - start, end - start, (row, column) -> sink.accept(layer, row, column));
-        at = end;
+        long line = at / columns;
+        int first = (int) (at % columns);
+        int end = (int) Math.min(columns, first + to - at);
+        loop.columns((int) (line / rows), (int) (line % rows), first, end, sink);
+        at += end - first;
       }
     }
 
