@@ -166,6 +166,35 @@ CUresult cuStreamDestroy(CUstream stream) {
   return IN_CONTEXT(ADDRESS(stream));
 }
 
+CUresult cuStreamBeginCapture(CUstream stream, CUstreamCaptureMode mode) {
+  REQUIRE(stream != NULL && stream != CU_STREAM_LEGACY, STREAM_CAPTURE_UNSUPPORTED);
+  /* Any other mode forbids allocations meanwhile, and ties the capture to one OS thread. */
+  REQUIRE(mode == CU_STREAM_CAPTURE_MODE_RELAXED, NOT_SUPPORTED);
+  return IN_CONTEXT(ADDRESS(stream));
+}
+
+CUresult cuStreamEndCapture(CUstream stream, CUgraph *graph) {
+  *graph = NULL;
+  return IN_CONTEXT(ADDRESS(stream), ADDRESS(graph));
+}
+
+CUresult cuGraphInstantiate(CUgraphExec *executable, CUgraph graph, unsigned long long flags) {
+  REQUIRE(flags == 0, INVALID_VALUE);
+  return IN_CONTEXT(ADDRESS(executable), ADDRESS(graph));
+}
+
+CUresult cuGraphDestroy(CUgraph graph) {
+  return IN_CONTEXT(ADDRESS(graph));
+}
+
+CUresult cuGraphLaunch(CUgraphExec executable, CUstream stream) {
+  return IN_CONTEXT(ADDRESS(executable), ADDRESS(stream));
+}
+
+CUresult cuGraphExecDestroy(CUgraphExec executable) {
+  return IN_CONTEXT(ADDRESS(executable));
+}
+
 CUresult cuEventCreate(CUevent *event, unsigned int flags) {
   REQUIRE(flags == CU_EVENT_DEFAULT || flags == CU_EVENT_DISABLE_TIMING, INVALID_VALUE);
   return IN_CONTEXT(ADDRESS(event), flags == CU_EVENT_DEFAULT);

@@ -29,6 +29,7 @@ final class FakeContext {
   private final FakeGpu gpu;
   private final Simulator simulator;
   private final int mostShared;
+  final FakeGraphs graphs;
   final NavigableMap<Long, Long> allocations = new TreeMap<>();
   final Map<Long, FakeStream> streams = new HashMap<>(Map.of(0L, new FakeStream()));
   private final NavigableMap<Long, Long> pinned = new TreeMap<>();
@@ -73,15 +74,24 @@ final class FakeContext {
     this.gpu = gpu;
     this.simulator = simulator;
     this.mostShared = mostShared;
+    this.graphs = new FakeGraphs(gpu, this);
   }
 
   /** All that has been made and not yet destroyed. */
   int things() {
-    return allocations.size() + pinned.size() + events.size() + modules.size() + streams.size() - 1;
+    return graphs.things()
+        + allocations.size()
+        + pinned.size()
+        + events.size()
+        + modules.size()
+        + streams.size()
+        - 1;
   }
 
   int perform(String call, Words in) throws InterruptedException {
-    if (call.startsWith("cuStream") || call.startsWith("cuEvent")) {
+    if (call.startsWith("cuGraph") || call.contains("Capture")) {
+      return graphs.perform(call, in);
+    } else if (call.startsWith("cuStream") || call.startsWith("cuEvent")) {
       return order(call, in);
     }
     return call.startsWith("cuMem") ? memory(call, in) : code(call, in);
@@ -90,8 +100,8 @@ final class FakeContext {
   private int order(String call, Words in) throws InterruptedException {
     switch (call) {
       case "cuStreamCreate" -> streams.put(gpu.newHandle(in.pointer(0)), new FakeStream());
-      case "cuStreamSynchronize" -> gpu.await(stream(in.at(0)).end());
-      case "cuStreamWaitEvent" -> stream(in.at(0)).waitFor(event(in.at(1)).point);
+      case "cuStreamSynchronize" -> gpu.await(liveStream(in.at(0)).end());
+      case "cuStreamWaitEvent" -> liveStream(in.at(0)).waitFor(event(in.at(1)).point);
       case "cuStreamDestroy_v2" ->
           require(in.at(0) != 0 && streams.remove(in.at(0)).end().isReached(), "a busy stream");
       case "cuEventCreate" -> {
@@ -102,7 +112,7 @@ final class FakeContext {
       case "cuEventRecord" -> {
         Event event = event(in.at(0));
         int[] time = new int[1];
-        stream(in.at(1)).add(() -> time[0] = clock);
+        liveStream(in.at(1)).add(() -> time[0] = clock);
         event.time = time;
         event.point = stream(in.at(1)).end();
         event.polled = false;
@@ -167,6 +177,7 @@ final class FakeContext {
 
   private long release(Map<Long, Long> ranges, long start) {
     long bytes = ranges.remove(start);
+    graphs.freed(start, bytes);
     for (FakeStream stream : streams.values()) {
       require(!stream.mayTouch(start, bytes), "freed memory that queued work may use");
     }
@@ -247,6 +258,7 @@ final class FakeContext {
       case "cuModuleUnload" -> {
         Code code = requireNonNull(modules.remove(in.at(0)));
         functions.values().removeIf(function -> function.code.equals(code));
+        graphs.unloaded(code);
         simulator.unload(code.module());
       }
       case "cuTensorMapEncodeTiled" -> encodeTensorMap(in);
@@ -281,6 +293,9 @@ final class FakeContext {
             .filter(parameter -> parameter.size() == Long.BYTES)
             .mapToLong(parameter -> parameters.getLong(parameter.offset()))
             .toArray();
+    if (stream(in.at(10)).capture != null) {
+      stream(in.at(10)).capture.modules.add(function.code);
+    }
     stream(in.at(10)).add(() -> run(function.entry, grid, block, shared, parameters), addresses);
   }
 
@@ -320,11 +335,17 @@ final class FakeContext {
     return requireNonNull(streams.get(handle), "a stream of another context, or a dead one");
   }
 
+  /** For waits and events, which a capture forbids or gives another meaning. */
+  FakeStream liveStream(long handle) {
+    require(stream(handle).capture == null, "a stream that is capturing");
+    return stream(handle);
+  }
+
   private Event event(long handle) {
     return requireNonNull(events.get(handle), "an event of another context, or a dead one");
   }
 
-  private static void require(boolean rule, String otherwise) {
+  static void require(boolean rule, String otherwise) {
     if (!rule) {
       throw new AssertionError(otherwise);
     }

@@ -34,6 +34,9 @@ public final class FakeGpu implements FakeLibCuda.Host, AutoCloseable {
       Set.of(
           "cuStreamSynchronize",
           "cuStreamDestroy_v2",
+          "cuStreamEndCapture",
+          "cuGraphDestroy",
+          "cuGraphExecDestroy",
           "cuEventDestroy_v2",
           "cuMemFree_v2",
           "cuMemFreeHost",
@@ -71,11 +74,15 @@ public final class FakeGpu implements FakeLibCuda.Host, AutoCloseable {
     return calls.getOrDefault(call, 0);
   }
 
+  public synchronized int allCalls() {
+    return calls.values().stream().mapToInt(count -> count).sum();
+  }
+
   public synchronized long allocatedBytes() {
     return contexts[0].allocatedBytes + contexts[1].allocatedBytes;
   }
 
-  /** How many allocations, streams, events and modules there are. */
+  /** How many allocations, streams, events, modules and graphs there are. */
   public synchronized int things() {
     return contexts[0].things() + contexts[1].things();
   }
@@ -125,6 +132,7 @@ public final class FakeGpu implements FakeLibCuda.Host, AutoCloseable {
     calls.merge(call, 1, Integer::sum);
     Integer error = injected.remove(call);
     if (error != null) {
+      contexts[(int) arguments.getLong(0)].graphs.invalidateCaptures();
       return error;
     }
     if (random.nextDouble() < chaos && call.startsWith("cu") && !RELIABLE.contains(call)) {

@@ -11,9 +11,12 @@ final class FakeStream {
   private long done;
   boolean held;
 
+  /** Where its work goes while it is capturing. */
+  FakeGraphs.Graph capture;
+
   /** Work, and the addresses that it may touch. */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  private record Work(Runnable body, Point after, long[] addresses) {}
+  record Work(Runnable body, Point after, long[] addresses) {}
 
   /** So much of a stream's work. */
   record Point(FakeStream stream, long count) {
@@ -37,6 +40,10 @@ final class FakeStream {
   }
 
   void add(Runnable body, long... addresses) {
+    if (capture != null) {
+      capture.nodes.add(new Work(body, null, addresses));
+      return;
+    }
     pending.add(new Work(body, null, addresses));
     queued++;
   }

@@ -3,6 +3,7 @@ package dev.jptx.runtime.driver;
 import dev.jptx.GpuInfo;
 import dev.jptx.simulator.TiledTensor;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,6 +19,7 @@ final class CudaDriver implements Driver {
   private final Recycler<StagedCopier> copiers;
   private final Recycler<CudaEvent> timers;
   private final Recycler<CudaStream.Probe> probes;
+  private final Recycler<Stream> capturing = new Recycler<>(this::newStream);
   private final Map<Long, ByteBuffer> pinned = new ConcurrentHashMap<>();
 
   CudaDriver(GpuInfo gpu, Context context) {
@@ -142,6 +144,16 @@ final class CudaDriver implements Driver {
   @Override
   public Code load(String ptx) {
     return new CudaModule(context, gpu, ptx);
+  }
+
+  @Override
+  public Graph instantiate(List<Node> nodes) {
+    Stream stream = capturing.borrow();
+    try {
+      return new CudaGraph(context, stream, nodes);
+    } finally {
+      capturing.giveBack(stream);
+    }
   }
 
   @Override

@@ -80,6 +80,13 @@ final class CudaStream implements Driver.Stream {
   }
 
   @Override
+  public void zero(long address, long bytes) {
+    context.enter();
+    checkUnlessCrashed(
+        "cuMemsetD8Async", LibCuda.cuMemsetD8Async(address, (byte) 0, bytes, handle));
+  }
+
+  @Override
   public Event record() {
     Timed timed = new Timed(timers.borrow());
     try {

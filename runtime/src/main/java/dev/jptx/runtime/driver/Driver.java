@@ -3,6 +3,7 @@ package dev.jptx.runtime.driver;
 import dev.jptx.GpuInfo;
 import dev.jptx.simulator.TiledTensor;
 import java.nio.ByteBuffer;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -68,6 +69,11 @@ public interface Driver {
   /** Loads PTX. Invalid text is an {@link IllegalArgumentException}. */
   Code load(String ptx);
 
+  /** Makes a graph that runs the nodes in order. Only a GPU's driver has graphs. */
+  default Graph instantiate(List<Node> nodes) {
+    throw new UnsupportedOperationException(name() + " has no graphs");
+  }
+
   /** Waits for all streams, frees all that was made, and lets go of the device. */
   void close();
 
@@ -75,6 +81,20 @@ public interface Driver {
   interface Pieces {
     /** Fills or consumes a little-endian buffer, which starts {@code at} bytes into the copy. */
     void accept(ByteBuffer piece, long at);
+  }
+
+  /** One launch, copy or fill of a graph. */
+  interface Node {
+    /** Queues it, and neither waits nor allocates. */
+    void queueOn(Stream stream) throws Crash;
+  }
+
+  /** A {@code CUgraphExec}, for one thread at a time. */
+  interface Graph {
+    void launch(Stream stream);
+
+    /** Called at most once. */
+    void destroy();
   }
 
   /** Loaded PTX. */
@@ -116,6 +136,8 @@ public interface Driver {
     void download(ByteBuffer target, long address);
 
     void copy(long address, long source, long bytes);
+
+    void zero(long address, long bytes);
 
     Event record();
 

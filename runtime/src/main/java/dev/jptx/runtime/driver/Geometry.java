@@ -1,7 +1,7 @@
 package dev.jptx.runtime.driver;
 
 /** The blocks of a launch. Mutable, so that working them out allocates nothing. */
-public class Geometry {
+public class Geometry implements Cloneable {
   public int gridX;
   public int gridY;
   public int gridZ;
@@ -11,6 +11,14 @@ public class Geometry {
 
   /** The dynamic shared memory of each block. */
   public int sharedBytes;
+
+  public final Geometry copy() {
+    try {
+      return (Geometry) clone();
+    } catch (CloneNotSupportedException impossible) {
+      throw new AssertionError(impossible);
+    }
+  }
 
   public final int threadsPerBlock() {
     return blockX * blockY * blockZ;

@@ -35,6 +35,7 @@ final class LibCuda {
   static final int DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN = 97;
   static final int DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR = 39;
   static final int STREAM_NON_BLOCKING = 1;
+  static final int STREAM_CAPTURE_MODE_RELAXED = 2;
   static final int EVENT_DEFAULT = 0;
   static final int EVENT_DISABLE_TIMING = 2;
   static final int FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK = 0;
@@ -96,6 +97,18 @@ final class LibCuda {
   static native int cuStreamWaitEvent(long stream, long event, int flags);
 
   static native int cuStreamDestroy_v2(long stream);
+
+  static native int cuStreamBeginCapture_v2(long stream, int mode);
+
+  static native int cuStreamEndCapture(long stream, long[] graph);
+
+  static native int cuGraphInstantiateWithFlags(long[] executable, long graph, long flags);
+
+  static native int cuGraphDestroy(long graph);
+
+  static native int cuGraphLaunch(long executable, long stream);
+
+  static native int cuGraphExecDestroy(long executable);
 
   static native int cuEventCreate(long[] event, int flags);
 

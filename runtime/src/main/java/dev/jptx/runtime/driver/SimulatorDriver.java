@@ -201,6 +201,11 @@ public final class SimulatorDriver implements Driver {
     }
 
     @Override
+    public void zero(long address, long bytes) {
+      simulator.fill(address, bytes, (byte) 0);
+    }
+
+    @Override
     public Event record() {
       return Event.now();
     }
