@@ -506,7 +506,7 @@ public final class Device implements LaunchTarget, AutoCloseable {
 
     @Override
     public DeviceArray<?> array(Region region) {
-      if (!(region.memory.element instanceof Primitive primitive)) {
+      if (!(region.element instanceof Primitive primitive)) {
         return new RecordArray<>(region);
       }
       return switch (primitive) {
@@ -519,6 +519,14 @@ public final class Device implements LaunchTarget, AutoCloseable {
         case BYTE -> new ByteArray(region);
         case BOOLEAN -> new BooleanArray(region);
       };
+    }
+
+    @Override
+    public DeviceArray<?> arrayLike(DeviceArray<?> model, Region region) {
+      if (model instanceof HalfArray) {
+        return new HalfArray(region);
+      }
+      return model instanceof BFloat16Array ? new BFloat16Array(region) : array(region);
     }
 
     @Override

@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * An array in a device's memory, with {@code long} indices. Thread-safe.
  *
- * <p>Kernels may call {@link #length} and the methods that get and set one element. A bad index is
- * an {@link IndexOutOfBoundsException}. On the host, every read or write first waits for the
- * streams whose queued work uses those elements, and throws the {@link KernelException} of a failed
- * launch that has reached them.
+ * <p>Kernels may call {@link #length}, {@link #slice} and the methods that get and set elements. A
+ * bad index is an {@link IndexOutOfBoundsException}. On the host, every read or write first waits
+ * for the streams whose queued work uses those elements, and throws the {@link KernelException} of
+ * a failed launch that has reached them.
  *
  * @param <A> the Java array that it is copied from and to
  */
@@ -60,7 +60,7 @@ public abstract sealed class DeviceArray<A> implements AutoCloseable
     if (length() > Element.LONGEST_ARRAY) {
       throw new IllegalStateException(this + " is too long for a Java array; copy it in slices");
     }
-    Object stored = region.memory.element.newArray((int) length());
+    Object stored = region.element.newArray((int) length());
     region.read(0, stored);
     return decode(stored);
   }
@@ -103,7 +103,7 @@ public abstract sealed class DeviceArray<A> implements AutoCloseable
 
   /** Whether its elements need neither rounding nor checking on their way. */
   private boolean isStoredAs(A array) {
-    return region.memory.element instanceof Primitive primitive
+    return region.element instanceof Primitive primitive
         && primitive.type() == array.getClass().getComponentType();
   }
 
@@ -178,12 +178,12 @@ public abstract sealed class DeviceArray<A> implements AutoCloseable
     return region.backend == Require.present(device, "device").backend;
   }
 
-  /** Whether {@link #close} was called on this array, or on one that it is a slice of. */
+  /** Whether {@link #close} was called on this array, or on one that it is a slice or view of. */
   public final boolean isClosed() {
     return region.isClosed();
   }
 
-  /** Whether the two share an element, as slices of one array may. */
+  /** Whether the two share a byte, as slices and views of one array may. */
   public final boolean overlaps(DeviceArray<?> other) {
     return region.overlaps(Require.present(other, "other").region);
   }
@@ -193,11 +193,15 @@ public abstract sealed class DeviceArray<A> implements AutoCloseable
    * slice or a wrapped array may not.
    */
   public final boolean isAligned() {
-    long start = region.memory.exposed ? region.memory.address() : 0;
-    return (start + region.offset * region.memory.element.size()) % 16 == 0;
+    return region.nominalAddress() % 16 == 0;
   }
 
-  /** A view of {@code length} elements, starting at {@code from}, valid while this is open. */
+  /**
+   * The {@code length} elements from {@code from} on, in the same memory and valid while this is
+   * open. In a kernel it costs one check, and its indices are then checked against its own length.
+   *
+   * @throws IllegalArgumentException if they do not all lie in this array
+   */
   public abstract DeviceArray<A> slice(long from, long length);
 
   /**
@@ -218,7 +222,7 @@ public abstract sealed class DeviceArray<A> implements AutoCloseable
     Region from = Require.present(source, "source").region;
     Region to = Require.present(target, "target").region;
     if (source.getClass() != target.getClass()
-        || from.memory.element.type() != to.memory.element.type()
+        || from.element.type() != to.element.type()
         || from.length != to.length) {
       throw new IllegalArgumentException(
           "cannot copy %s to %s: they must have one type and length".formatted(source, target));
@@ -283,15 +287,24 @@ public abstract sealed class DeviceArray<A> implements AutoCloseable
     region.store(index, one);
   }
 
-  final short getShort(long index) {
-    return direct() instanceof short[] all ? all[position(index)] : ((short[]) fetch(index))[0];
+  /** For the host, and for a view. */
+  final long loadBits(long index) {
+    return JvmElements.load(region, index);
   }
 
-  final void setShort(long index, short value) {
+  final void storeBits(long index, long bits) {
+    JvmElements.store(region, index, bits);
+  }
+
+  final short loadShort(long index) {
+    return direct() instanceof short[] all ? all[position(index)] : (short) loadBits(index);
+  }
+
+  final void storeShort(long index, short value) {
     if (direct() instanceof short[] all) {
       all[position(index)] = value;
     } else {
-      store(index, new short[] {value});
+      storeBits(index, value);
     }
   }
 

@@ -10,7 +10,9 @@ public final class DoubleArray extends DeviceArray<double[]> {
 
   /** Reads an element. */
   public double get(long index) {
-    return direct() instanceof double[] all ? all[position(index)] : ((double[]) fetch(index))[0];
+    return direct() instanceof double[] all
+        ? all[position(index)]
+        : Double.longBitsToDouble(loadBits(index));
   }
 
   /** Writes an element. */
@@ -18,7 +20,7 @@ public final class DoubleArray extends DeviceArray<double[]> {
     if (direct() instanceof double[] all) {
       all[position(index)] = value;
     } else {
-      store(index, new double[] {value});
+      storeBits(index, Double.doubleToRawLongBits(value));
     }
   }
 

@@ -10,7 +10,9 @@ public final class FloatArray extends DeviceArray<float[]> {
 
   /** Reads an element. */
   public float get(long index) {
-    return direct() instanceof float[] all ? all[position(index)] : ((float[]) fetch(index))[0];
+    return direct() instanceof float[] all
+        ? all[position(index)]
+        : Float.intBitsToFloat((int) loadBits(index));
   }
 
   /** Writes an element. */
@@ -18,7 +20,7 @@ public final class FloatArray extends DeviceArray<float[]> {
     if (direct() instanceof float[] all) {
       all[position(index)] = value;
     } else {
-      store(index, new float[] {value});
+      storeBits(index, Float.floatToRawIntBits(value));
     }
   }
 

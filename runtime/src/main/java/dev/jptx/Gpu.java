@@ -181,6 +181,11 @@ public final class Gpu {
     return (boolean[]) JvmShared.declare(boolean.class, length).flatten();
   }
 
+  /** Static shared bytes, which can also be read as wider numbers, sliced and viewed. */
+  public static ByteArray sharedByteArray(int length) {
+    return new ByteArray(JvmShared.regionOf(JvmShared.declare(byte.class, length)));
+  }
+
   /** A static shared array of float16. */
   public static HalfArray sharedHalves(int length) {
     return new HalfArray(JvmShared.regionOf(JvmShared.declare(short.class, length)));
@@ -235,6 +240,11 @@ public final class Gpu {
   /** A dynamic shared array of {@code boolean}. */
   public static boolean[] dynamicSharedBooleans(int length) {
     return (boolean[]) JvmShared.carve(boolean.class, length).flatten();
+  }
+
+  /** Dynamic shared bytes, which can also be read as wider numbers, sliced and viewed. */
+  public static ByteArray dynamicSharedByteArray(int length) {
+    return new ByteArray(JvmShared.regionOf(JvmShared.carve(byte.class, length)));
   }
 
   /** A dynamic shared array of float16. */

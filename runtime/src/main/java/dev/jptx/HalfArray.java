@@ -21,12 +21,12 @@ public final class HalfArray extends DeviceArray<float[]> {
 
   /** Reads an element's bits. */
   public short getBits(long index) {
-    return getShort(index);
+    return loadShort(index);
   }
 
   /** Writes an element's bits. */
   public void setBits(long index, short bits) {
-    setShort(index, bits);
+    storeShort(index, bits);
   }
 
   @Override

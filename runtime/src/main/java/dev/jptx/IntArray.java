@@ -10,7 +10,7 @@ public final class IntArray extends DeviceArray<int[]> {
 
   /** Reads an element. */
   public int get(long index) {
-    return direct() instanceof int[] all ? all[position(index)] : ((int[]) fetch(index))[0];
+    return direct() instanceof int[] all ? all[position(index)] : (int) loadBits(index);
   }
 
   /** Writes an element. */
@@ -18,7 +18,7 @@ public final class IntArray extends DeviceArray<int[]> {
     if (direct() instanceof int[] all) {
       all[position(index)] = value;
     } else {
-      store(index, new int[] {value});
+      storeBits(index, value);
     }
   }
 

@@ -10,7 +10,7 @@ public final class LongArray extends DeviceArray<long[]> {
 
   /** Reads an element. */
   public long get(long index) {
-    return direct() instanceof long[] all ? all[position(index)] : ((long[]) fetch(index))[0];
+    return direct() instanceof long[] all ? all[position(index)] : loadBits(index);
   }
 
   /** Writes an element. */
@@ -18,7 +18,7 @@ public final class LongArray extends DeviceArray<long[]> {
     if (direct() instanceof long[] all) {
       all[position(index)] = value;
     } else {
-      store(index, new long[] {value});
+      storeBits(index, value);
     }
   }
 

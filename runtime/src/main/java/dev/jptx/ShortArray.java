@@ -10,12 +10,12 @@ public final class ShortArray extends DeviceArray<short[]> {
 
   /** Reads an element. */
   public short get(long index) {
-    return getShort(index);
+    return loadShort(index);
   }
 
   /** Writes an element. */
   public void set(long index, short value) {
-    setShort(index, value);
+    storeShort(index, value);
   }
 
   @Override

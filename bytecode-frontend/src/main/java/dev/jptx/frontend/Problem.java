@@ -52,7 +52,7 @@ public enum Problem {
       "compute the value on the host and pass it as a parameter, or write the code in plain Java"),
   HOST_ONLY(
       "%s works only on the host",
-      "call it before or after the launch; in a kernel, a device array has length, get and set"),
+      "call it before or after the launch; in a kernel, a device array has length, get, set and slice"),
   NATIVE_METHOD("%s is native, so it has no bytecode to compile", "write the method in Java"),
   UNPRINTABLE(
       "%s cannot be sent to the host to be printed",

@@ -12,7 +12,11 @@ public enum Cell implements Aux {
   S64(8, Type.I64),
   F32(4, Type.F32),
   F64(8, Type.F64),
-  ADDRESS(8, Type.GLOBAL);
+  ADDRESS(8, Type.GLOBAL),
+  // At any address. The others lie at a multiple of their size.
+  S16_UNALIGNED(2, Type.I32),
+  S32_UNALIGNED(4, Type.I32),
+  S64_UNALIGNED(8, Type.I64);
 
   private final int bytes;
   private final Type type;
@@ -30,11 +34,15 @@ public enum Cell implements Aux {
     return type;
   }
 
+  public boolean isUnaligned() {
+    return this == S16_UNALIGNED || this == S32_UNALIGNED || this == S64_UNALIGNED;
+  }
+
   /** What a load can give. */
   public Range range() {
     return switch (this) {
       case S8 -> new Range(Byte.MIN_VALUE, Byte.MAX_VALUE);
-      case S16 -> new Range(Short.MIN_VALUE, Short.MAX_VALUE);
+      case S16, S16_UNALIGNED -> new Range(Short.MIN_VALUE, Short.MAX_VALUE);
       default -> Range.unsigned(8 * bytes, type);
     };
   }

@@ -37,7 +37,7 @@ public final class ArrayAccess {
     return machine.dispatch(array, entity -> new Scalar(lengthOf(machine, entity)));
   }
 
-  private static Value lengthOf(Machine machine, AbstractObject array) {
+  static Value lengthOf(Machine machine, AbstractObject array) {
     if (array.kind() instanceof Kind.LocalArray local) {
       return machine.out().i32(local.length());
     }
@@ -102,7 +102,7 @@ public final class ArrayAccess {
         : value;
   }
 
-  private static Value address(Machine machine, AbstractObject array, Value index) {
+  static Value address(Machine machine, AbstractObject array, Value index) {
     Aux size = new Aux.Bytes(((Kind.MemoryArray) array.kind()).element().size());
     return machine
         .out()
@@ -111,9 +111,22 @@ public final class ArrayAccess {
 
   /** The checked address of some bytes, aligned to their number; of one element if that is 0. */
   public static Value span(Machine machine, AbstractObject array, Value index, int bytes) {
+    int size = ((Kind.MemoryArray) array.kind()).element().size();
+    Value first = checkedIndex(machine, array, index, Math.max(1, bytes / size));
+    Value address = address(machine, array, first);
+    if (bytes > size) {
+      Checks.aligned(machine, address, bytes, first);
+    }
+    return address;
+  }
+
+  /** Checks the first and the last of so many elements. The index stays an int if it can. */
+  static Value checkedIndex(Machine machine, AbstractObject array, Value index, int count) {
     Builder out = machine.out();
     Value length = lengthOf(machine, array);
-    if (index.is(Op.SEXT) && (length.type() == Type.I32 || length.isConstant())) {
+    boolean hasIntLength =
+        length.type() == Type.I32 || (length.isConstant() && length.bits() <= Integer.MAX_VALUE);
+    if (index.is(Op.SEXT) && hasIntLength) {
       index = index.operand(0);
       length = Arithmetic.convert(out, length, PrimitiveType.INT);
     } else if (index.type() != length.type()) {
@@ -121,13 +134,10 @@ public final class ArrayAccess {
       length = Arithmetic.convert(out, length, PrimitiveType.LONG);
     }
     Checks.element(machine, array.kind(), index, length);
-    int size = ((Kind.MemoryArray) array.kind()).element().size();
-    Value address = address(machine, array, index);
-    if (bytes > size) {
-      Checks.element(machine, array.kind(), out.emit(Op.ADD, index, bytes / size - 1L), length);
-      Checks.aligned(machine, address, bytes, index);
+    if (count > 1) {
+      Checks.element(machine, array.kind(), out.emit(Op.ADD, index, count - 1L), length);
     }
-    return address;
+    return index;
   }
 
   public static AbstractValue invoke(
@@ -153,12 +163,16 @@ public final class ArrayAccess {
               array,
               machine.value(operands.get(1)),
               encode(machine, type, operands.get(2)));
-      default ->
-          throw machine.refusal(Problem.HOST_ONLY, Descriptors.display(type) + "." + call.name());
+      case "slice" ->
+          Views.slice(
+              machine, array, machine.value(operands.get(1)), machine.value(operands.get(2)));
+      case "asShorts", "asInts", "asLongs", "asFloats", "asDoubles", "asHalves", "asBFloat16s" ->
+          Views.typed(machine, array, call.resultType());
+      default -> UnalignedAccess.invoke(machine, array, call, operands);
     };
   }
 
-  private static AbstractValue decode(Machine machine, String arrayType, AbstractValue stored) {
+  static AbstractValue decode(Machine machine, String arrayType, AbstractValue stored) {
     return switch (arrayType) {
       case RuntimeClasses.HALF_ARRAY ->
           new Scalar(machine.out().emit(Op.FROM_HALF, machine.value(stored)));
@@ -168,7 +182,7 @@ public final class ArrayAccess {
     };
   }
 
-  private static AbstractValue encode(Machine machine, String arrayType, AbstractValue value) {
+  static AbstractValue encode(Machine machine, String arrayType, AbstractValue value) {
     return switch (arrayType) {
       case RuntimeClasses.HALF_ARRAY ->
           new Scalar(machine.out().emit(Op.TO_HALF, machine.value(value)));

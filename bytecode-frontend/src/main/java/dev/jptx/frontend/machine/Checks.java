@@ -17,6 +17,8 @@ import java.util.function.Supplier;
 public final class Checks {
   private static final String OUT_OF_BOUNDS = "java/lang/IndexOutOfBoundsException";
 
+  private static final String ILLEGAL_ARGUMENT = "java/lang/IllegalArgumentException";
+
   private static final String NULL_POINTER = "java/lang/NullPointerException";
 
   private Checks() {}
@@ -53,19 +55,30 @@ public final class Checks {
   }
 
   public static void aligned(Machine machine, Value address, int bytes, Value index) {
-    if (machine.spec().boundsChecks()) {
-      Builder out = machine.out();
-      Value excess = out.emit(Op.AND, out.emit(Op.BITCAST, address), bytes - 1L);
-      require(
-          machine,
-          out.emit(Op.EQ, excess, 0),
-          "java/lang/IllegalArgumentException",
-          () ->
-              Expression.join(
-                  List.of(
-                      Expression.text("Index "),
-                      Expression.number(index),
-                      Expression.text(" is not aligned to " + bytes + " bytes"))));
+    aligned(
+        machine,
+        address,
+        bytes,
+        () ->
+            Expression.join(
+                List.of(
+                    Expression.text("Index "),
+                    Expression.number(index),
+                    Expression.text(" is not aligned to " + bytes + " bytes"))));
+  }
+
+  public static void aligned(
+      Machine machine, Value address, int bytes, Supplier<Expression> message) {
+    Builder out = machine.out();
+    Value excess = out.emit(Op.AND, out.emit(Op.BITCAST, address), bytes - 1L);
+    argument(machine, out.emit(Op.EQ, excess, 0), message);
+  }
+
+  /** A check of a place in an array. It is left out as that of an {@link #element} is. */
+  public static void argument(Machine machine, Value isLegal, Supplier<Expression> message) {
+    if (machine.spec().boundsChecks()
+        || Exceptions.isCaught(machine, Descriptors.of(ILLEGAL_ARGUMENT))) {
+      require(machine, isLegal, ILLEGAL_ARGUMENT, message);
     }
   }
 

@@ -9,6 +9,8 @@ import dev.jptx.ir.loops.InvariantHoisting;
 import dev.jptx.ir.loops.LoopCanonicalization;
 import dev.jptx.ir.loops.ScalarPromotion;
 import dev.jptx.ir.loops.Unrolling;
+import dev.jptx.ir.passes.AccessAlignment;
+import dev.jptx.ir.passes.AccessSplitting;
 import dev.jptx.ir.passes.AddressLowering;
 import dev.jptx.ir.passes.AlignmentCheckElimination;
 import dev.jptx.ir.passes.CheckElimination;
@@ -65,7 +67,9 @@ public enum Pass {
   DIVISION_LOWERING(entry -> DivisionLowering.run(entry.kernel())),
   ADDRESS_LOWERING(entry -> AddressLowering.run(entry.kernel())),
   COMMON_INDEX_HOISTING(entry -> CommonIndexHoisting.run(entry.kernel())),
+  ACCESS_ALIGNMENT(AccessAlignment::run),
   VECTORIZATION(Vectorization::run),
+  ACCESS_SPLITTING(entry -> AccessSplitting.run(entry.kernel())),
   LOAD_SCHEDULING(LoadScheduling::run),
   FAULT_CONTAINMENT(entry -> FaultContainment.run(entry.kernel()));
 
@@ -99,6 +103,7 @@ public enum Pass {
   /** Whether the backend needs it, or a kernel could hang without it. */
   boolean isRequired() {
     return this == ADDRESS_LOWERING
+        || this == ACCESS_SPLITTING
         || this == FAULT_CONTAINMENT
         || this == CONTROL_FLOW_SIMPLIFICATION;
   }

@@ -1,5 +1,7 @@
 package dev.jptx.ir.pipeline;
 
+import static dev.jptx.ir.pipeline.Pass.ACCESS_ALIGNMENT;
+import static dev.jptx.ir.pipeline.Pass.ACCESS_SPLITTING;
 import static dev.jptx.ir.pipeline.Pass.ADDRESS_LOWERING;
 import static dev.jptx.ir.pipeline.Pass.ALIGNMENT_CHECK_ELIMINATION;
 import static dev.jptx.ir.pipeline.Pass.CHECK_ELIMINATION;
@@ -106,8 +108,13 @@ enum Stage {
       DEAD_CODE_ELIMINATION,
       COMMON_INDEX_HOISTING,
       LOAD_ELIMINATION),
-  VECTORIZE(DEAD_CODE_ELIMINATION, VECTORIZATION, FOLDING),
-  FINISH(DEAD_CODE_ELIMINATION, CONTROL_FLOW_SIMPLIFICATION, LOAD_SCHEDULING, FAULT_CONTAINMENT);
+  VECTORIZE(DEAD_CODE_ELIMINATION, ACCESS_ALIGNMENT, VECTORIZATION, FOLDING),
+  FINISH(
+      ACCESS_SPLITTING,
+      DEAD_CODE_ELIMINATION,
+      CONTROL_FLOW_SIMPLIFICATION,
+      LOAD_SCHEDULING,
+      FAULT_CONTAINMENT);
 
   /** No use of {@code later} may come before a use of {@code earlier}. */
   record Order(Pass earlier, Pass later, String reason) {}
@@ -126,6 +133,7 @@ enum Stage {
           new Order(STRENGTH_REDUCTION, DIVISION_LOWERING, "unsigned division is shorter"),
           new Order(COARSENING, ADDRESS_LOWERING, "strides are read from indices"),
           new Order(UNROLLING, ADDRESS_LOWERING, "the trips of a run share an address"),
+          new Order(ACCESS_ALIGNMENT, VECTORIZATION, "only aligned accesses merge"),
           new Order(ADDRESS_LOWERING, VECTORIZATION, "neighbours are found by constant offsets"),
           new Order(CHECK_ELIMINATION, FAULT_CONTAINMENT, "it is needed only if a check stays"),
           new Order(UNROLLING, FAULT_CONTAINMENT, "each loop that can wait must poll"));

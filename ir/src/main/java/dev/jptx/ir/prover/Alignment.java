@@ -30,6 +30,17 @@ public final class Alignment {
 
   /** A remainder, and the polynomials of arguments that must be multiples of something for it. */
   public record Residue(long remainder, Map<Polynomial, Integer> multiples) {
+    /** Adds the preconditions under which it holds. */
+    public void require(KernelEntry entry) {
+      Preconditions preconditions = entry.preconditions();
+      multiples.forEach(
+          (number, power) -> {
+            preconditions.requireMultiple(
+                reason(number, power), preconditions.formulas().of(number.unwrapped()), power);
+            entry.improve();
+          });
+    }
+
     private Residue and(Residue other, long combined) {
       Map<Polynomial, Integer> all = new LinkedHashMap<>(multiples);
       other.multiples.forEach((number, modulus) -> all.merge(number, modulus, Math::max));
@@ -61,13 +72,7 @@ public final class Alignment {
   public boolean require(KernelEntry entry, Value value, long plus, int modulus) {
     Residue residue = asMultiple(value, plus, modulus);
     if (residue != null) {
-      Preconditions preconditions = entry.preconditions();
-      residue.multiples.forEach(
-          (number, power) -> {
-            preconditions.requireMultiple(
-                reason(number, power), preconditions.formulas().of(number.unwrapped()), power);
-            entry.improve();
-          });
+      residue.require(entry);
     }
     return residue != null;
   }

@@ -215,6 +215,7 @@ final class Interpreter {
       }
       case RESULT -> tuples.get(value.operand(0))[((Inline.Result) value.aux()).index()];
       case ELEMENT -> x.get(0).bits() + x.get(1).bits() * ((Aux.Bytes) value.aux()).count();
+      case SHARED -> 1 << 10;
       case OFFSET -> x.get(0).bits() + x.get(1).bits();
       default -> value.op().evaluate(x).orElseThrow();
     };

@@ -87,7 +87,7 @@ public record LoadedEntry(
           long offset = global.address() - arguments.region(i).address();
           if (offset >= 0 && offset < arguments.region(i).bytes()) {
             elements.add(
-                parameters.get(i) + "[" + offset / arguments.region(i).memory.element.size() + "]");
+                parameters.get(i) + "[" + offset / arguments.region(i).element.size() + "]");
           }
         }
       }

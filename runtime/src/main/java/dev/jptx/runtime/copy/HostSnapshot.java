@@ -21,7 +21,9 @@ public final class HostSnapshot {
   private final int size;
   private final ByteBuffer[] pieces;
 
-  /** The copy is of the elements of {@code origin} from {@code start} on. */
+  /**
+   * The copy is of the elements of {@code origin} from {@code start} on, or is a view's of them.
+   */
   public HostSnapshot(JvmMemory origin, long start, Region copy) {
     this.origin = origin;
     this.start = start;
@@ -37,10 +39,10 @@ public final class HostSnapshot {
   private void copyIn(int first, int count) {
     ByteBuffer spare = null;
     for (int n = first; n < first + count; n++) {
-      int bytes = (int) Math.min(PIECE_BYTES, (copy.length - indexOf(n)) * size);
+      int bytes = (int) Math.min(PIECE_BYTES, copy.bytes() - (long) n * PIECE_BYTES);
       ByteBuffer piece = spare == null ? buffer(bytes) : spare.limit(bytes);
       origin.readBytes(start + indexOf(n), piece);
-      copy.memory.writeBytes(copy.offset + indexOf(n), piece);
+      copy.memory.writeBytes(indexInCopy(n), piece);
       boolean repeats = n > first && piece.equals(pieces[n - 1]);
       pieces[n] = repeats ? pieces[n - 1] : piece;
       spare = repeats ? piece : null;
@@ -55,7 +57,7 @@ public final class HostSnapshot {
     ByteBuffer after = buffer(pieces[first].limit());
     for (int n = first; n < first + count; n++) {
       ByteBuffer before = pieces[n];
-      copy.memory.readBytes(copy.offset + indexOf(n), after.limit(before.limit()));
+      copy.memory.readBytes(indexInCopy(n), after.limit(before.limit()));
       if (!before.equals(after)) {
         ChangedRuns.between(before, after, size, origin.unpacker(after, start + indexOf(n)));
       }
@@ -64,6 +66,10 @@ public final class HostSnapshot {
 
   private long indexOf(int piece) {
     return (long) piece * (PIECE_BYTES / size);
+  }
+
+  private long indexInCopy(int piece) {
+    return copy.position((long) piece * (PIECE_BYTES / copy.element.size()));
   }
 
   private static ByteBuffer buffer(int bytes) {

@@ -26,7 +26,8 @@ public final class HeapWork {
   /** Whether {@link #run} can take these arrays. */
   public boolean accepts(DeviceArray<?>... arrays) {
     for (DeviceArray<?> array : arrays) {
-      if (!(api().region(array).memory instanceof CpuMemory)) {
+      Region region = api().region(array);
+      if (!(region.memory instanceof CpuMemory) || region.isView()) {
         return false;
       }
     }

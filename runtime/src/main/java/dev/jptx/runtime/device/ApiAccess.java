@@ -34,6 +34,9 @@ public abstract class ApiAccess {
   /** The device array whose Java form is an array of the region's element. */
   public abstract DeviceArray<?> array(Region region);
 
+  /** Likewise, but of the model's class, which may be that of 16-bit floats. */
+  public abstract DeviceArray<?> arrayLike(DeviceArray<?> model, Region region);
+
   /** Works out a grid's blocks for {@code kernel}, which may have a {@code fixed} one. */
   public abstract void resolve(Grid grid, String kernel, @Nullable Dim3 fixed, Shape shape);
 

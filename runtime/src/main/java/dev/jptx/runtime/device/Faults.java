@@ -113,7 +113,7 @@ public final class Faults {
   void afterOverwrite(Region region) {
     if (region.memory.taint != null) {
       synchronized (this) {
-        mark(region.memory, region.offset, region.offset + region.length, old -> false, null);
+        mark(region.memory, region.offset, region.end(), old -> false, null);
       }
     }
   }
@@ -121,7 +121,7 @@ public final class Faults {
   private void throwWithin(Region region, Predicate<LaunchFault> due) {
     if (region.memory.taint != null) {
       synchronized (this) {
-        throwAny(within(region.memory, region.offset, region.offset + region.length), due);
+        throwAny(within(region.memory, region.offset, region.end()), due);
       }
     }
   }

@@ -27,7 +27,7 @@ final class Hazards {
 
   /** The last ticket of that queue that reads or writes any of the region, or 0. */
   synchronized long lastAccess(Memory.Use use, Region region) {
-    return lastConflict(use, region.offset, region.offset + region.length, true);
+    return lastConflict(use, region.offset, region.end(), true);
   }
 
   private static long lastConflict(Memory.Use use, long from, long to, boolean writes) {

@@ -159,8 +159,16 @@ public abstract class Memory {
     return bytes.slice(from * size, count * size).order(ByteOrder.LITTLE_ENDIAN);
   }
 
-  /** Copies {@code count} elements from any device's memory. */
+  /**
+   * Fills {@code count} elements from any device's memory. If either holds a view's bytes, the
+   * elements of the two differ in size.
+   */
   public void copyFrom(long index, Memory source, long from, long count) {
+    if (source.element.size() != element.size()) {
+      writePieces(
+          index, count, (piece, at) -> source.readBytes(from + at / source.element.size(), piece));
+      return;
+    }
     for (long done = 0; done < count; done += PIECE) {
       Object piece = element.newArray((int) Math.min(PIECE, count - done));
       source.read(from + done, piece);

@@ -35,7 +35,7 @@ public final class RangeAccess {
   void set(Region region, Mode mode) {
     this.memory = region.memory;
     this.from = region.offset;
-    this.to = region.offset + region.length;
+    this.to = region.end();
     this.mode = mode;
   }
 

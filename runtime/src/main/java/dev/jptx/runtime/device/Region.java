@@ -1,6 +1,8 @@
 package dev.jptx.runtime.device;
 
 import dev.jptx.runtime.driver.Driver;
+import dev.jptx.runtime.element.Element;
+import dev.jptx.runtime.element.Primitive;
 import dev.jptx.runtime.jfr.Trace;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
@@ -9,42 +11,83 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The elements that a device array stands for, whatever their type, and their lifetime. A slice
- * keeps its parent reachable, and with it the memory.
+ * keeps its parent reachable, and with it the memory. A <em>view</em> is a slice of memory that
+ * holds bytes, whose own elements are wider.
  */
 public final class Region {
   public final Backend backend;
   public final Memory memory;
+  public final Element element;
+
+  /** Where it starts, in the memory's elements. */
   public final long offset;
+
+  /** The number of its own elements. */
   public final long length;
+
   private final @Nullable Region parent;
   private volatile boolean closed;
 
   /** The owner of {@code memory}. */
   public Region(Backend backend, Memory memory) {
-    this(backend, memory, 0, memory.length, null);
+    this(backend, memory, memory.element, 0, memory.length, null);
   }
 
   private Region(
-      Backend backend, Memory memory, long offset, long length, @Nullable Region parent) {
+      Backend backend,
+      Memory memory,
+      Element element,
+      long offset,
+      long length,
+      @Nullable Region parent) {
     this.backend = backend;
     this.memory = memory;
+    this.element = element;
     this.offset = offset;
     this.length = length;
     this.parent = parent;
   }
 
   public long bytes() {
-    return length * memory.element.size();
+    return length * element.size();
+  }
+
+  public boolean isView() {
+    return element != memory.element;
+  }
+
+  /** Where one of its elements starts, in the memory's elements. */
+  public long position(long index) {
+    return offset + (isView() ? index * element.size() : index);
+  }
+
+  /** Where it ends, in the memory's elements. */
+  public long end() {
+    return position(length);
+  }
+
+  /** How many of the memory's elements it covers. */
+  public long extent() {
+    return end() - offset;
+  }
+
+  /** Where it starts in the memory, in bytes. */
+  public long byteOffset() {
+    return offset * memory.element.size();
+  }
+
+  /** Its address as far as alignment goes. Only another library's memory starts anywhere. */
+  public long nominalAddress() {
+    return (memory.exposed ? memory.address() : 0) + byteOffset();
   }
 
   public long address() {
-    return memory.address() + offset * memory.element.size();
+    return memory.address() + byteOffset();
   }
 
   /** See {@link Memory#addressForLaunch}. */
   public long addressForLaunch(boolean writes) {
-    return memory.addressForLaunch(offset, offset + length, writes)
-        + offset * memory.element.size();
+    return memory.addressForLaunch(offset, end(), writes) + byteOffset();
   }
 
   public Region slice(long from, long count) {
@@ -52,53 +95,101 @@ public final class Region {
       throw new IllegalArgumentException(
           "a slice of %s elements from %s does not lie within %s".formatted(count, from, length));
     }
-    backend.run(this::requireOpen);
-    return new Region(backend, memory, offset + from, count, this);
+    return child(element, position(from), count);
+  }
+
+  /** As many elements of that type as fit these bytes. The caller has checked their alignment. */
+  public Region view(Primitive type) {
+    return child(type, offset, length / type.size());
+  }
+
+  private Region child(Element type, long start, long count) {
+    // A launch keeps its arrays until it ends, even if they are closed meanwhile.
+    if (!KernelThread.isCurrent()) {
+      backend.run(this::requireOpen);
+    }
+    return new Region(backend, memory, type, start, count, this);
+  }
+
+  /** The same elements in a copy of all its memory. */
+  public Region in(Region copy) {
+    return new Region(
+        copy.backend,
+        copy.memory,
+        isView() ? element : copy.element,
+        copy.offset + offset,
+        length,
+        copy);
   }
 
   /** The first elements, for the owner's own use. */
   public Region prefix(long count) {
-    return new Region(backend, memory, offset, count, this);
+    return new Region(backend, memory, element, offset, count, this);
   }
 
   public void read(long index, Object array) {
     if (KernelThread.isCurrent()) {
-      memory.read(offset + index, array);
+      readDirectly(index, array, 0, Array.getLength(array));
     } else {
-      part(index, Array.getLength(array)).copyOut(() -> memory.read(offset + index, array));
+      part(index, Array.getLength(array)).readInto(array, 0);
     }
   }
 
   public void write(long index, Object array) {
     if (KernelThread.isCurrent()) {
-      memory.write(offset + index, array);
+      writeDirectly(index, array, 0, Array.getLength(array));
     } else {
-      part(index, Array.getLength(array))
-          .copyIn(Trace.TO_DEVICE, () -> memory.write(offset + index, array));
+      part(index, Array.getLength(array)).writeFrom(array, 0);
     }
   }
 
   /** Copies all its elements to a Java array, from that index of the array on. */
   public void readInto(Object array, int from) {
-    copyOut(() -> memory.read(offset, array, from, (int) length));
+    copyOut(() -> readDirectly(0, array, from, (int) length));
   }
 
   /** The reverse of {@link #readInto}. */
   public void writeFrom(Object array, int from) {
-    copyIn(Trace.TO_DEVICE, () -> memory.write(offset, array, from, (int) length));
+    copyIn(Trace.TO_DEVICE, () -> writeDirectly(0, array, from, (int) length));
+  }
+
+  private void readDirectly(long index, Object array, int from, int count) {
+    if (isView()) {
+      int size = element.size();
+      memory.readPieces(
+          position(index),
+          (long) count * size,
+          (piece, at) ->
+              element.unpack(piece, array, from + (int) (at / size), piece.limit() / size));
+    } else {
+      memory.read(position(index), array, from, count);
+    }
+  }
+
+  private void writeDirectly(long index, Object array, int from, int count) {
+    if (isView()) {
+      int size = element.size();
+      memory.writePieces(
+          position(index),
+          (long) count * size,
+          (piece, at) ->
+              element.pack(array, from + (int) (at / size), piece.limit() / size, piece));
+    } else {
+      memory.write(position(index), array, from, count);
+    }
   }
 
   public void readPieces(Driver.Pieces target) {
-    copyOut(() -> memory.readPieces(offset, length, target));
+    copyOut(() -> memory.readPieces(offset, extent(), target));
   }
 
   public void writePieces(Driver.Pieces source) {
-    copyIn(Trace.TO_DEVICE, () -> memory.writePieces(offset, length, source));
+    copyIn(Trace.TO_DEVICE, () -> memory.writePieces(offset, extent(), source));
   }
 
   /** Reads an element into an array of one. */
   public Object fetch(long index) {
-    Object one = memory.element.newArray(1);
+    Object one = element.newArray(1);
     read(Objects.checkIndex(index, length), one);
     return one;
   }
@@ -122,14 +213,14 @@ public final class Region {
         () ->
             copyIn(
                 Trace.BETWEEN_ARRAYS,
-                () -> memory.copyFrom(offset, source.memory, source.offset, length)));
+                () -> memory.copyFrom(offset, source.memory, source.offset, extent())));
   }
 
   /** A slice whose bounds are known to be right, and whose user checks that it is open. */
   public Region part(long from, long count) {
     return count == length || closed
         ? this
-        : new Region(backend, memory, offset + from, count, this);
+        : new Region(backend, memory, element, position(from), count, this);
   }
 
   private void copyOut(Runnable transfer) {
@@ -223,15 +314,17 @@ public final class Region {
   }
 
   public boolean isWhole() {
-    return length == memory.length;
+    return length == memory.length && !isView();
   }
 
   public boolean coincides(Region other) {
-    return memory == other.memory && offset == other.offset && length == other.length;
+    return memory == other.memory
+        && element == other.element
+        && offset == other.offset
+        && length == other.length;
   }
 
   public boolean overlaps(Region other) {
-    return memory == other.memory
-        && Math.max(offset, other.offset) < Math.min(offset + length, other.offset + other.length);
+    return memory == other.memory && Math.max(offset, other.offset) < Math.min(end(), other.end());
   }
 }

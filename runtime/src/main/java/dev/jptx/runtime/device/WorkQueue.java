@@ -116,7 +116,7 @@ public class WorkQueue {
   }
 
   public void transfer(Region source, Region target) {
-    target.memory.copyFrom(target.offset, source.memory, source.offset, source.length);
+    target.memory.copyFrom(target.offset, source.memory, source.offset, target.extent());
   }
 
   @SuppressWarnings("LockNotBeforeTry") // The caller's try follows.

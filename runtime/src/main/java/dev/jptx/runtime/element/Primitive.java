@@ -83,6 +83,37 @@ public enum Primitive implements Element {
     }
   }
 
+  /** The bits of an element of a Java array of numbers, sign-extended. */
+  public static long bitsAt(Object array, int i) {
+    if (array instanceof int[] ints) {
+      return ints[i];
+    } else if (array instanceof float[] floats) {
+      return Float.floatToRawIntBits(floats[i]);
+    } else if (array instanceof long[] longs) {
+      return longs[i];
+    } else if (array instanceof double[] doubles) {
+      return Double.doubleToRawLongBits(doubles[i]);
+    }
+    return array instanceof short[] shorts ? shorts[i] : ((byte[]) array)[i];
+  }
+
+  /** The reverse of {@link #bitsAt}. */
+  public static void setBitsAt(Object array, int i, long bits) {
+    if (array instanceof int[] ints) {
+      ints[i] = (int) bits;
+    } else if (array instanceof float[] floats) {
+      floats[i] = Float.intBitsToFloat((int) bits);
+    } else if (array instanceof long[] longs) {
+      longs[i] = bits;
+    } else if (array instanceof double[] doubles) {
+      doubles[i] = Double.longBitsToDouble(bits);
+    } else if (array instanceof short[] shorts) {
+      shorts[i] = (short) bits;
+    } else {
+      ((byte[]) array)[i] = (byte) bits;
+    }
+  }
+
   /** The reverse of {@link #box}. */
   public static long unbox(Object box) {
     if (box instanceof Float value) {

@@ -77,15 +77,17 @@ final class JvmBinding implements JvmArguments {
 
   /** Makes one copy for all the arguments that are this slice. */
   private void copyIn(Region slice) {
-    Element element = slice.memory.element;
+    Element element = slice.element;
     Object elements = element.newArray((int) slice.length);
     Region region = new Region(backend, new JvmMemory(element, elements));
-    DeviceArray<?> copy = api().array(region);
     boolean written = false;
     for (int i = 0; i < copies.length; i++) {
       Parameter parameter = metadata.parameters[i];
       if (isOnDevice(i) && parameter.isWholeArgument() && arguments.region(i).coincides(slice)) {
-        copies[i] = copy;
+        copies[i] =
+            api()
+                .arrayLike(
+                    (DeviceArray<?>) Objects.requireNonNull(arguments.references[i]), region);
         written |= parameter.written();
       }
     }
@@ -95,7 +97,11 @@ final class JvmBinding implements JvmArguments {
       copiesOut.add(snapshot::copyOut);
       return;
     }
-    onHeap(slice.memory).read(slice.offset, elements);
+    if (slice.isView()) {
+      region.memory.copyFrom(0, onHeap(slice.memory), slice.offset, slice.length);
+    } else {
+      onHeap(slice.memory).read(slice.offset, elements);
+    }
     if (written) {
       Object[] records = (Object[]) elements;
       Object[] before = records.clone();
@@ -126,7 +132,6 @@ final class JvmBinding implements JvmArguments {
     return false;
   }
 
-  @SuppressWarnings("ReferenceEquality")
   private void refuseHiddenWrites(int copied) {
     Parameter one = metadata.parameters[copied];
     Region slice = arguments.region(copied);
@@ -135,7 +140,7 @@ final class JvmBinding implements JvmArguments {
       if (isOnDevice(i)
           && (one.written() || other.written())
           && slice.overlaps(arguments.region(i))
-          && copies[i] != copies[copied]) {
+          && (copies[i] == null || !slice.coincides(arguments.region(i)))) {
         throw new IllegalArgumentException(
             ("%s: %s and %s partly overlap, or share a slice through a record, and one is written, which Java arrays cannot do; to run"
                     + " this on Device.jvm(), declare them as device arrays, such as FloatArray")
@@ -166,7 +171,7 @@ final class JvmBinding implements JvmArguments {
     for (int i = 0; i < copies.length; i++) {
       DeviceArray<?> copy = copies[i];
       if (copy != null && elements(copy) == elements) {
-        return arguments.region(i).offset * api().region(copy).memory.element.size();
+        return arguments.region(i).byteOffset();
       }
     }
     return 0;

@@ -4,6 +4,7 @@ import static dev.jptx.runtime.device.ApiAccess.api;
 
 import dev.jptx.DeviceArray;
 import dev.jptx.runtime.device.Region;
+import dev.jptx.runtime.element.Primitive;
 import java.lang.reflect.Array;
 import java.util.Objects;
 import java.util.function.LongUnaryOperator;
@@ -21,9 +22,6 @@ public final class JvmSpan {
 
   private final long index;
 
-  /** Where the first element lies in its allocation. */
-  private final long position;
-
   private int size;
   private int count = 1;
 
@@ -32,22 +30,22 @@ public final class JvmSpan {
     this.array = array instanceof DeviceArray<?> device ? api().region(device) : array;
     this.index = index;
     check(index);
-    position = this.array instanceof Region device ? device.offset + index : index;
   }
 
   /** So many bytes, aligned to their number. */
   public JvmSpan(Object array, long index, int bytes) {
     this(array, index);
-    Object elements = array;
+    long start;
     if (this.array instanceof Region device) {
-      size = device.memory.element.size();
-      elements = Objects.requireNonNullElse(JvmElements.direct(device), device);
+      size = device.element.size();
+      start = JvmElements.addressOf(device);
     } else {
       size = sizeIn(array);
+      start = JvmShared.startOf(array);
     }
     count = bytes / size;
     check(index + count - 1);
-    if ((JvmShared.startOf(elements) + position * size) % bytes != 0) {
+    if ((start + index * size) % bytes != 0) {
       throw new IllegalArgumentException(
           "Index " + index + " is not aligned to " + bytes + " bytes");
     }
@@ -73,7 +71,7 @@ public final class JvmSpan {
   public long update(LongUnaryOperator change) {
     JvmWorker.stopIfFailed();
     long old;
-    synchronized (LOCKS[(int) (position % LOCKS.length)]) {
+    synchronized (LOCKS[(int) (word() % LOCKS.length)]) {
       old = get(0);
       long next = change.applyAsLong(old);
       if (next != old) {
@@ -85,29 +83,25 @@ public final class JvmSpan {
     return old;
   }
 
+  /** The same for all updates that overlap, whichever slices and views they go through. */
+  private long word() {
+    return array instanceof Region device
+        ? device.position(index) / (device.isView() ? Long.BYTES : 1)
+        : index;
+  }
+
   /** An element's bits, sign-extended. */
   public long get(int element) {
-    long at = index + element;
-    if (array instanceof Region device) {
-      Object all = JvmElements.direct(device);
-      return all != null ? load(all, JvmElements.position(device, at)) : load(device.fetch(at), 0);
-    }
-    return load(array, (int) at);
+    return array instanceof Region device
+        ? JvmElements.load(device, index + element)
+        : Primitive.bitsAt(array, (int) index + element);
   }
 
   public void set(int element, long bits) {
-    long at = index + element;
-    if (!(array instanceof Region device)) {
-      store(array, (int) at, bits);
-      return;
-    }
-    Object all = JvmElements.direct(device);
-    if (all != null) {
-      store(all, JvmElements.position(device, at), bits);
+    if (array instanceof Region device) {
+      JvmElements.store(device, index + element, bits);
     } else {
-      Object one = device.memory.element.newArray(1);
-      store(one, 0, bits);
-      device.store(at, one);
+      Primitive.setBitsAt(array, (int) index + element, bits);
     }
   }
 
@@ -130,35 +124,6 @@ public final class JvmSpan {
   public void copy(JvmSpan source) {
     for (int i = 0; i < count; i++) {
       set(i, source.get(i));
-    }
-  }
-
-  private static long load(Object array, int i) {
-    if (array instanceof int[] ints) {
-      return ints[i];
-    } else if (array instanceof float[] floats) {
-      return Float.floatToRawIntBits(floats[i]);
-    } else if (array instanceof long[] longs) {
-      return longs[i];
-    } else if (array instanceof double[] doubles) {
-      return Double.doubleToRawLongBits(doubles[i]);
-    }
-    return array instanceof short[] shorts ? shorts[i] : ((byte[]) array)[i];
-  }
-
-  private static void store(Object array, int i, long bits) {
-    if (array instanceof int[] ints) {
-      ints[i] = (int) bits;
-    } else if (array instanceof float[] floats) {
-      floats[i] = Float.intBitsToFloat((int) bits);
-    } else if (array instanceof long[] longs) {
-      longs[i] = bits;
-    } else if (array instanceof double[] doubles) {
-      doubles[i] = Double.longBitsToDouble(bits);
-    } else if (array instanceof short[] shorts) {
-      shorts[i] = (short) bits;
-    } else {
-      ((byte[]) array)[i] = (byte) bits;
     }
   }
 }

@@ -59,19 +59,19 @@ final class SimulatedLaunch {
   private Object copyIn(Region region, boolean written) {
     Memory memory = region.memory;
     if (memory.borrowed) {
-      return api().array(new Region(simulator, memory).slice(region.offset, region.length));
+      return api().array(region.in(new Region(simulator, memory)));
     }
     if (memory.flat instanceof Object[] records && staysJavaArray(memory.element, records)) {
       return records;
     }
     Region mirror =
         mirrors.computeIfAbsent(memory, any -> simulator.allocate(memory.element, memory.length));
-    mirror.memory.copyFrom(region.offset, memory, region.offset, region.length);
+    mirror.memory.copyFrom(region.offset, memory, region.offset, region.extent());
     if (written) {
       copiesOut.add(
-          () -> memory.copyFrom(region.offset, mirror.memory, region.offset, region.length));
+          () -> memory.copyFrom(region.offset, mirror.memory, region.offset, region.extent()));
     }
-    return api().array(mirror.slice(region.offset, region.length));
+    return api().array(region.in(mirror));
   }
 
   /** No device array can hold nulls, or keep the identity of the records that are not written. */

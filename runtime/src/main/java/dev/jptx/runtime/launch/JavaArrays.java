@@ -24,9 +24,10 @@ final class JavaArrays {
   /**
    * An array in a slot.
    *
-   * @param borrowed the part of it that a borrowed device array stands for, if it came as one
+   * @param borrowed the device array that stands for a part of it, if it came as one
    */
-  record Use(int index, Parameter slot, Object array, ArrayType type, @Nullable Region borrowed) {
+  record Use(
+      int index, Parameter slot, Object array, ArrayType type, @Nullable DeviceArray<?> borrowed) {
     /** Whether a device array can stand for it. */
     boolean isFlat() {
       return type.depth() == 0 && !(type.element() instanceof Ordinal);
@@ -34,7 +35,9 @@ final class JavaArrays {
 
     /** What the kernel gets, given a region with all of the array's elements. */
     DeviceArray<?> in(Region whole) {
-      return api().array(borrowed == null ? whole : whole.part(borrowed.offset, borrowed.length));
+      return borrowed == null
+          ? api().array(whole)
+          : api().arrayLike(borrowed, api().region(borrowed).in(whole));
     }
   }
 
@@ -57,7 +60,8 @@ final class JavaArrays {
     }
     for (int i = 0; i < slots.length; i++) {
       Object array = javaArray(backend, arguments, i);
-      Region borrowed = arguments.references[i] instanceof DeviceArray ? arguments.region(i) : null;
+      DeviceArray<?> borrowed =
+          arguments.references[i] instanceof DeviceArray<?> loan ? loan : null;
       if (array != null
           && (!slots[i].isStatic() || slots[i].written() || borrowed != null || isChanged(array))) {
         uses.add(new Use(i, slots[i], array, ArrayType.of(array, backend.layouts, code), borrowed));
