@@ -103,8 +103,7 @@ public final class JvmLoop {
         while (!KernelThread.tryAsGuest(this::lead)) {
           LockSupport.parkNanos(NAP_NANOS);
         }
-      } else {
-        // Once the JIT has seen a guest reach elements, it compiles every such loop worse.
+      } else if (!KernelThread.tryAsGuest(this::lead)) {
         startWorkers((int) Math.min(JvmWorkers.CORES, pieces));
       }
       boolean interrupted = false;

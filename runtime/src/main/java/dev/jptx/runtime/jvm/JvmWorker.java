@@ -35,7 +35,7 @@ public final class JvmWorker extends KernelThread implements JvmBody.Row {
   }
 
   public static boolean inKernel() {
-    return currentThread() instanceof JvmWorker || isGuest();
+    return isCurrent();
   }
 
   public static JvmWorker current() {
