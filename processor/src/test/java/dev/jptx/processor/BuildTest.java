@@ -63,6 +63,14 @@ class BuildTest {
   }
 
   @Test
+  void aBuildWithoutKernelsTakesTheOptions() throws IOException {
+    Project plain = new Project(folder.resolve("plain")).source("P.java", "class P {}");
+    List<String> options = List.of("-Ajptx.report", "-d", plain.classes().toString());
+    assertThat(plain.javac(List.of(new KernelProcessor(), new OptionsProcessor()), options))
+        .isEmpty();
+  }
+
+  @Test
   void anOrdinaryErrorInTheKernelsClassIsTheOnlyOne() throws IOException {
     assertThat(project.build(new KernelProcessor())).singleElement().asString().contains("lib");
     assertThat(project.outputs()).isEmpty();
