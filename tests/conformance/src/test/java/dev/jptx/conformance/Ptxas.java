@@ -16,11 +16,14 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 
 /**
- * Has NVIDIA's assembler judge PTX, for each GPU generation that its target allows. Without ptxas
- * on the PATH a test is skipped, or fails if the environment has {@code CI=true}.
+ * Has NVIDIA's assembler judge PTX, for each chosen GPU generation that its target allows. Without
+ * ptxas on the PATH a test is skipped, or fails if the environment has {@code CI=true}.
  */
 public final class Ptxas {
-  private static final List<Integer> ARCHITECTURES = List.of(75, 90, 120);
+  private static final List<Integer> ARCHITECTURES =
+      Stream.of(System.getProperty("jptx.test.architectures", "90").split(",", -1))
+          .map(Integer::valueOf)
+          .toList();
 
   private Ptxas() {}
 
