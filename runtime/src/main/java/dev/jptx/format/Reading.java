@@ -21,6 +21,9 @@ public enum Reading {
   /** The same, but to each value of a map. */
   public static final String VALUES = "[values]";
 
+  /** Follows the name of one of the JDK's atomic classes, in the step to what it holds. */
+  public static final String CONTENT = "get()";
+
   /** Precedes a class's name, to stand for a lambda that is written in that class. */
   public static final String LAMBDA = "->";
 

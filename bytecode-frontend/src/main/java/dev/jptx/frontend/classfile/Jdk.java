@@ -44,6 +44,9 @@ public final class Jdk {
           """,
           Pattern.COMMENTS);
 
+  private static final Pattern ATOMIC =
+      Pattern.compile("java/util/concurrent/atomic/Atomic(Reference|Boolean|Integer|Long)");
+
   static {
     for (Module module : ModuleLayer.boot().modules()) {
       if (module.getName().startsWith("java.") || module.getName().startsWith("jdk.")) {
@@ -63,6 +66,11 @@ public final class Jdk {
     return owns(name)
         && (classes.isSubclass(name, "java/util/Collection")
             || classes.isSubclass(name, "java/util/Map"));
+  }
+
+  /** Whether it is {@code AtomicReference}, or its like for a primitive. */
+  public static boolean isAtomic(String name) {
+    return ATOMIC.matcher(name).matches();
   }
 
   /** Whether a kernel can make objects of this class of the JDK's, and run its code. */

@@ -40,12 +40,25 @@ public final class BytecodeFrontend implements Frontend {
 
   @Override
   public Translation translate(KernelSpec spec) {
+    Translation quick = translate(spec, new Knowledge());
+    if (quick.findings().isEmpty()) {
+      return quick;
+    }
+    // Libraries are full of branches that no thread of this kernel can take.
     Knowledge knowledge = new Knowledge();
+    knowledge.prunesBranches = true;
+    return translate(spec, knowledge);
+  }
+
+  private Translation translate(KernelSpec spec, Knowledge knowledge) {
     while (true) {
       Machine machine = new Machine(classes, spec, knowledge, new Inliner());
       try {
         interpret(machine, spec);
       } catch (Budget.Exhausted exhausted) {
+        if (knowledge.prunesBranches && knowledge.learnFrom(machine)) {
+          continue;
+        }
         machine.report(
             Finding.aboutWhole(spec, Problem.TOO_LARGE, String.valueOf(exhausted.getMessage())));
         return result(machine);
@@ -58,7 +71,7 @@ public final class BytecodeFrontend implements Frontend {
             Finding.aboutWhole(spec, finding.problem(), finding.details().toArray(new String[0])));
         return result(machine);
       }
-      if (!knowledge.learnFrom(machine.journal())) {
+      if (!knowledge.learnFrom(machine)) {
         LocalArrays.checkTotal(machine);
         return result(machine);
       }

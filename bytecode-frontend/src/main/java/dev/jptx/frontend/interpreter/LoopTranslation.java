@@ -24,8 +24,10 @@ import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,7 +109,7 @@ final class LoopTranslation {
       if (close(header, new Merge(machine, backEdgeStates))) {
         return edges;
       }
-      notes.changesObjects = true;
+      noteChangedFields(header.state(), backEdgeStates.get(1));
       notes.accumulatesObjects |= round == USUAL_WIDENINGS;
       restart();
     }
@@ -156,15 +158,34 @@ final class LoopTranslation {
         frame.setLocal(local, generalized(frame.local(local)));
       }
     }
-    if (notes.changesObjects) {
+    if (!notes.changedFields.isEmpty()) {
       for (AbstractObject object : state.mutableObjects()) {
-        // An exception that waits in a finally block should keep the number of its site.
-        if (!(object.kind() instanceof Kind.HostObject)) {
-          state.setFields(object, generalizedFields(object));
+        List<AbstractValue> fields = new ArrayList<>(state.fields(object));
+        for (int i = 0; i < fields.size(); i++) {
+          if (notes.changedFields.contains(new Knowledge.FieldOf(object.kind(), i))) {
+            fields.set(i, generalized(fields.get(i)));
+          }
         }
+        state.setFields(object, fields);
       }
     }
     return state;
+  }
+
+  /** The others keep their constants when the loop is met again. */
+  private void noteChangedFields(State header, State latch) {
+    Set<AbstractObject> kept = new HashSet<>(latch.mutableObjects());
+    for (AbstractObject object : header.mutableObjects()) {
+      // An exception that waits in a finally block should keep the number of its site.
+      if (kept.contains(object) && !(object.kind() instanceof Kind.HostObject)) {
+        List<AbstractValue> before = header.fields(object);
+        for (int i = 0; i < before.size(); i++) {
+          if (!before.get(i).equals(latch.field(object, i))) {
+            notes.changedFields.add(new Knowledge.FieldOf(object.kind(), i));
+          }
+        }
+      }
+    }
   }
 
   private AbstractValue generalized(AbstractValue operand) {

@@ -4,7 +4,11 @@ import dev.jptx.ir.IrKernel;
 
 /** Stops a kernel whose inlining explodes. A step is about one bytecode or IR instruction. */
 public final class Budget {
-  static final int MOST_STEPS = 500_000;
+  private static final int MOST_STEPS = 2_000_000;
+
+  /** A kernel that takes more is tried again, with more care for its size. */
+  private static final int MOST_STEPS_AT_FIRST = 500_000;
+
   private static final int DEEPEST_CALLS = 500;
 
   /** Ends the whole translation, which a {@link Refusal} does not. */
@@ -19,13 +23,16 @@ public final class Budget {
   private final IrKernel kernel;
   private int steps;
 
-  Budget(IrKernel kernel) {
+  private final int mostSteps;
+
+  Budget(IrKernel kernel, boolean isLastTry) {
     this.kernel = kernel;
+    this.mostSteps = isLastTry ? MOST_STEPS : MOST_STEPS_AT_FIRST;
   }
 
   public void spend(int count) {
     steps += count;
-    if (spent() > MOST_STEPS) {
+    if (spent() > mostSteps) {
       throw new Exhausted(MOST_STEPS + " instructions");
     }
   }

@@ -24,6 +24,10 @@ final class Intervals {
       return new Interval(Math.max(low, other.low), Math.min(high, other.high), nan && other.nan);
     }
 
+    Interval or(Interval other) {
+      return new Interval(Math.min(low, other.low), Math.max(high, other.high), nan || other.nan);
+    }
+
     boolean hasNumbers() {
       return low <= high;
     }
@@ -56,6 +60,7 @@ final class Intervals {
     return switch (condition.op()) {
       case LT, FLT -> holds ? order(a, b, true, false) : order(b, a, false, true);
       case FLE -> holds ? order(a, b, false, false) : order(b, a, true, true);
+      case ULT -> !holds || of(b, 0).low < 0 || (atLeastZero(a) && order(a, b, true, false));
       case EQ, FEQ -> !holds || (order(a, b, false, false) && order(b, a, false, false));
       default -> true;
     };
@@ -72,6 +77,10 @@ final class Intervals {
         && ((orNaN && x.nan) || narrow(b, y.and(new Interval(least, y.high, orNaN))));
   }
 
+  private boolean atLeastZero(Value value) {
+    return narrow(value, of(value, 0).and(new Interval(0, Integer.MAX_VALUE, false)));
+  }
+
   private static double beside(double bound, int direction, Type type) {
     return type.isFloat()
         ? Math.nextAfter(bound, direction * Double.POSITIVE_INFINITY)
@@ -80,6 +89,13 @@ final class Intervals {
 
   private boolean narrow(Value value, Interval interval) {
     assumed.put(value, interval);
+    if (value.is(Op.TO_I32) && interval.hasNumbers()) {
+      // The cast drops a fraction, saturates, and makes 0 of NaN.
+      double low = interval.low == Integer.MIN_VALUE ? Interval.ANY.low : interval.low - 1;
+      double high = interval.high == Integer.MAX_VALUE ? Interval.ANY.high : interval.high + 1;
+      Value cast = value.operand(0);
+      return narrow(cast, of(cast, 0).and(new Interval(low, high, interval.hasZero())));
+    }
     return interval.hasNumbers() || interval.nan;
   }
 
@@ -112,8 +128,39 @@ final class Intervals {
       case SUB, FSUB -> corners(value, depth, (a, b) -> a - b);
       case MUL, FMUL -> corners(value, depth, (a, b) -> a * b);
       case FDIV -> corners(value, depth, (a, b) -> a / b);
+      case MIN -> corners(value, depth, Math::min);
+      case MAX -> corners(value, depth, Math::max);
+      case TO_I32 -> {
+        Interval x = of(value.operand(0), depth);
+        Interval cast = new Interval((int) x.low, (int) x.high, false);
+        yield x.nan ? cast.or(new Interval(0, 0, false)) : cast;
+      }
+      case SELECT -> of(value.operand(1), depth).or(of(value.operand(2), depth));
+      case SEXT8 -> new Interval(Byte.MIN_VALUE, Byte.MAX_VALUE, false);
+      case AND, SHR, USHR, SHL, DIV, REM -> ofIntegers(value, depth);
       default -> Interval.ANY;
     };
+  }
+
+  /** Knows only right operands that are not negative. */
+  private Interval ofIntegers(Value value, int depth) {
+    Interval x = of(value.operand(0), depth);
+    Interval y = of(value.operand(1), depth);
+    boolean isShift = y.low >= 0 && y.high < Integer.SIZE;
+    if (value.is(Op.AND) && (x.low >= 0 || y.low >= 0)) {
+      return new Interval(0, y.low >= 0 ? y.high : x.high, false);
+    } else if (value.is(Op.REM) && y.low > 0) {
+      return new Interval(x.low < 0 ? 1 - y.high : 0, y.high - 1, false);
+    } else if (value.is(Op.DIV) && y.low > 0) {
+      return corners(value, depth, (a, b) -> (int) (a / b));
+    } else if (value.is(Op.SHL) && isShift) {
+      return corners(value, depth, (a, b) -> Math.scalb(a, (int) b));
+    } else if (value.is(Op.USHR) && isShift && x.low < 0) {
+      return new Interval(0, 0xffffffffL >>> (int) y.low, false);
+    } else if ((value.is(Op.SHR) || value.is(Op.USHR)) && isShift) {
+      return corners(value, depth, (a, b) -> (int) a >> (int) b);
+    }
+    return Interval.ANY;
   }
 
   /** Rounding is monotonic, so the extremes of these operations are at the operands' ends. */

@@ -23,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What discarded attempts have shown about one kernel, so that the next attempt starts from it. */
 public final class Knowledge {
+  /** Beyond this, unrolling is worth less than a short compilation. */
+  private static final int LARGE_STEPS = 100_000;
+
   public enum Unrolling {
     UNTRIED,
     WANTED,
@@ -32,8 +35,15 @@ public final class Knowledge {
   /** About one loop, at one place where its method is inlined. */
   public static final class LoopNotes {
     public Unrolling unrolling = Unrolling.UNTRIED;
-    public boolean changesObjects;
+    public final Set<FieldOf> changedFields = new HashSet<>();
     public boolean accumulatesObjects;
+  }
+
+  /** A field of any object of a kind. The first element of an array stands for them all. */
+  public record FieldOf(Kind kind, int index) {
+    public FieldOf {
+      index = kind instanceof Kind.LocalArray ? 0 : index;
+    }
   }
 
   private record Place(Loop loop, Site call) {}
@@ -47,6 +57,9 @@ public final class Knowledge {
   private final Set<Kind.LocalArray> carried = new HashSet<>();
   private final Set<String> comparedByIdentity = new HashSet<>();
 
+  /** Whether to leave out each branch that no thread can take, and to allow more work. */
+  public boolean prunesBranches;
+
   public final Map<Method, Finding> recursive = new HashMap<>();
 
   /** For recursive methods, the same code with tail calls as jumps. */
@@ -59,13 +72,16 @@ public final class Knowledge {
   public final List<AbstractObject> describing = new ArrayList<>();
 
   /** Records what shows only once the whole kernel is interpreted. Returns whether any is new. */
-  public boolean learnFrom(Journal journal) {
+  public boolean learnFrom(Machine machine) {
     boolean learnt = false;
-    for (Journal.Entry entry : journal.since(0, Journal.Entry.class)) {
+    for (Journal.Entry entry : machine.journal().since(0, Journal.Entry.class)) {
       learnt |= entry instanceof Journal.VariableIndex index && variablyIndexed.add(index.array());
       learnt |= entry instanceof Journal.Carried array && carried.add(array.array());
       learnt |= entry instanceof Journal.LostIdentity lost && comparedByIdentity.add(lost.type());
       learnt |= entry instanceof Journal.Recurses call && rewriteAsLoop(call.method());
+    }
+    if (learnt && machine.budget().spent() > LARGE_STEPS) {
+      loops.clear(); // an array that has moved to memory is no reason to unroll
     }
     return learnt;
   }

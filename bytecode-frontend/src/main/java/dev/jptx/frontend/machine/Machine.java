@@ -57,7 +57,7 @@ public final class Machine {
     this.knowledge = knowledge;
     IrKernel kernel = new IrKernel(spec.name(), spec.block());
     this.out = new Builder(kernel);
-    this.budget = new Budget(kernel);
+    this.budget = new Budget(kernel, knowledge.prunesBranches);
     this.inputs = new LaunchInputs(kernel);
     this.state = new LiveState(State.atLaunch(new Scalar(kernel.constant(Type.I64, 0))));
   }
@@ -283,9 +283,13 @@ public final class Machine {
     resume(new Path(merge.block(), merge.state()));
   }
 
-  /** In a recursive call, a constant if the branches that led here decide the condition. */
+  /**
+   * A constant if the branches that led here decide the condition. That takes time to find out, so
+   * it is asked only in a recursive call, or for a kernel that is refused without it.
+   */
   public Value decided(Value condition) {
-    return condition.isConstant() || calls.stream().noneMatch(InlinedCall::isRecursive)
+    return condition.isConstant()
+            || !(knowledge.prunesBranches || calls.stream().anyMatch(InlinedCall::isRecursive))
         ? condition
         : conditions.outcome(out.block(), condition).map(out::truth).orElse(condition);
   }

@@ -91,6 +91,12 @@ public final class HostData {
     return new HostData(machine, path.then(field), index).read(field);
   }
 
+  /** What the atomic variable that lies here holds, which has that type. */
+  AbstractValue content(String atomicClass, String type) {
+    String step = Descriptors.binaryName(atomicClass) + "." + Reading.CONTENT;
+    return new HostData(machine, path.then(step), index).read(type);
+  }
+
   public Value length() {
     return number(Reading.LENGTH);
   }
@@ -264,7 +270,8 @@ public final class HostData {
         Jdk.owns(className)
             ? !(type.equals(Descriptors.OBJECT)
                 || classes.isInterface(className)
-                || Jdk.isCollection(classes, className))
+                || Jdk.isCollection(classes, className)
+                || Jdk.isAtomic(className))
             : RuntimeClasses.isHostOnly(className)
                 || classes.isAssignable(type, Descriptors.THROWABLE);
     if (opaque) {

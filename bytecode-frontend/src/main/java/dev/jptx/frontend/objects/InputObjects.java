@@ -42,6 +42,12 @@ public final class InputObjects {
     if (Jdk.isCollection(classes, className)) {
       return invokeOnCollection(machine, receiver, call, operands);
     }
+    if (Jdk.isAtomic(className) && !OF_EVERY_OBJECT.contains(call.name())) {
+      if (!call.name().equals("get")) {
+        throw machine.refusal(Problem.THREADS, call.toString());
+      }
+      return machine.usable(HostData.of(machine, receiver).content(className, call.resultType()));
+    }
     boolean isAbstract =
         method != null
             ? method.has(ACC_ABSTRACT)

@@ -1,6 +1,7 @@
 package dev.jptx.runtime.hostdata;
 
 import dev.jptx.DeviceException;
+import dev.jptx.format.Reading;
 import dev.jptx.runtime.metadata.Metadata;
 import dev.jptx.runtime.reflect.Getter;
 import dev.jptx.runtime.reflect.UserCode;
@@ -61,6 +62,9 @@ final class PathStep {
   }
 
   private @Nullable Found find(Class<?> type) {
+    if (name.equals(Reading.CONTENT)) {
+      return new Found(type, Getter.ofAtomic(type), false);
+    }
     try {
       Field field = type.getDeclaredField(name);
       // Reflection can set a final field, unless it is static or a record's.

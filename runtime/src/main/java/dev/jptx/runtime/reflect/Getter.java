@@ -33,8 +33,27 @@ public final class Getter {
     if (Modifier.isStatic(field.getModifiers())) {
       read = MethodHandles.dropArguments(read, 0, Object.class);
     }
+    handle = erased(read);
+  }
+
+  private Getter(String name, MethodHandle read) {
+    this.name = name;
+    type = read.type().returnType();
+    handle = erased(read);
+  }
+
+  /** Reads what an {@code AtomicReference} or one of its kin holds. */
+  public static Getter ofAtomic(Class<?> atomic) {
+    try {
+      return new Getter("get", MethodHandles.publicLookup().unreflect(atomic.getMethod("get")));
+    } catch (ReflectiveOperationException e) {
+      throw new DeviceException(atomic.getName() + " is none of the JDK's atomic classes", e);
+    }
+  }
+
+  private MethodHandle erased(MethodHandle read) {
     Class<?> result = type.isPrimitive() ? long.class : Object.class;
-    handle = MethodHandles.explicitCastArguments(read, MethodType.methodType(result, Object.class));
+    return MethodHandles.explicitCastArguments(read, MethodType.methodType(result, Object.class));
   }
 
   private MethodHandle toBits(MethodHandle read, Class<?> box, String method, Class<?> bits)

@@ -10,7 +10,8 @@ import java.util.Map;
 
 /**
  * A file of kernels for {@link Case}. Each is a line {@code == Name}, then any members and a line
- * {@code --}, then statements. Those see a small number {@code n} and an array {@code data}.
+ * {@code --}, then statements. Those see a small number {@code n} and an array {@code data}. The
+ * file may begin with imports.
  */
 final class Snippets {
   private static final String CLASS =
@@ -42,6 +43,11 @@ final class Snippets {
 
   /** The source of each snippet's class, by its name. */
   static Map<String, String> read(String file) throws IOException {
+    return read(file, CLASS);
+  }
+
+  /** The template takes a class's name, its members and its kernel's statements. */
+  static Map<String, String> read(String file, String template) throws IOException {
     Map<String, String> sources = new LinkedHashMap<>();
     try (InputStream in = Snippets.class.getResourceAsStream("/language/" + file)) {
       String[] snippets = new String(in.readAllBytes(), UTF_8).split("(?m)^== ", -1);
@@ -49,8 +55,8 @@ final class Snippets {
         String[] nameAndCode = snippets[i].split("\\R", 2);
         String[] parts = nameAndCode[1].split("(?m)^--$", 2);
         String members = parts.length == 2 ? parts[0] : "";
-        sources.put(
-            nameAndCode[0], CLASS.formatted(nameAndCode[0], members, parts[parts.length - 1]));
+        String name = nameAndCode[0];
+        sources.put(name, snippets[0] + template.formatted(name, members, parts[parts.length - 1]));
       }
     }
     return sources;
