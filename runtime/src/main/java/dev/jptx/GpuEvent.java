@@ -40,6 +40,7 @@ public final class GpuEvent implements AutoCloseable {
 
   /** Waits for the work before it. */
   public void synchronize() {
+    backend.requireNoCapture("a wait for an event");
     run(Event::await);
   }
 

@@ -5,6 +5,7 @@ import dev.jptx.runtime.device.Cleanups;
 import dev.jptx.runtime.device.Region;
 import dev.jptx.runtime.device.Require;
 import dev.jptx.runtime.device.WorkQueue;
+import dev.jptx.runtime.graph.Recording;
 import dev.jptx.runtime.jfr.Trace;
 import dev.jptx.runtime.launch.LinkedKernel;
 import dev.jptx.runtime.range.RangeTarget;
@@ -15,6 +16,7 @@ import dev.jptx.spi.KernelStub;
 import dev.jptx.spi.LaunchTarget;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -88,14 +90,14 @@ public final class GpuStream implements LaunchTarget, AutoCloseable {
     Require.present(source, "source");
     Region array = Require.present(target, "target").numbers();
     Region host = source.roomFor(target);
-    queueCopy(Trace.TO_DEVICE, host, array, array, () -> queue.upload(source.start(array), array));
+    queueCopy(Trace.TO_DEVICE, host, array, array, on -> on.upload(source.start(array), array));
   }
 
   /** Queues a copy of {@code source}, an array of numbers, to the start of {@code target}. */
   public void copy(DeviceArray<?> source, PinnedBuffer target) {
     Region array = Require.present(source, "source").numbers();
     Region host = Require.present(target, "target").roomFor(source);
-    queueCopy(Trace.TO_HOST, array, host, array, () -> queue.download(array, target.start(array)));
+    queueCopy(Trace.TO_HOST, array, host, array, on -> on.download(array, target.start(array)));
   }
 
   /** Queues a copy between arrays of this device, of one type and length, that do not overlap. */
@@ -103,16 +105,37 @@ public final class GpuStream implements LaunchTarget, AutoCloseable {
     DeviceArray.requireAlike(source, target);
     Region from = source.region;
     queueCopy(
-        Trace.BETWEEN_ARRAYS, from, target.region, from, () -> queue.transfer(from, target.region));
+        Trace.BETWEEN_ARRAYS, from, target.region, from, on -> on.transfer(from, target.region));
   }
 
   private void queueCopy(
-      String direction, Region source, Region target, Region array, Runnable copy) {
+      String direction, Region source, Region target, Region array, Consumer<WorkQueue> copy) {
     run(() -> queue.tracedCopy(direction, source, target, array, copy));
+  }
+
+  /**
+   * Calls {@code work}, and records the launches, ranges, algorithms and copies that it queues on
+   * this stream from the calling thread. None of them runs until {@link GpuGraph#launch}. Each
+   * replay finds the arrays that {@code work} allocates as good as new; those that it also closes
+   * belong to the graph.
+   *
+   * @throws IllegalStateException if {@code work} makes a call that waits, uses another stream of
+   *     the device or an event, or changes a field that one of its kernels has read
+   */
+  public GpuGraph capture(Runnable work) {
+    Require.present(work, "work");
+    run(() -> {});
+    return new GpuGraph(this, Recording.capture(queue, work));
+  }
+
+  /** Whether the calling thread is inside a {@link #capture} on this device, and so cannot wait. */
+  public boolean isCapturing() {
+    return backend.recorder() != null;
   }
 
   /** Marks the point that this stream has reached once the work queued so far is done. */
   public GpuEvent record() {
+    backend.requireNoCapture("an event");
     GpuEvent[] event = new GpuEvent[1];
     run(
         () ->
@@ -126,6 +149,7 @@ public final class GpuStream implements LaunchTarget, AutoCloseable {
    * device, the calling thread does the waiting.
    */
   public void waitFor(GpuEvent event) {
+    backend.requireNoCapture("a wait for an event");
     if (Require.present(event, "event").backend == backend) {
       run(() -> queue.submit(() -> event.run(point -> queue.waitFor(point, event.vectorClock))));
     } else {
@@ -139,6 +163,7 @@ public final class GpuStream implements LaunchTarget, AutoCloseable {
    * @throws KernelException if a launch on this stream failed
    */
   public void synchronize() {
+    backend.requireNoCapture("a wait for a stream");
     run(queue::synchronize);
   }
 
@@ -149,6 +174,7 @@ public final class GpuStream implements LaunchTarget, AutoCloseable {
    * @throws UnsupportedOperationException unless the device is a GPU
    */
   public long handle() {
+    backend.requireNoCapture("another library's work");
     run(() -> {});
     return queue.handle();
   }
@@ -181,6 +207,7 @@ public final class GpuStream implements LaunchTarget, AutoCloseable {
    */
   @Override
   public void close() {
+    backend.requireNoCapture("closing a stream");
     if (cleanable == null) {
       backend.unlessClosed(queue::synchronize);
     } else {

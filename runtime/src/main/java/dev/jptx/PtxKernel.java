@@ -7,9 +7,11 @@ import dev.jptx.runtime.compiled.PtxSignature;
 import dev.jptx.runtime.compiled.PtxSignature.Kind;
 import dev.jptx.runtime.compiled.PtxSignature.Slot;
 import dev.jptx.runtime.device.Arguments;
+import dev.jptx.runtime.device.Command;
 import dev.jptx.runtime.device.RangeAccess;
 import dev.jptx.runtime.device.Region;
 import dev.jptx.runtime.device.Require;
+import dev.jptx.runtime.device.WorkQueue;
 import dev.jptx.runtime.jfr.Trace;
 import dev.jptx.runtime.metadata.Shape;
 import java.util.List;
@@ -64,77 +66,101 @@ public final class PtxKernel {
     }
     Shape shape = new Shape();
     Require.present(grid, "grid").resolve(program.name(), signature.block(), shape);
-    Object event = Trace.beginLaunch();
-    stream.run(() -> queue.submit(() -> submit(shape, arguments)));
+    Object event = stream.isCapturing() ? null : Trace.beginLaunch();
+    stream.run(() -> queue.enqueue(new PtxLaunch(shape, arguments)));
     Trace.endLaunch(event, queue.backend.name, program.name(), program.name(), shape, true);
   }
 
-  private void submit(Shape shape, Object[] values) {
-    module.requireOpen();
-    queue.use(module, program.name(), "its module");
-    Arguments arguments = new Arguments(values.length);
-    for (int i = 0; i < values.length; i++) {
-      Slot slot = signature.slots().get(i);
-      Object value = values[i];
-      if (!put(slot, value)) {
-        String found = value == null ? "null" : "of type " + value.getClass().getSimpleName();
-        throw new IllegalArgumentException(
-            "%s: argument %s is %s, which does not match %s"
-                .formatted(program.name(), i, found, slot.declaration()));
+  /** Its parameters are packed at once, so a graph keeps the values that they had. */
+  private final class PtxLaunch implements Command {
+    private final Shape shape;
+    private final Arguments arguments;
+    private final ParameterBuffer packed = new ParameterBuffer().resize(signature.bytes());
+
+    PtxLaunch(Shape shape, Object[] values) {
+      module.requireOpen();
+      this.shape = shape;
+      this.arguments = new Arguments(values.length);
+      for (int i = 0; i < values.length; i++) {
+        Slot slot = signature.slots().get(i);
+        Object value = values[i];
+        if (!put(slot, value)) {
+          String found = value == null ? "null" : "of type " + value.getClass().getSimpleName();
+          throw new IllegalArgumentException(
+              "%s: argument %s is %s, which does not match %s"
+                  .formatted(program.name(), i, found, slot.declaration()));
+        }
+        arguments.references[i] = value;
       }
-      arguments.references[i] = value;
     }
-    buffer(); // A kernel without parameters needs it sized too.
-    if (!shape.isEmpty()) {
-      queue.order();
-      queue.launch(program, shape, arguments);
-      queue.current().accepted = true;
+
+    @Override
+    public void declare(Accesses accesses) {
+      accesses.access(module, RangeAccess.Mode.READ, program.name(), "its module");
+      for (int i = 0; i < arguments.references.length; i++) {
+        if (arguments.references[i] instanceof DeviceArray<?> array) {
+          String name = signature.slots().get(i).declaration();
+          accesses.access(array.region, RangeAccess.Mode.READ_WRITE, program.name(), name);
+        }
+      }
     }
-  }
 
-  private ParameterBuffer buffer() {
-    return queue.parameters(signature.bytes());
-  }
-
-  /** Returns whether the argument suits the slot. */
-  private boolean put(Slot slot, @Nullable Object argument) {
-    if (argument instanceof DeviceArray<?> array) {
-      queue.access(array.region, RangeAccess.Mode.READ_WRITE, program.name(), slot.declaration());
-      return put(slot, Kind.INTEGER, Long.BYTES, array.region.address());
-    } else if (argument instanceof Float value) {
-      return put(slot, Kind.FLOAT, Float.BYTES, Float.floatToRawIntBits(value));
-    } else if (argument instanceof Double value) {
-      return put(slot, Kind.FLOAT, Double.BYTES, Double.doubleToRawLongBits(value));
-    } else if (argument instanceof Long value) {
-      return put(slot, Kind.INTEGER, Long.BYTES, value);
-    } else if (argument instanceof Integer value) {
-      return put(slot, Kind.INTEGER, Integer.BYTES, value);
-    } else if (argument instanceof Short value) {
-      return put(slot, slot.kind(), Short.BYTES, value);
-    } else if (argument instanceof Character value) {
-      return put(slot, Kind.INTEGER, Character.BYTES, value);
-    } else if (argument instanceof Byte value) {
-      return put(slot, Kind.INTEGER, 1, value);
-    } else if (argument instanceof Boolean value) {
-      return put(slot, Kind.INTEGER, 1, value ? 1 : 0);
-    } else if (argument instanceof Int128 value && slot.size() > 8 && slot.size() <= 16) {
-      buffer().put(slot.offset(), slot.size(), value);
-      return true;
-    } else if (argument instanceof byte[] bytes
-        && slot.kind() == Kind.ARRAY
-        && slot.size() == bytes.length) {
-      buffer().bytes.put(slot.offset(), bytes);
-      return true;
+    @Override
+    public boolean isEmpty() {
+      return shape.isEmpty();
     }
-    return false;
-  }
 
-  private boolean put(Slot slot, Kind kind, int size, long bits) {
-    boolean typed = slot.kind() == Kind.INTEGER || slot.kind() == Kind.FLOAT;
-    if (slot.size() != size || (typed && slot.kind() != kind)) {
+    @Override
+    public void run(WorkQueue on) {
+      for (int i = 0; i < arguments.references.length; i++) {
+        if (arguments.references[i] instanceof DeviceArray<?> array) {
+          packed.put(signature.slots().get(i).offset(), Long.BYTES, array.region.address());
+        }
+      }
+      DriverQueue target = (DriverQueue) on;
+      target.parameters(signature.bytes()).bytes.put(0, packed.bytes, 0, signature.bytes());
+      target.launch(program, shape, arguments);
+    }
+
+    /** Returns whether the argument suits the slot. */
+    private boolean put(Slot slot, @Nullable Object argument) {
+      if (argument instanceof DeviceArray) { // It has an address only once it has been checked.
+        return put(slot, Kind.INTEGER, Long.BYTES, 0);
+      } else if (argument instanceof Float value) {
+        return put(slot, Kind.FLOAT, Float.BYTES, Float.floatToRawIntBits(value));
+      } else if (argument instanceof Double value) {
+        return put(slot, Kind.FLOAT, Double.BYTES, Double.doubleToRawLongBits(value));
+      } else if (argument instanceof Long value) {
+        return put(slot, Kind.INTEGER, Long.BYTES, value);
+      } else if (argument instanceof Integer value) {
+        return put(slot, Kind.INTEGER, Integer.BYTES, value);
+      } else if (argument instanceof Short value) {
+        return put(slot, slot.kind(), Short.BYTES, value);
+      } else if (argument instanceof Character value) {
+        return put(slot, Kind.INTEGER, Character.BYTES, value);
+      } else if (argument instanceof Byte value) {
+        return put(slot, Kind.INTEGER, 1, value);
+      } else if (argument instanceof Boolean value) {
+        return put(slot, Kind.INTEGER, 1, value ? 1 : 0);
+      } else if (argument instanceof Int128 value && slot.size() > 8 && slot.size() <= 16) {
+        packed.put(slot.offset(), slot.size(), value);
+        return true;
+      } else if (argument instanceof byte[] bytes
+          && slot.kind() == Kind.ARRAY
+          && slot.size() == bytes.length) {
+        packed.bytes.put(slot.offset(), bytes);
+        return true;
+      }
       return false;
     }
-    buffer().put(slot.offset(), size, bits);
-    return true;
+
+    private boolean put(Slot slot, Kind kind, int size, long bits) {
+      boolean typed = slot.kind() == Kind.INTEGER || slot.kind() == Kind.FLOAT;
+      if (slot.size() != size || (typed && slot.kind() != kind)) {
+        return false;
+      }
+      packed.put(slot.offset(), size, bits);
+      return true;
+    }
   }
 }

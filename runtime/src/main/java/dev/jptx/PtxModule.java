@@ -21,7 +21,7 @@ public final class PtxModule implements AutoCloseable {
   PtxModule(GpuStream stream, DriverBackend backend, String text) {
     this.stream = stream;
     this.code = backend.driver.load(text);
-    this.lifetime = backend.heap.adopt(new ModuleMemory(code));
+    this.lifetime = backend.heap.adopt(new ModuleMemory(code::unload));
     this.entries = PtxSignature.parseAll(text);
   }
 

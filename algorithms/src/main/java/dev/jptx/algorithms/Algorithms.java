@@ -25,7 +25,8 @@ import dev.jptx.algorithms.cpu.CpuAlgorithms;
  *
  * <p>The work runs in order on one stream, like a launcher's. A call may wait for that stream, and
  * may return with work still queued; reading an array waits for it. An instance holds no device
- * memory, and is thread-safe.
+ * memory, and is thread-safe. Every call that returns nothing can be {@linkplain GpuStream#capture
+ * captured} in a graph.
  *
  * <p>Numbers are ordered as by {@link Double#compare}: -0.0 is less than 0.0, and all NaNs are
  * equal and greatest. A floating-point sum adds in an order that depends only on the positions of

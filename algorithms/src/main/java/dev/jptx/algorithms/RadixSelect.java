@@ -1,7 +1,10 @@
 package dev.jptx.algorithms;
 
+import static dev.jptx.Gpu.barrier;
 import static dev.jptx.Gpu.sharedInts;
+import static dev.jptx.Gpu.threadIdxX;
 
+import dev.jptx.Block;
 import dev.jptx.Device;
 import dev.jptx.DeviceArray;
 import dev.jptx.DoubleArray;
@@ -18,12 +21,19 @@ import java.util.function.LongFunction;
  * Finds the k largest scores. A score's <em>rank</em> is its order reversed, so the best is least.
  * Histograms of the ranks' leading bits narrow down the interval that holds the k-th, until few
  * candidates are left. A scan gathers those in the order of their indices, and a stable sort ends.
+ *
+ * <p>The host reads the histograms. In a graph it cannot, so a kernel does, down to the last bit.
  */
 final class RadixSelect {
   private static final int DIGIT_BITS = 11;
 
   /** Sorting so many costs less than reading all scores again. */
   private static final int FEW = 4096;
+
+  /** In the array {@code narrowed}: the interval's least rank, and the scores that are better. */
+  private static final int LOW = 0;
+
+  private static final int BETTER = 1;
 
   private final GpuStream stream;
   private final Device device;
@@ -41,10 +51,23 @@ final class RadixSelect {
    * The scores whose ranks are below {@code low}, and the first {@code tied} of those from {@code
    * low} to {@code high}, both unsigned.
    */
-  record Candidates(long low, long high, int tied, LongArray ranks, IntArray indices) {}
+  record Candidates(
+      long low, long high, int tied, LongArray narrowed, LongArray ranks, IntArray indices) {
+    /** With what only the device knows. */
+    Candidates resolved() {
+      long shift = offset(narrowed, LOW);
+      int stillWanted = tied - (int) offset(narrowed, BETTER);
+      return new Candidates(low + shift, high + shift, stillWanted, narrowed, ranks, indices);
+    }
+  }
+
+  /** The array is empty if the host has done the narrowing. */
+  private static long offset(LongArray narrowed, int which) {
+    return which < narrowed.length() ? narrowed.get(which) : 0;
+  }
 
   private interface RankCounter<A> {
-    void launch(Grid grid, A scores, long low, int shift, IntArray counts);
+    void launch(Grid grid, A scores, long low, LongArray narrowed, int shift, IntArray counts);
   }
 
   private interface CandidateGatherer<A> {
@@ -69,10 +92,22 @@ final class RadixSelect {
 
   private <A extends DeviceArray<?>> void select(
       A scores, IntArray indices, int bits, RankCounter<A> counter, CandidateGatherer<A> gatherer) {
-    long k = indices.length();
-    if (k == 0) {
+    if (indices.length() == 0) {
       return;
     }
+    try (LongArray narrowed = device.longs(stream.isCapturing() ? 2 : 0)) {
+      select(scores, indices, bits, counter, gatherer, narrowed);
+    }
+  }
+
+  private <A extends DeviceArray<?>> void select(
+      A scores,
+      IntArray indices,
+      int bits,
+      RankCounter<A> counter,
+      CandidateGatherer<A> gatherer,
+      LongArray narrowed) {
+    long k = indices.length();
     // The k-th rank is among the `tied` from `low` on that differ only in their `open` last bits.
     long low = 0;
     int open = bits;
@@ -82,7 +117,12 @@ final class RadixSelect {
       int width = Math.min(DIGIT_BITS, open);
       open -= width;
       try (IntArray bins = device.ints(1 << width)) {
-        counter.launch(Grid.blocks(GridStride.blocks(scores.length())), scores, low, open, bins);
+        counter.launch(
+            Grid.blocks(GridStride.blocks(scores.length())), scores, low, narrowed, open, bins);
+        if (narrowed.length() > 0) {
+          kernels.narrow(Grid.blocks(1), bins, (int) k, open, narrowed);
+          continue;
+        }
         int[] counts = bins.toArray();
         int digit = 0;
         while (better + counts[digit] < k) {
@@ -96,7 +136,7 @@ final class RadixSelect {
     int taken = (int) (open == 0 ? k - better : tied);
     try (LongArray ranks = device.uninitialized(LongArray.class, better + taken);
         IntArray found = device.uninitialized(IntArray.class, ranks.length())) {
-      Candidates candidates = new Candidates(low, high, taken, ranks, found);
+      Candidates candidates = new Candidates(low, high, taken, narrowed, ranks, found);
       scan()
           .launch(
               device,
@@ -108,43 +148,68 @@ final class RadixSelect {
   }
 
   @Kernel(block = GridStride.THREADS, boundsChecks = false)
-  static void countInts(IntArray scores, long low, int shift, IntArray counts) {
-    countRanks(Numbers.of(scores), low, shift, counts);
+  static void countInts(IntArray scores, long low, LongArray narrowed, int shift, IntArray counts) {
+    countRanks(Numbers.of(scores), low + offset(narrowed, LOW), shift, counts);
   }
 
   @Kernel(block = GridStride.THREADS, boundsChecks = false)
-  static void countLongs(LongArray scores, long low, int shift, IntArray counts) {
-    countRanks(Numbers.of(scores), low, shift, counts);
+  static void countLongs(
+      LongArray scores, long low, LongArray narrowed, int shift, IntArray counts) {
+    countRanks(Numbers.of(scores), low + offset(narrowed, LOW), shift, counts);
   }
 
   @Kernel(block = GridStride.THREADS, boundsChecks = false)
-  static void countFloats(FloatArray scores, long low, int shift, IntArray counts) {
-    countRanks(Numbers.of(scores), low, shift, counts);
+  static void countFloats(
+      FloatArray scores, long low, LongArray narrowed, int shift, IntArray counts) {
+    countRanks(Numbers.of(scores), low + offset(narrowed, LOW), shift, counts);
   }
 
   @Kernel(block = GridStride.THREADS, boundsChecks = false)
-  static void countDoubles(DoubleArray scores, long low, int shift, IntArray counts) {
-    countRanks(Numbers.of(scores), low, shift, counts);
+  static void countDoubles(
+      DoubleArray scores, long low, LongArray narrowed, int shift, IntArray counts) {
+    countRanks(Numbers.of(scores), low + offset(narrowed, LOW), shift, counts);
   }
 
   @Kernel(block = SinglePassScan.THREADS, boundsChecks = false)
   static void gatherInts(IntArray scores, Candidates candidates, LongArray statuses) {
-    gather(Numbers.of(scores), candidates, statuses);
+    gather(Numbers.of(scores), candidates.resolved(), statuses);
   }
 
   @Kernel(block = SinglePassScan.THREADS, boundsChecks = false)
   static void gatherLongs(LongArray scores, Candidates candidates, LongArray statuses) {
-    gather(Numbers.of(scores), candidates, statuses);
+    gather(Numbers.of(scores), candidates.resolved(), statuses);
   }
 
   @Kernel(block = SinglePassScan.THREADS, boundsChecks = false)
   static void gatherFloats(FloatArray scores, Candidates candidates, LongArray statuses) {
-    gather(Numbers.of(scores), candidates, statuses);
+    gather(Numbers.of(scores), candidates.resolved(), statuses);
   }
 
   @Kernel(block = SinglePassScan.THREADS, boundsChecks = false)
   static void gatherDoubles(DoubleArray scores, Candidates candidates, LongArray statuses) {
-    gather(Numbers.of(scores), candidates, statuses);
+    gather(Numbers.of(scores), candidates.resolved(), statuses);
+  }
+
+  /** Moves on to the bin that holds the k-th score. Each thread searches a run of bins. */
+  @Kernel(block = GridStride.THREADS, boundsChecks = false)
+  static void narrow(IntArray counts, int k, int shift, LongArray narrowed) {
+    int run = (1 << DIGIT_BITS) / GridStride.THREADS;
+    int first = threadIdxX() * run;
+    int end = (int) Math.min(first + run, counts.length());
+    int own = 0;
+    for (int digit = first; digit < end; digit++) {
+      own += counts.get(digit);
+    }
+    int better = Block.exclusiveScan(own, (int) narrowed.get(BETTER), Integer::sum);
+    barrier();
+    for (int digit = first; digit < end && better < k; digit++) {
+      int through = better + counts.get(digit);
+      if (through >= k) {
+        narrowed.set(LOW, narrowed.get(LOW) + ((long) digit << shift));
+        narrowed.set(BETTER, better);
+      }
+      better = through;
+    }
   }
 
   private static <T> void countRanks(Numbers<T> scores, long low, int shift, IntArray counts) {

@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sorts by one byte after another, from the lowest. One kernel counts the digits of every byte. The
- * host reads those counts, and queues a {@link Onesweep} pass for each byte in which keys differ.
+ * host reads those counts, and queues a {@link Onesweep} pass for each byte in which keys differ. A
+ * graph must serve any keys, so it has a pass for every byte.
  */
 final class RadixSort {
   private static final int DIGITS = Onesweep.DIGITS;
@@ -93,7 +94,7 @@ final class RadixSort {
     try (IntArray none = device.ints(0)) {
       IntArray carried = values == null ? none : values;
       if (keys.length() > Onesweep.tileLength(typed.type)) {
-        sortTiles(keys, carried, typed);
+        sortTiles(keys, carried, bytes, typed);
         return;
       }
       // One block sorts in place, and the host need not wait.
@@ -105,13 +106,16 @@ final class RadixSort {
   }
 
   private <J, A extends DeviceArray<J>> void sortTiles(
-      A keys, IntArray values, KeyKernels<A> typed) {
+      A keys, IntArray values, int bytes, KeyKernels<A> typed) {
     int tiles = Tiles.covering(keys.length(), Onesweep.tileLength(typed.type));
     try (IntArray counts = device.ints((long) typed.type.bits() / Byte.SIZE * DIGITS)) {
       typed.counter.launch(Grid.blocks(GridStride.blocks(keys.length())), keys, counts);
       try (A spareKeys = device.uninitialized(typed.arrays, keys.length());
           IntArray spareValues = device.uninitialized(IntArray.class, values.length())) {
-        int[] digits = differingDigits(counts.toArray(), keys.length());
+        int[] digits =
+            stream.isCapturing()
+                ? IntStream.range(0, bytes).toArray()
+                : differingDigits(counts.toArray(), keys.length());
         // Allocated first, so that a device which is full leaves the keys as they were.
         long each = Onesweep.statusesFor(tiles);
         try (IntArray statuses = device.ints(digits.length * each)) {

@@ -53,6 +53,8 @@ public class DriverBackend extends Backend {
   /** Closes the driver, also when the device and all that was made on it are garbage collected. */
   private final FinalReport finalReport;
 
+  private Driver.@Nullable Entry faultLogger;
+
   public DriverBackend(Driver driver) {
     super(driver.name());
     this.driver = driver;
@@ -91,6 +93,14 @@ public class DriverBackend extends Backend {
     }
     long address = obtain(length * element.size(), zeroed);
     return heap.adopt(adapt(new DriverMemory(this, element, length, address, true)));
+  }
+
+  /** {@link FaultLog}'s kernel, which is loaded when a graph first needs it. */
+  synchronized Driver.Entry faultLogger() {
+    if (faultLogger == null) {
+      faultLogger = FaultLog.load(driver);
+    }
+    return faultLogger;
   }
 
   /** Lets a subclass wrap a new allocation. */

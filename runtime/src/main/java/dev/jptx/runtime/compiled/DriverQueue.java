@@ -8,6 +8,7 @@ import dev.jptx.runtime.device.Arguments;
 import dev.jptx.runtime.device.Faults;
 import dev.jptx.runtime.device.LaunchFault;
 import dev.jptx.runtime.device.LaunchedCode;
+import dev.jptx.runtime.device.QueuedWork;
 import dev.jptx.runtime.device.Region;
 import dev.jptx.runtime.device.WorkQueue;
 import dev.jptx.runtime.driver.Crash;
@@ -22,13 +23,14 @@ import dev.jptx.runtime.report.Reporter;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A driver's stream, with status blocks and an output buffer that no other stream shares. */
-public final class DriverQueue extends WorkQueue {
-  private final DriverBackend device;
-  private final StreamState state;
-  private final ParameterBuffer parameters = new ParameterBuffer();
+public sealed class DriverQueue extends WorkQueue permits GraphBuilder {
+  final DriverBackend device;
+  final StreamState state;
+  final ParameterBuffer parameters = new ParameterBuffer();
   private final Geometry covering = new Geometry();
   private long[] scratch = {};
 
@@ -43,12 +45,14 @@ public final class DriverQueue extends WorkQueue {
   static final class StreamState {
     final Driver.Stream stream;
     final StatusBlocks statuses;
+    final FaultLog faultLog;
     @Nullable OutputBuffer output;
     volatile boolean hasOutput;
 
     StreamState(Driver driver, Driver.Stream stream) {
       this.stream = stream;
       this.statuses = new StatusBlocks(driver);
+      this.faultLog = new FaultLog(driver);
     }
 
     /** For a device that was never closed: prints the text and collects the faults that remain. */
@@ -65,7 +69,7 @@ public final class DriverQueue extends WorkQueue {
       if (output != null && hasOutput) {
         output.drain(failed);
       }
-      statuses.read(Long.MAX_VALUE, failed);
+      statuses.read(Long.MAX_VALUE, (ticket, part, failure) -> failed.accept(ticket, failure));
     }
   }
 
@@ -94,27 +98,43 @@ public final class DriverQueue extends WorkQueue {
     parameters.put(metadata.tagOffset, Integer.BYTES, StatusBlocks.tag(ticket));
     if (metadata.statusOffset != Metadata.ABSENT) {
       parameters.put(
-          metadata.statusOffset, Long.BYTES, state.statuses.assign(device, this, kernel));
+          metadata.statusOffset, Long.BYTES, state.statuses.assign(device, this, kernel, null));
     }
     if (metadata.outputOffset != Metadata.ABSENT) {
-      OutputBuffer output = state.output == null ? new OutputBuffer(device) : state.output;
-      state.output = output;
-      if (output.mayOverflow()) {
-        collect();
-      }
-      output.add(ticket, kernel);
-      state.hasOutput = true;
+      OutputBuffer output = outputFor(1);
+      output.add(ticket, StatusBlocks.tag(ticket), kernel);
       parameters.put(metadata.outputOffset, Long.BYTES, output.address);
     }
   }
 
+  /** It stays until the stream is closed. */
+  final OutputBuffer output() {
+    OutputBuffer output = state.output == null ? new OutputBuffer(device) : state.output;
+    state.output = output;
+    return output;
+  }
+
+  /** The buffer, ready for so many launches that print. */
+  final OutputBuffer outputFor(int launches) {
+    OutputBuffer output = output();
+    if (output.mayOverflow(launches)) {
+      collect();
+    }
+    state.hasOutput = true;
+    return output;
+  }
+
+  /** Keeps a table's copy for the launch that is being submitted. */
+  void keep(Table table, Table.Copy copy) {
+    copy.use(this);
+  }
+
   /** Hands the packed parameters to the driver. The arguments are used only in error messages. */
-  public void launch(LoadedEntry program, Shape shape, Arguments arguments) {
+  public final void launch(LoadedEntry program, Shape shape, Arguments arguments) {
     try {
-      current().code = program;
       IdCoverage coverage = program.coverage();
       Geometry blocks = coverage.isAsLaunched() ? shape : coverage.cover(shape, covering);
-      program.entry().launch(state.stream, blocks, parameters.bytes);
+      send(program, blocks);
     } catch (Crash crash) {
       fail(program.explain(crash, new Dim3(shape.blockX, shape.blockY, shape.blockZ), arguments));
     }
@@ -188,13 +208,22 @@ public final class DriverQueue extends WorkQueue {
     Crash crash = device.crash;
     if (last > cleared.get() && crash == null) {
       // A Java fault comes before any other: after it, other threads may have run on garbage.
-      state.statuses.read(
-          last,
-          (ticket, failure) -> work(ticket).fault = faultOf(work(ticket).submitter(), failure));
+      state.statuses.read(last, this::failed);
+      state.faultLog.freeRead();
     } else if (last > cleared.get() && crash != null) {
       blame(crash, last);
     }
     cleared.accumulateAndGet(last, Math::max);
+  }
+
+  private void failed(long ticket, int part, KernelException failure) {
+    QueuedWork work = work(ticket);
+    LaunchFault fault = faultOf(work.submitter(), failure);
+    if (part == StatusBlocks.WHOLE) {
+      work.fault = fault;
+    } else {
+      work.failPart(part, fault);
+    }
   }
 
   /** CUDA does not say which work crashed, so all that was outstanding shares one fault. */
@@ -259,12 +288,12 @@ public final class DriverQueue extends WorkQueue {
 
   @Override
   public void upload(ByteBuffer source, Region target) {
-    state.stream.upload(target.addressForLaunch(true), source);
+    send(stream -> stream.upload(target.addressForLaunch(true), source));
   }
 
   @Override
   public void download(Region source, ByteBuffer target) {
-    state.stream.download(target, source.addressForLaunch(false));
+    send(stream -> stream.download(target, source.addressForLaunch(false)));
   }
 
   @Override
@@ -273,7 +302,29 @@ public final class DriverQueue extends WorkQueue {
       super.transfer(source, target); // On the CPU, copy within the Java heap.
       return;
     }
-    state.stream.copy(
-        target.addressForLaunch(true), source.addressForLaunch(false), source.bytes());
+    send(
+        stream ->
+            stream.copy(
+                target.addressForLaunch(true), source.addressForLaunch(false), source.bytes()));
+  }
+
+  @Override
+  public void zero(Region array) {
+    if (array.memory.flat != null) {
+      super.zero(array);
+    } else {
+      send(stream -> stream.zero(array.addressForLaunch(true), array.bytes()));
+    }
+  }
+
+  /** Hands a launch to the driver, with the packed parameters. */
+  void send(LoadedEntry program, Geometry blocks) throws Crash {
+    current().code = program;
+    program.entry().launch(state.stream, blocks, parameters.bytes);
+  }
+
+  /** Hands a copy or a fill to the driver. */
+  void send(Consumer<Driver.Stream> work) {
+    work.accept(state.stream);
   }
 }

@@ -9,6 +9,7 @@ import dev.jptx.runtime.driver.Driver;
 import dev.jptx.runtime.metadata.Recipe;
 import dev.jptx.runtime.report.Reporter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
 
@@ -28,7 +29,8 @@ final class OutputBuffer {
   /** The launches since the last drain, in order. */
   private final List<Reporter> kernels = new ArrayList<>();
 
-  private final long[] tickets = new long[WorkQueue.DEPTH];
+  private long[] tickets = new long[WorkQueue.DEPTH];
+  private int[] tags = new int[WorkQueue.DEPTH];
   private int mostLaunches = 1;
 
   /** How many words are printed but not yet cleared. */
@@ -59,19 +61,24 @@ final class OutputBuffer {
     device.free(address, bytes(), true);
   }
 
-  /** Whether it should be drained before another launch, to judge by what earlier ones printed. */
-  boolean mayOverflow() {
-    return kernels.size() >= mostLaunches;
+  /** Whether it should be drained before more launches, to judge by what earlier ones printed. */
+  boolean mayOverflow(int launches) {
+    return !kernels.isEmpty() && kernels.size() + launches > mostLaunches;
   }
 
   /** Comes before each launch, and empties a drained buffer. */
-  void add(long ticket, Reporter kernel) {
+  void add(long ticket, int tag, Reporter kernel) {
     if (stale > 0) {
       fill(OutputLayout.RECORDS, stale, 0); // A zero tag ends a full buffer.
       fill(OutputLayout.REQUESTED, 1, 0);
       stale = 0;
     }
+    if (kernels.size() == tickets.length) { // One graph can have more launches than a queue.
+      tickets = Arrays.copyOf(tickets, 2 * kernels.size());
+      tags = Arrays.copyOf(tags, 2 * kernels.size());
+    }
     tickets[kernels.size()] = ticket;
+    tags[kernels.size()] = tag;
     kernels.add(kernel);
   }
 
@@ -86,7 +93,7 @@ final class OutputBuffer {
     long[] words = read(OutputLayout.RECORDS, (int) Math.min(wanted, room / Long.BYTES));
     stale = words.length;
     long fitting = room / Long.BYTES * kernels.size() / HEADROOM / Math.max(1, wanted);
-    long trusted = Math.min(tickets.length, Math.max(mostLaunches, 2L * kernels.size()));
+    long trusted = Math.min(WorkQueue.DEPTH, Math.max(mostLaunches, 2L * kernels.size()));
     mostLaunches = (int) Math.max(1, Math.min(fitting, trusted));
     try {
       print(words, wanted, failed);
@@ -116,7 +123,7 @@ final class OutputBuffer {
 
   private int launchOf(int tag, int first) {
     for (int launch = first; launch < kernels.size(); launch++) {
-      if (StatusBlocks.tag(tickets[launch]) == tag) {
+      if (tags[launch] == tag) {
         return launch;
       }
     }

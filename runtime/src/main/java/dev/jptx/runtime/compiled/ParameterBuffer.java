@@ -11,7 +11,7 @@ public final class ParameterBuffer {
   /** Its limit is the size. */
   public ByteBuffer bytes = ByteBuffer.allocate(0);
 
-  ParameterBuffer resize(int size) {
+  public ParameterBuffer resize(int size) {
     if (bytes.capacity() < size) {
       bytes = ByteBuffer.allocate(size).order(ByteOrder.LITTLE_ENDIAN);
     }

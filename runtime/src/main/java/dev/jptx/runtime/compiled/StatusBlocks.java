@@ -12,7 +12,6 @@ import java.nio.ByteOrder;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * small is followed by a larger one, and stays, since a waiting thread may be reading it.
  */
 final class StatusBlocks {
+  /** In place of a command's index, for work that has failed as a whole. */
+  static final int WHOLE = -1;
+
   private static final int GROWTH = 4;
   private static final byte[] CLEAR = new byte[StatusLayout.SIZE];
 
@@ -32,16 +34,26 @@ final class StatusBlocks {
 
   private volatile long lastOfOlder;
 
+  interface Failures {
+    /** The part is the index of a command in a graph, or {@link #WHOLE}. */
+    void add(long ticket, int part, KernelException failure);
+  }
+
   private static final class Ring {
     final long address;
     final long[] tickets;
+
+    /** What reads a ticket's block: one of the two. */
     final @Nullable Reporter[] kernels;
+
+    final FaultLog.@Nullable Source[] graphs;
     final @Nullable Ring older;
 
     Ring(long address, int size, @Nullable Ring older) {
       this.address = address;
       this.tickets = new long[size];
       this.kernels = new Reporter[size];
+      this.graphs = new FaultLog.Source[size];
       this.older = older;
     }
 
@@ -63,8 +75,12 @@ final class StatusBlocks {
     return ((int) ticket & 0x3fffffff) | 0x40000000;
   }
 
-  /** The address of a clear block for the launch being submitted. */
-  long assign(DriverBackend device, WorkQueue queue, Reporter kernel) {
+  /** The address of a clear block for the launch or the replay being submitted. */
+  long assign(
+      DriverBackend device,
+      WorkQueue queue,
+      @Nullable Reporter kernel,
+      FaultLog.@Nullable Source graph) {
     long ticket = queue.current().ticket;
     long retired = queue.retired(); // First, so that the blocks it has freed are seen as free.
     Ring ring = newest;
@@ -84,6 +100,7 @@ final class StatusBlocks {
     }
     ring.tickets[ring.slot(ticket)] = ticket;
     ring.kernels[ring.slot(ticket)] = kernel;
+    ring.graphs[ring.slot(ticket)] = graph;
     lastTicket = ticket;
     return ring.address(ring.slot(ticket));
   }
@@ -109,13 +126,18 @@ final class StatusBlocks {
   }
 
   /** Gives the faults of the finished tickets up to {@code last}, and clears their blocks. */
-  void read(long last, BiConsumer<Long, KernelException> failed) {
+  void read(long last, Failures failed) {
     for (Ring ring = newest; ring != null; ring = ring.older) {
       for (Map.Entry<Integer, ByteBuffer> claimed : claimed(ring, last).entrySet()) {
         int slot = claimed.getKey();
-        Reporter kernel = Objects.requireNonNull(ring.kernels[slot]);
+        Reporter kernel = ring.kernels[slot];
         try {
-          failed.accept(ring.tickets[slot], fault(kernel, claimed.getValue()));
+          if (kernel != null) {
+            failed.add(ring.tickets[slot], WHOLE, fault(kernel, claimed.getValue()));
+          } else {
+            Objects.requireNonNull(ring.graphs[slot])
+                .read(ring.tickets[slot], claimed.getValue(), failed);
+          }
         } finally { // Cleared last, so that a driver error cannot lose the fault.
           driver.write(ring.address(slot), CLEAR.length, 1, (piece, at) -> piece.put(0, CLEAR));
         }
@@ -165,6 +187,7 @@ final class StatusBlocks {
       if (ring.tickets[ring.slot(ticket)] == ticket) {
         ring.tickets[ring.slot(ticket)] = 0;
         ring.kernels[ring.slot(ticket)] = null;
+        ring.graphs[ring.slot(ticket)] = null;
         return;
       }
     }
@@ -176,7 +199,7 @@ final class StatusBlocks {
     lastOfOlder = 0;
   }
 
-  private static KernelException fault(Reporter kernel, ByteBuffer block) {
+  static KernelException fault(Reporter kernel, ByteBuffer block) {
     return kernel.fault(
         block.getInt(StatusLayout.FAULT_NUMBER),
         position(block, StatusLayout.BLOCK),

@@ -26,7 +26,13 @@ final class Table {
   private final Lock lock = new ReentrantLock();
   private @Nullable Copy current;
 
-  private record Copy(Object snapshot, boolean hasNaN, long address, List<Region> regions) {}
+  record Copy(Object snapshot, boolean hasNaN, long address, List<Region> regions) {
+    void use(WorkQueue queue) {
+      for (int i = 0; i < regions.size(); i++) { // An iterator would be an allocation.
+        queue.use(regions.get(i), "a kernel", "its static table");
+      }
+    }
+  }
 
   Table(Backend backend, Object array, UserCode code) {
     this.backend = backend;
@@ -45,7 +51,7 @@ final class Table {
   }
 
   /** Packs a copy that is up to date for the launch being submitted. */
-  void pack(String kernel, Metadata.Parameter slot, ParameterBuffer buffer, WorkQueue queue) {
+  void pack(String kernel, Metadata.Parameter slot, ParameterBuffer buffer, DriverQueue queue) {
     lock.lock();
     try {
       Copy copy = current;
@@ -58,10 +64,23 @@ final class Table {
         }
       }
 
-      for (int i = 0; i < copy.regions().size(); i++) { // An iterator would be an allocation.
-        queue.use(copy.regions().get(i), "a kernel", "its static table");
-      }
+      queue.keep(this, copy);
       buffer.put(slot, copy.address(), Array.getLength(array));
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Keeps the copy for the replay being submitted, unless it is out of date. */
+  @SuppressWarnings("ReferenceEquality")
+  boolean tryToKeep(Copy copy, WorkQueue queue) {
+    lock.lock();
+    try {
+      boolean upToDate = copy == current && isCurrent(copy);
+      if (upToDate) {
+        copy.use(queue);
+      }
+      return upToDate;
     } finally {
       lock.unlock();
     }

@@ -58,7 +58,7 @@ final class DeviceSnapshot {
   }
 
   void take(WorkQueue queue) {
-    queue.copy(current, allocation, () -> queue.transfer(current, allocation));
+    queue.copy(current, allocation, on -> on.transfer(current, allocation));
   }
 
   /** Queues the making of the mask. A crash of the GPU is still blamed on the user's kernel. */
@@ -72,7 +72,7 @@ final class DeviceSnapshot {
     queue.copy(
         current,
         allocation,
-        () -> {
+        any -> {
           ChangeMask.pack(
               queue,
               allocation.address(),

@@ -42,7 +42,7 @@ final class SmallArrayCopy extends ArrayCopy {
   }
 
   private void queueCopy(WorkQueue queue, String direction, Runnable copy) {
-    queue.tracedCopy(direction, allocation, allocation, allocation, copy);
+    queue.tracedCopy(direction, allocation, allocation, allocation, any -> copy.run());
   }
 
   @Override

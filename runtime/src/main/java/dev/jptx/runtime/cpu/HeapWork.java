@@ -3,6 +3,7 @@ package dev.jptx.runtime.cpu;
 import static dev.jptx.runtime.device.ApiAccess.api;
 
 import dev.jptx.DeviceArray;
+import dev.jptx.runtime.device.Command;
 import dev.jptx.runtime.device.RangeAccess;
 import dev.jptx.runtime.device.Region;
 import dev.jptx.runtime.device.WorkQueue;
@@ -41,20 +42,26 @@ public final class HeapWork {
 
   /** Runs the code, in which {@link #elements} works for these arrays. */
   public void run(List<DeviceArray<?>> read, List<DeviceArray<?>> written, Runnable code) {
-    queue.backend.run(
-        () ->
-            queue.submit(
-                () -> {
-                  read.forEach(array -> access(array, RangeAccess.Mode.READ));
-                  written.forEach(array -> access(array, RangeAccess.Mode.READ_WRITE));
-                  queue.order();
-                  queue.current().accepted = true;
-                  CpuBackend.runInJava(queue, code);
-                }));
+    queue.backend.run(() -> queue.enqueue(new JavaCommand(read, written, code)));
   }
 
-  private void access(DeviceArray<?> array, RangeAccess.Mode mode) {
-    queue.access(api().region(array), mode, "an algorithm", "an array");
+  private record JavaCommand(List<DeviceArray<?>> read, List<DeviceArray<?>> written, Runnable code)
+      implements Command {
+    @Override
+    public void declare(Accesses accesses) {
+      read.forEach(array -> access(accesses, array, RangeAccess.Mode.READ));
+      written.forEach(array -> access(accesses, array, RangeAccess.Mode.READ_WRITE));
+    }
+
+    private static void access(Accesses accesses, DeviceArray<?> array, RangeAccess.Mode mode) {
+      accesses.access(api().region(array), mode, "an algorithm", "an array");
+    }
+
+    @Override
+    public void run(WorkQueue queue) {
+      queue.current().accepted = true; // Even if the code throws, it may have written.
+      CpuBackend.runInJava(queue, code);
+    }
   }
 
   /** The Java array that holds the elements, from {@link #offset} on. */

@@ -37,6 +37,9 @@ public final class Arguments {
   /** Where the launch is being submitted. */
   public @Nullable WorkQueue queue;
 
+  /** For a range on the CPU, the code that runs its lambdas. */
+  public @Nullable Object lambdas;
+
   /** The PTX entry that was chosen last; empty on the JVM. */
   public String entry = "";
 
@@ -51,6 +54,7 @@ public final class Arguments {
     objects.clear();
     rows.clear();
     hidesOverlap = false;
+    lambdas = null;
   }
 
   public WorkQueue queue() {

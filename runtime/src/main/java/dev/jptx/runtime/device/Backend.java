@@ -9,11 +9,14 @@ import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The implementation of a device, and the rules of order, faults and lifetime that all devices
@@ -44,6 +47,9 @@ public abstract class Backend {
   /** For blocking launches, so that each has its fault to itself and none holds up a stream. */
   public final Recycler<WorkQueue> privateQueues =
       new Recycler<>(MOST_BLOCKING_LAUNCHES, () -> open(WorkQueue.Role.PRIVATE));
+
+  /** Of the threads that are capturing a graph. */
+  public final Map<Thread, Recorder> recorders = new ConcurrentHashMap<>();
 
   private final Gate gate = new Gate();
   private final KernelCache kernels = new KernelCache(this);
@@ -114,13 +120,36 @@ public abstract class Backend {
     return queue;
   }
 
+  /** Null unless the calling thread is capturing a graph. */
+  public final @Nullable Recorder recorder() {
+    Recorder recorder = recorders.isEmpty() ? null : recorders.get(Thread.currentThread());
+    return recorder != null && recorder.coversCaller() ? recorder : null;
+  }
+
+  /** Refuses what no graph can hold, if the calling thread is capturing one. */
+  public final void requireNoCapture(String what) {
+    if (recorder() != null) {
+      throw new IllegalStateException(
+          what + " cannot be part of a graph; do that before or after the capture");
+    }
+  }
+
   public final Region allocate(Element element, long length) {
-    return call(() -> newRegion(element, legal(element, length), true));
+    return allocate(element, length, true);
   }
 
   /** For a caller that fills it all. */
   public final Region reserve(Element element, long length) {
-    return call(() -> newRegion(element, legal(element, length), false));
+    return allocate(element, length, false);
+  }
+
+  private Region allocate(Element element, long length, boolean zeroed) {
+    Region array = call(() -> newRegion(element, legal(element, length), zeroed));
+    Recorder recorder = recorder();
+    if (recorder != null) {
+      recorder.allocated(array, zeroed);
+    }
+    return array;
   }
 
   public static long legal(Element element, long length) {
@@ -137,6 +166,7 @@ public abstract class Backend {
 
   /** Waits for every stream. The faults that it does not throw stay with their streams. */
   public final void synchronize() {
+    requireNoCapture("a wait for the device");
     for (WorkQueue queue : queues) {
       if (queue.role != WorkQueue.Role.PRIVATE) {
         queue.collect();
@@ -151,6 +181,7 @@ public abstract class Backend {
   }
 
   public final void close() {
+    requireNoCapture("closing the device");
     if (!gate.shut()) {
       return;
     }

@@ -30,17 +30,26 @@ public final class Faults {
    * fault that taints its results.
    */
   @Nullable LaunchFault propagate(QueuedWork work) {
-    boolean clean = work.fault == null;
+    boolean clean = work.fault == null && work.faultsOfParts == null;
     for (int i = 0; i < work.accessCount(); i++) {
       clean &= work.access(i).memory().taint == null;
     }
-    return clean || !work.accepted ? null : spread(work);
+    if (clean || !work.accepted) {
+      return null;
+    }
+    for (int i = 0; i < work.parts.size(); i++) {
+      spread(
+          work, work.parts.get(i), work.faultsOfParts == null ? null : work.faultsOfParts.get(i));
+    }
+    return work.parts.isEmpty() || work.fault != null ? spread(work, work, work.fault) : null;
   }
 
-  private synchronized @Nullable LaunchFault spread(QueuedWork work) {
+  /** The {@code part} is the work itself, or one command of a replay. */
+  private synchronized @Nullable LaunchFault spread(
+      QueuedWork work, QueuedWork part, @Nullable LaunchFault own) {
     LaunchFault inherited = null;
-    for (int i = 0; i < work.accessCount() && inherited == null; i++) {
-      RangeAccess access = work.access(i);
+    for (int i = 0; i < part.accessCount() && inherited == null; i++) {
+      RangeAccess access = part.access(i);
       if (access.mode.reads()) {
         inherited =
             within(access.memory(), access.from, access.to).stream()
@@ -49,13 +58,12 @@ public final class Faults {
                 .orElse(null);
       }
     }
-    LaunchFault own = work.fault;
     LaunchFault carried =
         own == null || (inherited != null && isSequel(work, own, inherited))
             ? inherited
             : work.blocking ? own : enlist(own, work.submitter());
-    for (int i = 0; i < work.accessCount(); i++) {
-      RangeAccess access = work.access(i);
+    for (int i = 0; i < part.accessCount(); i++) {
+      RangeAccess access = part.access(i);
       if (access.mode.writes()) {
         mark(
             access.memory(),

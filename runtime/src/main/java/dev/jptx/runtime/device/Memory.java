@@ -159,6 +159,14 @@ public abstract class Memory {
     return bytes.slice(from * size, count * size).order(ByteOrder.LITTLE_ENDIAN);
   }
 
+  /** Gives {@code count} elements the value that they have in a new array. */
+  final void zero(long index, long count) {
+    Object zeros = element.zeros((int) Math.min(PIECE, count));
+    for (long done = 0; done < count; done += PIECE) {
+      write(index + done, zeros, 0, (int) Math.min(PIECE, count - done));
+    }
+  }
+
   /**
    * Fills {@code count} elements from any device's memory. If either holds a view's bytes, the
    * elements of the two differ in size.

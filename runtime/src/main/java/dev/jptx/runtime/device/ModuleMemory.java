@@ -1,15 +1,17 @@
 package dev.jptx.runtime.device;
 
-import dev.jptx.runtime.driver.Driver;
 import dev.jptx.runtime.element.Primitive;
 
-/** Loaded PTX as an allocation, so that the heap unloads it after the launches that use it. */
+/**
+ * Loaded PTX or a graph as an allocation, so that the heap unloads it after the launches that use
+ * it.
+ */
 public final class ModuleMemory extends Memory {
-  private final Driver.Code code;
+  private final Runnable unload;
 
-  public ModuleMemory(Driver.Code code) {
+  public ModuleMemory(Runnable unload) {
     super(Primitive.BYTE, 0);
-    this.code = code;
+    this.unload = unload;
   }
 
   @Override
@@ -20,6 +22,6 @@ public final class ModuleMemory extends Memory {
 
   @Override
   public void free(boolean reuse) {
-    code.unload();
+    unload.run();
   }
 }

@@ -2,7 +2,9 @@ package dev.jptx.runtime.device;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +24,16 @@ public final class QueuedWork {
   /** Whether its submitter waits for it, and then throws its fault. */
   public boolean blocking;
 
+  /** Whether it is a graph's replay, or a part of one. */
+  public boolean replayed;
+
   public @Nullable LaunchFault fault;
+
+  /** If it is a whole replay, the accesses of each command. Other replays share them. */
+  List<QueuedWork> parts = List.of();
+
+  /** The faults of those parts, by index. */
+  @Nullable Map<Integer, LaunchFault> faultsOfParts;
 
   /** The entry to blame if the GPU crashes. It keeps the kernel's class, and so its module. */
   public @Nullable LaunchedCode code;
@@ -36,6 +47,10 @@ public final class QueuedWork {
   private long[] predecessorTickets = {};
   private final List<RangeAccess> accesses = new ArrayList<>();
   private int accessCount;
+
+  /** Whose accesses it has: its own, or those that the replays of a graph share. */
+  private QueuedWork accessor = this;
+
   private @Nullable Thread submitter;
 
   void begin(long ticket) {
@@ -48,7 +63,20 @@ public final class QueuedWork {
     return Objects.requireNonNull(submitter);
   }
 
-  void add(Region region, RangeAccess.Mode mode) {
+  /** Makes it a whole replay, at a cost that does not grow with the graph. */
+  public void replay(QueuedWork whole, List<QueuedWork> parts) {
+    accessor = whole;
+    this.parts = parts;
+  }
+
+  public void failPart(int index, LaunchFault failure) {
+    if (faultsOfParts == null) {
+      faultsOfParts = new HashMap<>();
+    }
+    faultsOfParts.put(index, failure);
+  }
+
+  public void add(Region region, RangeAccess.Mode mode) {
     if (region.length > 0) {
       if (accessCount == accesses.size()) {
         accesses.add(new RangeAccess());
@@ -58,11 +86,11 @@ public final class QueuedWork {
   }
 
   public int accessCount() {
-    return accessCount;
+    return accessor.accessCount;
   }
 
   public RangeAccess access(int index) {
-    return accesses.get(index);
+    return accessor.accesses.get(index);
   }
 
   void follow(WorkQueue queue, long earlier) {
@@ -91,6 +119,10 @@ public final class QueuedWork {
     ordered = 0;
     accepted = false;
     blocking = false;
+    replayed = false;
+    accessor = this;
+    parts = List.of();
+    faultsOfParts = null;
     fault = null;
     code = null;
     submitter = null;

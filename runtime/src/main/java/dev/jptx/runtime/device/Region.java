@@ -28,6 +28,9 @@ public final class Region {
   private final @Nullable Region parent;
   private volatile boolean closed;
 
+  /** Whether it was closed during a capture, so that the graph's replays can still use it. */
+  private volatile boolean keptForReplays;
+
   /** The owner of {@code memory}. */
   public Region(Backend backend, Memory memory) {
     this(backend, memory, memory.element, 0, memory.length, null);
@@ -250,6 +253,7 @@ public final class Region {
 
   /** Waits for the work that uses the elements, and throws a fault that a read would throw. */
   public void requireSound() {
+    backend.requireNoCapture("a call that waits for a result");
     settle();
     backend.faults.beforeRead(this);
   }
@@ -266,6 +270,9 @@ public final class Region {
 
   /** Waits for the work that uses the elements, and keeps the memory during the action. */
   private void borrow(Runnable action) {
+    if (!(memory instanceof ModuleMemory)) {
+      backend.requireNoCapture("a read or write from the host");
+    }
     backend.enter();
     memory.borrowers.incrementAndGet();
     try {
@@ -287,15 +294,29 @@ public final class Region {
   }
 
   public void close() {
+    Recorder recorder = closed ? null : backend.recorder();
+    if (recorder != null && (parent != null || recorder.adopt(this))) {
+      keptForReplays = true;
+    }
     closed = true;
-    if (parent == null) {
+    if (parent == null && !keptForReplays) {
       backend.unlessClosed(() -> backend.heap.retire(memory, true));
     }
   }
 
+  /** Frees an array that a {@link Recorder} has adopted. */
+  public void closeForReplays() {
+    keptForReplays = false;
+    close();
+  }
+
   public boolean isClosed() {
+    return isClosed(false);
+  }
+
+  boolean isClosed(boolean toReplay) {
     for (Region region = this; region != null; region = region.parent) {
-      if (region.closed) {
+      if (region.closed && !(toReplay && region.keptForReplays)) {
         return true;
       }
     }

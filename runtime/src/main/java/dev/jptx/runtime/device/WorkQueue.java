@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * <i>queued</i>, later known to be <i>finished</i>, and <i>retired</i> once {@link Faults} has its
  * outcome. A wait needs the lock only if there is text to print.
  */
-public class WorkQueue {
+public class WorkQueue implements Command.Accesses {
   /** The most tickets that a GPU's queue has before they retire. CUDA's own is about as deep. */
   public static final int DEPTH = 1024;
 
@@ -40,7 +41,7 @@ public class WorkQueue {
   public final ReentrantLock lock = new ReentrantLock();
 
   /** Whether work can still be running after it was submitted. */
-  private final boolean lags;
+  public final boolean lags;
 
   /** The work that has not retired, by its ticket modulo the length. */
   private final QueuedWork[] ring;
@@ -119,6 +120,10 @@ public class WorkQueue {
     target.memory.copyFrom(target.offset, source.memory, source.offset, target.extent());
   }
 
+  public void zero(Region array) {
+    array.memory.zero(array.offset, array.extent());
+  }
+
   @SuppressWarnings("LockNotBeforeTry") // The caller's try follows.
   public final QueuedWork begin() {
     lock.lock();
@@ -155,18 +160,26 @@ public class WorkQueue {
 
   /** Keeps a region's memory until the work being submitted is over, or refuses it by name. */
   public final void use(Region region, String user, String name) {
+    if (region.backend == backend) {
+      region.memory.noteUse(this, ticket);
+    }
+    requireUsable(region, user, name, current().replayed, current().blocking);
+  }
+
+  /** The refusals of {@link #use}, for work that is a replay's, or blocking, or neither. */
+  public final void requireUsable(
+      Region region, String user, String name, boolean replayed, boolean blocking) {
     if (region.backend != backend) {
       throw new IllegalArgumentException(
           "%s: %s belongs to another device, %s; bring it over with DeviceArray.copy"
               .formatted(user, name, region.backend.name));
     }
-    region.memory.noteUse(this, ticket);
-    if (region.isClosed()) {
+    if (region.isClosed(replayed)) {
       throw new IllegalStateException(
           "%s: %s is closed, or is a slice of a closed array".formatted(user, name));
     }
     region.memory.requireNoRunaway();
-    if (region.memory.borrowed && !current().blocking) {
+    if (region.memory.borrowed && !blocking) {
       throw new IllegalArgumentException(
           "%s: %s is a borrowed Java array, which only a launch can take; copy it to the device"
               .formatted(user, name));
@@ -174,6 +187,7 @@ public class WorkQueue {
   }
 
   /** A {@link #use} of memory that some work may write. */
+  @Override
   public final void access(Region region, RangeAccess.Mode mode, String user, String name) {
     use(region, user, name);
     current().add(region, mode);
@@ -240,24 +254,46 @@ public class WorkQueue {
     }
   }
 
-  /** Submits a copy: an {@link #upload}, a {@link #download} or a {@link #transfer}. */
-  public final void copy(Region source, Region target, Runnable copy) {
-    submit(
-        () -> {
-          access(source, RangeAccess.Mode.READ, "copy", "source");
-          access(target, RangeAccess.Mode.OVERWRITE, "copy", "target");
-          if (source.length > 0 && target.length > 0) {
-            order();
-            copy.run();
-            current().accepted = true;
-          }
-        });
+  /** Runs a command that is a replay's, or blocking, or neither. */
+  public final void submit(Command command, boolean replayed, boolean blocking) {
+    QueuedWork work = begin();
+    try {
+      work.replayed = replayed;
+      work.blocking = blocking;
+      command.declare(this);
+      if (!command.isEmpty()) {
+        order();
+        command.run(this);
+        work.accepted = true;
+      }
+    } finally {
+      end();
+    }
   }
 
-  /** A {@link #copy} of that array, recorded for Flight Recorder. */
+  /** Submits the command or, if the calling thread is capturing a graph, records it. */
+  public final void enqueue(Command command) {
+    Recorder recorder = backend.recorder();
+    if (recorder == null) {
+      submit(command, false, false);
+    } else {
+      recorder.add(this, command);
+    }
+  }
+
+  /** Enqueues a copy: an {@link #upload}, a {@link #download} or a {@link #transfer}. */
+  public final void copy(Region source, Region target, Consumer<WorkQueue> copy) {
+    enqueue(new Command.Copy(source, target, copy));
+  }
+
+  /** A {@link #copy} of that array, of which Flight Recorder is told if it runs. */
   public final void tracedCopy(
-      String direction, Region source, Region target, Region array, Runnable copy) {
-    Trace.copy(backend.name, direction, array.bytes(), true, () -> copy(source, target, copy));
+      String direction, Region source, Region target, Region array, Consumer<WorkQueue> copy) {
+    if (backend.recorder() == null) {
+      Trace.copy(backend.name, direction, array.bytes(), true, () -> copy(source, target, copy));
+    } else {
+      copy(source, target, copy);
+    }
   }
 
   protected final long queued() {

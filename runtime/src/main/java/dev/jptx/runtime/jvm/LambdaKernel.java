@@ -6,6 +6,7 @@ import dev.jptx.runtime.device.Arguments;
 import dev.jptx.runtime.device.ArrayPassing;
 import dev.jptx.runtime.device.LoadedKernel;
 import dev.jptx.runtime.driver.Interrupts;
+import dev.jptx.runtime.launch.Call;
 import dev.jptx.runtime.metadata.Metadata;
 import dev.jptx.runtime.metadata.Shape;
 import dev.jptx.runtime.reflect.UserCode;
@@ -14,16 +15,12 @@ import dev.jptx.spi.KernelStub;
 import dev.jptx.spi.Launch;
 import java.util.Objects;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The kernel of a range on the CPU: the chain's own lambdas. Its launch checks and orders the
  * captured arrays, and reports a fault, as any other does.
  */
 public class LambdaKernel implements LoadedKernel {
-  /** What the launch that this thread is making runs. A launch's arguments cannot carry code. */
-  private static final ThreadLocal<@Nullable Consumer<JvmLoop>> WORK = new ThreadLocal<>();
-
   private final KernelStub stub;
   private final Metadata metadata;
 
@@ -40,13 +37,7 @@ public class LambdaKernel implements LoadedKernel {
 
   /** Ends a launch of such a kernel, which then does this work. */
   public static void launch(Launch launch, Consumer<JvmLoop> work) {
-    Consumer<JvmLoop> outer = WORK.get(); // The launch may start an initializer that has a range.
-    WORK.set(work);
-    try {
-      launch.launch();
-    } finally {
-      WORK.set(outer);
-    }
+    ((Call) launch).launchLambdas(work);
   }
 
   @Override
@@ -87,7 +78,9 @@ public class LambdaKernel implements LoadedKernel {
       deviceArrays |= argument != null;
     }
     JvmLoop loop = new JvmLoop(!initialized, deviceArrays, wasBrief);
-    Objects.requireNonNull(WORK.get()).accept(loop);
+    @SuppressWarnings("unchecked") // The method above has put it there.
+    Consumer<JvmLoop> work = (Consumer<JvmLoop>) Objects.requireNonNull(arguments.lambdas);
+    work.accept(loop);
     wasBrief = loop.wasBrief();
     Throwable thrown = loop.failure();
     if (thrown instanceof InterruptedException) {

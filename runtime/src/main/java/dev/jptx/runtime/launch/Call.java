@@ -10,9 +10,10 @@ import dev.jptx.format.Reading;
 import dev.jptx.runtime.compiled.CompiledKernel;
 import dev.jptx.runtime.device.Arguments;
 import dev.jptx.runtime.device.Backend;
+import dev.jptx.runtime.device.Command;
 import dev.jptx.runtime.device.LoadedKernel;
-import dev.jptx.runtime.device.QueuedWork;
 import dev.jptx.runtime.device.RangeAccess;
+import dev.jptx.runtime.device.Recorder;
 import dev.jptx.runtime.device.Require;
 import dev.jptx.runtime.device.WorkQueue;
 import dev.jptx.runtime.driver.SharedMemory;
@@ -31,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * One launch, from its first argument to its end: the checks, which are the same on every device.
  * Only one thread holds it at a time.
  */
-public final class Call implements Launch {
+public final class Call implements Launch, Command {
   private final Backend backend;
   private final LinkedKernel handle;
   private final LoadedKernel kernel;
@@ -46,10 +47,14 @@ public final class Call implements Launch {
   /** Whether the launch has Java arrays. */
   private boolean blocking;
 
+  /** The form of the kernel that is to run. */
+  private LoadedKernel selected;
+
   Call(LinkedKernel handle, LoadedKernel kernel, UserCode code, HostReader reader) {
     this.handle = handle;
     this.backend = handle.queue.backend;
     this.kernel = kernel;
+    this.selected = kernel;
     this.metadata = kernel.metadata();
     this.code = code;
     this.reader = reader;
@@ -170,6 +175,12 @@ public final class Call implements Launch {
     launch(null);
   }
 
+  /** Launches the kernel of a range on the CPU, with its {@link Arguments#lambdas}. */
+  public void launchLambdas(Object lambdas) {
+    arguments.lambdas = lambdas;
+    launch(null);
+  }
+
   /**
    * Repeats another device's launch.
    *
@@ -190,6 +201,7 @@ public final class Call implements Launch {
   }
 
   private void launch(@Nullable Runnable afterReading) {
+    boolean recorded = false;
     try {
       backend.enter();
       try {
@@ -203,7 +215,13 @@ public final class Call implements Launch {
           afterReading.run();
         }
         blocking = checkArrays();
-        LoadedKernel selected = kernel.select(arguments);
+        Recorder recorder = backend.recorder();
+        if (recorder != null) {
+          recorder.add(handle.queue, forReplays());
+          recorded = true;
+          return;
+        }
+        selected = kernel.select(arguments);
         if (selected instanceof CompiledKernel) {
           reader.readForPtx(arguments, scratch);
         }
@@ -218,9 +236,43 @@ public final class Call implements Launch {
         backend.leave();
       }
     } finally {
-      arguments.clear();
-      handle.recycle(this);
+      if (!recorded) { // Otherwise the graph keeps this call, and the launcher makes another.
+        arguments.clear();
+        handle.recycle(this);
+      }
     }
+  }
+
+  private Command forReplays() {
+    requireQueued();
+    if (HostDataLaunch.isNeededBy(metadata)) {
+      return new HostDataLaunch(this, metadata);
+    }
+    selectKernel();
+    return this;
+  }
+
+  private void requireQueued() {
+    if (blocking) {
+      throw new IllegalStateException(
+          metadata.name
+              + " cannot be part of a graph, since it blocks: it uses a Java array or a collection,"
+              + " or gives the host a result. Keep its data in device arrays");
+    }
+  }
+
+  /** For a recorded launch: reads all the host data that any form of the kernel would. */
+  Arguments readHostData() {
+    reader.read(arguments, scratch);
+    blocking = checkArrays();
+    requireQueued();
+    reader.readForPtx(arguments, scratch);
+    return arguments;
+  }
+
+  /** Comes after {@link #readHostData}. */
+  void selectKernel() {
+    selected = kernel.select(arguments);
   }
 
   /** A blocking launch hands the host what it computes from its device arrays. */
@@ -236,28 +288,33 @@ public final class Call implements Launch {
 
   /** Queues the kernel. Unless the grid is empty, its Java arrays have by now been replaced. */
   void submit(WorkQueue queue, LoadedKernel loaded) {
-    QueuedWork work = queue.begin();
-    try {
-      work.blocking = blocking;
-      for (int i = 0; i < arguments.rows.size(); i++) { // An iterator would be an allocation.
-        queue.access(arguments.rows.get(i), RangeAccess.Mode.READ_WRITE, metadata.name, "a row");
-      }
-      for (int i = 0; i < metadata.parameters.length; i++) {
-        if (arguments.references[i] instanceof DeviceArray) {
-          Parameter parameter = metadata.parameters[i];
-          queue.access(
-              arguments.region(i), RangeAccess.Mode.of(parameter), metadata.name, parameter.name());
-        }
-      }
-      if (!shape.isEmpty()) {
-        arguments.queue = queue;
-        queue.order();
-        loaded.run(shape, arguments);
-        work.accepted = true;
-      }
-    } finally {
-      queue.end();
+    selected = loaded;
+    queue.submit(this, false, blocking);
+  }
+
+  @Override
+  public void declare(Accesses accesses) {
+    for (int i = 0; i < arguments.rows.size(); i++) { // An iterator would be an allocation.
+      accesses.access(arguments.rows.get(i), RangeAccess.Mode.READ_WRITE, metadata.name, "a row");
     }
+    for (int i = 0; i < metadata.parameters.length; i++) {
+      if (arguments.references[i] instanceof DeviceArray) {
+        Parameter parameter = metadata.parameters[i];
+        accesses.access(
+            arguments.region(i), RangeAccess.Mode.of(parameter), metadata.name, parameter.name());
+      }
+    }
+  }
+
+  @Override
+  public boolean isEmpty() {
+    return shape.isEmpty();
+  }
+
+  @Override
+  public void run(WorkQueue queue) {
+    arguments.queue = queue;
+    selected.run(shape, arguments);
   }
 
   /** Returns whether any is a Java array, other than a static one that is only read. */

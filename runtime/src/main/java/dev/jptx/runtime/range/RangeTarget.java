@@ -4,6 +4,7 @@ import dev.jptx.DeviceArray;
 import dev.jptx.runtime.cpu.CpuBackend;
 import dev.jptx.runtime.device.ApiAccess;
 import dev.jptx.runtime.device.Backend;
+import dev.jptx.runtime.device.Command;
 import dev.jptx.runtime.device.Region;
 import dev.jptx.runtime.device.WorkQueue;
 import dev.jptx.runtime.element.Primitive;
@@ -14,7 +15,6 @@ import dev.jptx.spi.RangeStub;
 import java.lang.ref.SoftReference;
 import java.util.Map;
 import java.util.WeakHashMap;
-import org.jspecify.annotations.Nullable;
 
 /** The stream that a range runs on, with the kernels of the chains that have run there. */
 public final class RangeTarget {
@@ -27,8 +27,6 @@ public final class RangeTarget {
    * ever.
    */
   private final Map<RangeStub, SoftReference<LinkedKernel>> kernels = new WeakHashMap<>();
-
-  private volatile @Nullable Region zeros;
 
   public RangeTarget(Object stream, WorkQueue queue) {
     this.stream = stream;
@@ -61,18 +59,8 @@ public final class RangeTarget {
 
   /** A workspace's header. The stream zeroes it, since a zeroed allocation would wait. */
   DeviceArray<?> queuedHeader() {
-    Region source = zeros();
-    Region header = backend.reserve(Primitive.LONG, source.length);
-    backend.run(() -> queue.copy(source, header, () -> queue.transfer(source, header)));
+    Region header = backend.reserve(Primitive.LONG, Workspace.HEADER_LENGTH);
+    backend.run(() -> queue.enqueue(new Command.Reset(header, true)));
     return ApiAccess.api().array(header);
-  }
-
-  private Region zeros() {
-    Region made = zeros;
-    if (made == null) {
-      made = backend.allocate(Primitive.LONG, Workspace.HEADER_LENGTH);
-      zeros = made;
-    }
-    return made;
   }
 }

@@ -1,0 +1,169 @@
+package dev.jptx;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import com.sun.management.ThreadMXBean;
+import dev.jptx.fake.FakeGpu;
+import dev.jptx.fake.FakeLibCuda;
+import dev.jptx.fixture.TextKernel;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class CudaGraphTest extends CudaFixture {
+  private static final Grid THREAD = Grid.blocks(1).blockSize(1);
+
+  private final GpuStream stream = device.defaultStream();
+  private final FloatArray x = device.floats(new float[] {1});
+  private final FloatArray y = device.floats(1);
+
+  private GpuGraph adding(int launches) {
+    return stream.capture(
+        () -> {
+          try (FloatArray temporary = device.floats(1)) {
+            for (int i = 0; i < launches; i++) {
+              kernels.saxpy(THREAD, 1, x, temporary);
+            }
+            kernels.saxpy(THREAD, 1, temporary, y);
+          }
+        });
+  }
+
+  private int callsOfReplay(GpuGraph graph) {
+    graph.launch();
+    device.synchronize();
+    int before = gpu.allCalls();
+    graph.launch();
+    int calls = gpu.allCalls() - before;
+    device.synchronize();
+    return calls;
+  }
+
+  @Test
+  void aReplayTakesTwoCallsAndAllocatesNothing() {
+    GpuGraph graph = adding(500);
+    assertThat(callsOfReplay(graph)).isEqualTo(callsOfReplay(adding(1))).isEqualTo(2);
+    assertThat(y.get(0)).isEqualTo(1002);
+
+    GpuGraph brief = adding(0);
+    for (int i = 0;
+        i < 1500;
+        i++) { // A driver that does nothing could not make what a full queue needs.
+      brief.launch();
+    }
+    device.synchronize();
+    FakeLibCuda.attach(null);
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    graph.launch();
+    long before = threads.getCurrentThreadAllocatedBytes();
+    for (int i = 0; i < 1000; i++) {
+      graph.launch();
+    }
+    long allocated = threads.getCurrentThreadAllocatedBytes() - before;
+    FakeLibCuda.attach(gpu);
+    assertThat(allocated / 1000).isZero();
+  }
+
+  private int thingsLeft() {
+    device.synchronize();
+    device.trim();
+    return gpu.things();
+  }
+
+  @Test
+  void closedAndForgottenGraphsAreFreedAfterTheirReplays() throws InterruptedException {
+    try (GpuGraph warm = adding(1)) {
+      warm.launch();
+    }
+    int things = thingsLeft();
+    try (GpuGraph graph = adding(1)) {
+      graph.launch();
+    }
+    assertThat(thingsLeft()).isEqualTo(things);
+    adding(1).launch();
+    for (int i = 0; i < 200 && thingsLeft() > things; i++) {
+      System.gc();
+      Thread.sleep(10);
+    }
+    assertThat(thingsLeft()).isEqualTo(things);
+    assertThat(y.get(0)).isEqualTo(3);
+    adding(1).launch(); // The device closes with this one open.
+  }
+
+  @Test
+  void aCaptureThatTheDriverRefusesLeaksNothing() {
+    adding(1).close();
+    int things = thingsLeft();
+    for (String call :
+        List.of("cuStreamBeginCapture_v2", "cuLaunchKernelEx", "cuGraphInstantiateWithFlags")) {
+      gpu.failNext(call, FakeGpu.OUT_OF_MEMORY);
+      assertFails(() -> adding(1), "CUDA_ERROR_OUT_OF_MEMORY");
+      assertThat(thingsLeft()).isEqualTo(things);
+    }
+    adding(2).launch();
+    assertThat(y.get(0)).isEqualTo(2);
+  }
+
+  @Test
+  void aFaultBelongsToItsOwnReplayAmongThoseQueued() {
+    ByteArray bytes = device.bytes(1);
+    ByteArray zero = device.bytes(1);
+    GpuGraph graph =
+        stream.capture(
+            () -> {
+              stream.copy(zero, bytes);
+              kernels.move(THREAD, bytes, 3, 0);
+            });
+    for (int i = 0; i < 3; i++) {
+      graph.launch();
+    }
+    assertThat(catchThrowable(device::synchronize).getSuppressed()).hasSize(2);
+  }
+
+  @Test
+  void moreFaultsThanTheLogHoldsStillFailTheirReplay() {
+    ByteArray flood = device.bytes(1);
+    ByteArray late = device.bytes(1);
+    GpuGraph many =
+        stream.capture(
+            () -> {
+              for (int i = 0; i < 210; i++) {
+                kernels.move(THREAD, flood, 3, 0);
+              }
+            });
+    GpuGraph one = stream.capture(() -> kernels.move(THREAD, late, 4, 0));
+    for (int i = 0; i < 5; i++) {
+      many.launch();
+    }
+    one.launch();
+    assertThat(catchThrowable(late::toArray)).hasMessageContaining("1 of its launches failed");
+    assertThat(catchThrowable(flood::toArray))
+        .hasMessageContaining("Index 3")
+        .hasNoSuppressedExceptions();
+    one.launch();
+    assertThat(catchThrowable(late::toArray)).hasMessageContaining("Index 4");
+  }
+
+  @Test
+  void foreignPtxIsReplayedUntilItsModuleCloses() {
+    String head = ".version 7.0\n.target sm_70\n.address_size 64\n";
+    String add = "ld.param.u32 %r0, [extra]; red.global.add.u32 [%d0], %r0;";
+    PtxModule module = device.loadPtx(head + TextKernel.entry("add", add));
+    IntArray out = device.ints(1);
+    GpuGraph graph = stream.capture(() -> module.kernel("add").launch(THREAD, out, 1, 7));
+    graph.launch();
+    graph.launch();
+    module.close();
+    assertThatIllegalStateException().isThrownBy(graph::launch).withMessageContaining("module");
+    assertThat(out.get(0)).isEqualTo(14);
+
+    PtxKernel crash = device.loadPtx(head + TextKernel.entry("crash", "trap;")).kernel("crash");
+    stream.capture(() -> crash.launch(THREAD, out, 1, 0)).launch();
+    assertThatExceptionOfType(KernelException.class)
+        .isThrownBy(device::synchronize)
+        .withMessageContaining("crashed the GPU");
+  }
+}
