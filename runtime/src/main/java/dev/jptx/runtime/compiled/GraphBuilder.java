@@ -1,14 +1,12 @@
 package dev.jptx.runtime.compiled;
 
 import dev.jptx.format.StatusLayout;
-import dev.jptx.runtime.device.Arguments;
 import dev.jptx.runtime.device.Command;
 import dev.jptx.runtime.device.Region;
 import dev.jptx.runtime.driver.Driver;
 import dev.jptx.runtime.driver.Geometry;
 import dev.jptx.runtime.element.Primitive;
 import dev.jptx.runtime.metadata.Metadata;
-import dev.jptx.runtime.metadata.Shape;
 import dev.jptx.runtime.report.Reporter;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
