@@ -18,6 +18,18 @@ public @interface Kernel {
   /** Fixes the block's shape, with one to three sizes. If empty, each launch chooses. */
   int[] block() default {};
 
+  /**
+   * Makes clusters of so many neighbouring blocks along x, at most 8. The blocks of a cluster run
+   * at the same time, and end together. Above 1 it needs compute capability 9.0.
+   */
+  int cluster() default 1;
+
+  /**
+   * The most registers of a thread, from 24 to 255. Fewer let more blocks run at once, but values
+   * that do not fit go to memory. With 0 the assembler chooses.
+   */
+  int registers() default 0;
+
   /** Allows fused and approximate floating-point instructions, whose results differ from Java's. */
   boolean fastMath() default false;
 

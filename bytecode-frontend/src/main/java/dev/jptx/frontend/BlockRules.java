@@ -2,6 +2,8 @@ package dev.jptx.frontend;
 
 import dev.jptx.ir.BasicBlock;
 import dev.jptx.ir.Exit;
+import dev.jptx.ir.GpuTarget;
+import dev.jptx.ir.Inline;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Site;
 import dev.jptx.ir.Value;
@@ -15,7 +17,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What the threads of a block must do alike: reach barriers, and make shared arrays. */
+/**
+ * What the threads of a block must do alike: reach barriers, make shared arrays, and run on one
+ * GPU.
+ */
 public final class BlockRules {
   /** The most static shared memory that a kernel may declare; more must come from the launch. */
   public static final int MOST_SHARED_BYTES = 48 * 1024;
@@ -25,6 +30,7 @@ public final class BlockRules {
   private final Loops loops;
   private final Map<SourceLocation, Finding> findings = new LinkedHashMap<>();
   private @Nullable Value lastArray;
+  private GpuTarget gpus = GpuTarget.from(0);
 
   private BlockRules(Translation translation, ControlFlow flow) {
     this.translation = translation;
@@ -54,6 +60,7 @@ public final class BlockRules {
     switch (value.op()) {
       case BARRIER, BARRIER_COUNT ->
           branch.ifPresent(place -> report(value, Problem.DIVERGENT_BARRIER, place));
+      case PURE_PTX, READING_PTX, PTX -> checkInline(value, (Inline) value.aux(), branch);
       case SHARED, DYNAMIC_SHARED -> {
         if (loops.around(block) != null) {
           report(value, Problem.SHARED_PLACEMENT, "in a loop");
@@ -73,6 +80,18 @@ public final class BlockRules {
     }
   }
 
+  private void checkInline(Value value, Inline inline, Optional<String> branch) {
+    if (inline.lanes().isBlockWide()) {
+      branch.ifPresent(place -> report(value, Problem.DIVERGENT_BARRIER, place));
+    }
+    Optional<GpuTarget> both = gpus.and(inline.target());
+    if (both.isEmpty()) {
+      String why = "no GPU runs both its sm_%s and the sm_%s of earlier calls";
+      report(value, Problem.BAD_PTX, inline.feature(), why.formatted(inline.target(), gpus));
+    }
+    gpus = both.orElse(gpus);
+  }
+
   private static String place(Exit.Branch branch) {
     Site site = branch.site();
     return site.line() > 0
@@ -80,8 +99,8 @@ public final class BlockRules {
         : site.className() + "." + site.method();
   }
 
-  private void report(Value value, Problem problem, String detail) {
+  private void report(Value value, Problem problem, String... details) {
     SourceLocation call = translation.calls().getOrDefault(value, SourceLocation.of(Site.UNKNOWN));
-    findings.putIfAbsent(call, call.finding(problem, detail));
+    findings.putIfAbsent(call, call.finding(problem, details));
   }
 }

@@ -1,8 +1,10 @@
 package dev.jptx.frontend;
 
+import dev.jptx.ir.BlockResources;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 
 /**
@@ -10,6 +12,7 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
  *
  * @param owner the internal name of the method's class
  * @param block one to three extents, or none if the launch chooses
+ * @param constants the indices of the parameters that may have only their specialized values
  */
 public record KernelSpec(
     String owner,
@@ -18,7 +21,33 @@ public record KernelSpec(
     List<ParameterSpec> parameters,
     List<Integer> block,
     boolean fastMath,
-    boolean boundsChecks) {
+    boolean boundsChecks,
+    BlockResources resources,
+    Set<Integer> constants) {
+  public KernelSpec(
+      String owner,
+      String name,
+      String descriptor,
+      List<ParameterSpec> parameters,
+      List<Integer> block,
+      boolean fastMath,
+      boolean boundsChecks) {
+    this(
+        owner,
+        name,
+        descriptor,
+        parameters,
+        block,
+        fastMath,
+        boundsChecks,
+        BlockResources.DEFAULT,
+        Set.of());
+  }
+
+  public KernelSpec withConstants(Set<Integer> indices) {
+    return new KernelSpec(
+        owner, name, descriptor, parameters, block, fastMath, boundsChecks, resources, indices);
+  }
 
   /**
    * A parameter's name, its {@code @Bits}, and the values of its {@code @Specialize}.

@@ -84,6 +84,13 @@ public enum Problem {
   EXCHANGED_RECORD(
       "threads cannot exchange %s",
       "use one record class that holds only primitives, enums and such records"),
+  WARPGROUP_BLOCK(
+      "%s needs whole warpgroups, which have 128 threads",
+      "fix the block at a multiple of 128 along x, as in @Kernel(block = 384)"),
+  TENSOR_MAP(
+      "the launch encodes a tensor map for each copy, so %s",
+      "pass each TensorMap as a parameter of the kernel, name one in each copy, and give tiles a constant size"),
+  PTXAS("ptxas rejects this inline PTX: %s", "correct its text, or raise its target or version"),
   BAD_PTX(
       "%s cannot be compiled as inline PTX: %s",
       "see the Javadoc of @Ptx for the types and placeholders that it takes"),

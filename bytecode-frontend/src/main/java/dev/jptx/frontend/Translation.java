@@ -17,8 +17,10 @@ import java.util.Set;
  * @param initializers the classes to initialize before a launch, in order
  * @param specialsRead what the Java code reads, even if the optimizer will find no use for it
  * @param hasUserPtx whether it calls a {@code @Ptx} method that is not jptx's own
+ * @param hasNativePtx whether it calls one that has no Java body
  * @param dependencies the parts of the user's classes that the IR rests on
- * @param calls the call behind each instruction that {@link BlockRules} applies to
+ * @param calls the call behind each instruction that {@link BlockRules} applies to, and behind the
+ *     user's inline PTX
  */
 public record Translation(
     IrKernel kernel,
@@ -26,6 +28,7 @@ public record Translation(
     List<Initializer> initializers,
     Set<Special> specialsRead,
     boolean hasUserPtx,
+    boolean hasNativePtx,
     Map<Value, SourceLocation> calls,
     List<Dependency> dependencies,
     List<Finding> findings) {

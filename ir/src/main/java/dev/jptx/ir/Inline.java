@@ -8,16 +8,18 @@ import java.util.regex.Pattern;
  * operands, and {@code %space1} is the state space of the address {@code %1}; so are {@code
  * %shared1} and {@code %global1}, which insist on theirs.
  *
- * @param target the lowest compute capability that runs it
+ * @param tied so many of the first results are in the registers of as many first operands
+ * @param target the GPUs that run it
  * @param version the lowest PTX version that has it, times ten; 0 if the target tells
  * @param feature its name in Java, for a launch on an older GPU
  */
 public record Inline(
     String text,
     List<Type> results,
+    int tied,
     Access access,
     Lanes lanes,
-    int target,
+    GpuTarget target,
     int version,
     String feature)
     implements Aux {
@@ -35,14 +37,28 @@ public record Inline(
     ANY
   }
 
-  /** Which of the warp's lanes must run it. */
+  /** Which threads must run it. */
   public enum Lanes {
     ONE,
     MASKED,
     /** All 32, save those that have exited. */
     ALL,
     /** All 32, and none may have exited. */
-    TOGETHER
+    TOGETHER,
+    /** The 128 threads of a warpgroup, and none may have exited. */
+    WARPGROUP,
+    /** All threads of the block, and none may have exited. */
+    BLOCK,
+    /** The threads of the cluster that have not exited. */
+    CLUSTER;
+
+    public boolean isBlockWide() {
+      return this == BLOCK || this == CLUSTER;
+    }
+
+    public boolean needsWholeWarps() {
+      return this == ALL || this == TOGETHER || this == WARPGROUP;
+    }
   }
 
   /** Picks one of the results. */
@@ -50,6 +66,10 @@ public record Inline(
 
   /** The operation that leaves it as much freedom as is safe. */
   public Op op() {
+    // Text without a result is there for an effect that no program can see, as a prefetch is.
+    if (results.isEmpty()) {
+      return Op.PTX;
+    }
     if (lanes == Lanes.ONE && access == Access.NONE) {
       return Op.PURE_PTX;
     }

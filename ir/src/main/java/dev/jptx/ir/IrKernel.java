@@ -11,6 +11,7 @@ import java.util.function.Function;
 public final class IrKernel {
   private final String name;
   private List<Integer> block;
+  private final BlockResources resources;
   private final List<KernelParameter> parameters = new ArrayList<>();
   private final Map<Type, Map<Long, Value>> constants = new EnumMap<>(Type.class);
   private final BasicBlock entry = new BasicBlock(this, 0);
@@ -20,6 +21,11 @@ public final class IrKernel {
 
   /** Here {@code block} is the fixed shape of a thread block, or empty. */
   public IrKernel(String name, List<Integer> block) {
+    this(name, block, BlockResources.DEFAULT);
+  }
+
+  public IrKernel(String name, List<Integer> block, BlockResources resources) {
+    this.resources = resources;
     this.name = name;
     this.block = List.copyOf(block);
   }
@@ -35,6 +41,10 @@ public final class IrKernel {
   /** For an entry that chooses its block. No code that is there may have relied on another. */
   public void fixBlock(List<Integer> extents) {
     block = List.copyOf(extents);
+  }
+
+  public BlockResources resources() {
+    return resources;
   }
 
   public List<KernelParameter> parameters() {
@@ -75,7 +85,7 @@ public final class IrKernel {
 
   /** A kernel with the same signature, and no code. */
   public IrKernel emptyTwin() {
-    IrKernel twin = new IrKernel(name, block);
+    IrKernel twin = new IrKernel(name, block, resources);
     twin.parameters.addAll(parameters);
     return twin;
   }

@@ -21,6 +21,14 @@ public record KernelParameter(String name, Shape shape) {
   /** A record, passed by value. It is read through its leaves, whose names must be unique too. */
   public record Struct(List<KernelParameter> fields) implements Shape {}
 
+  /**
+   * The tensor map for copies of boxes with so many rows, which the launch encodes. Its one part is
+   * its generic address.
+   *
+   * @param array the name of the leaf that holds the tensor's elements
+   */
+  public record EncodedMap(String array, int boxRows) implements Shape {}
+
   public record Part(KernelParameter parameter, int index, Type type, Range range) implements Aux {
     /** In a user's words. */
     public String description() {
@@ -39,6 +47,9 @@ public record KernelParameter(String name, Shape shape) {
   public List<Part> parts() {
     if (shape instanceof Scalar scalar) {
       return List.of(new Part(this, 0, scalar.cell.type(), scalar.cell.range()));
+    }
+    if (shape instanceof EncodedMap) {
+      return List.of(new Part(this, 0, Type.I64, Range.of(Type.I64)));
     }
     if (shape instanceof Array array) {
       long longest = Math.min(Range.of(array.index).max(), LONGEST_ARRAY);

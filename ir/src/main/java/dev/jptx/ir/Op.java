@@ -149,6 +149,8 @@ public enum Op {
   BARRIER_COUNT(takes(1, only(BOOL)).gives(I32), Effect.CONVERGENT),
   /** The mask of the warp's lanes that have not exited. */
   LIVE_LANES(gets(I32), Effect.CONVERGENT),
+  /** A barrier of the warpgroup, which counts its threads that have not exited. */
+  WARPGROUP_COUNT(gets(I32), Effect.CONVERGENT),
 
   PURE_PTX(Signature::inline, Effect.PURE),
   READING_PTX(Signature::inline, Effect.READS),

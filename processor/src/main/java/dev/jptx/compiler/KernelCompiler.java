@@ -79,7 +79,7 @@ public final class KernelCompiler {
   }
 
   private Compilation run(KernelSpec spec, PassListener trace) {
-    Translation translation = frontend.translate(spec);
+    Translation translation = ConstantParameters.translate(frontend, spec);
     if (!translation.findings().isEmpty()) {
       return new Compilation.Refused(translation.findings());
     }
@@ -116,6 +116,11 @@ public final class KernelCompiler {
       return new Compilation.Refused(List.of(Finding.aboutWhole(spec, Problem.TOO_LARGE, limit)));
     }
 
+    List<Finding> rejected =
+        translation.hasUserPtx() ? InlinePtxCheck.run(spec, translation, module) : List.of();
+    if (!rejected.isEmpty()) {
+      return new Compilation.Refused(rejected);
+    }
     guards.removeIf(
         guard ->
             parameters.stream().noneMatch(p -> p.leaves().contains(guard.bound().parameter())));
@@ -124,7 +129,8 @@ public final class KernelCompiler {
     inputs.forEach(input -> metadata.describe(spec, input));
     metadata.describeInitializers(translation.initializers());
     metadata.describeFastEntries(entries, module);
-    metadata.describeJavaMethod(translation.hasUserPtx(), guards, entries.get(entries.size() - 1));
+    metadata.describeTensorMaps(parameters, inputs);
+    metadata.describeJavaMethod(translation, guards, entries.get(entries.size() - 1));
     metadata.describeReports(module);
     return assemble(module, metadata.text(), translation, entries, repeatedUpdate);
   }

@@ -4,7 +4,6 @@ import dev.jptx.format.Keys;
 import dev.jptx.frontend.Input;
 import dev.jptx.frontend.KernelSpec;
 import dev.jptx.frontend.Translation;
-import dev.jptx.ir.Inline;
 import dev.jptx.ir.KernelParameter;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Site;
@@ -66,7 +65,7 @@ final class MetadataWriter {
   }
 
   /** What decides how a CPU runs the kernel. */
-  void describeJavaMethod(boolean hasUserPtx, List<IdGuard> guards, KernelEntry general) {
+  void describeJavaMethod(Translation translation, List<IdGuard> guards, KernelEntry general) {
     for (int n = 0; n < guards.size(); n++) {
       KernelParameter.Part bound = guards.get(n).bound();
       put(Keys.of(Keys.GUARDS, n, Keys.AXIS), guards.get(n).axis().index());
@@ -74,10 +73,12 @@ final class MetadataWriter {
           Keys.of(Keys.GUARDS, n, Keys.OFFSET),
           layout.slots(bound.parameter()).get(bound.index()).offset());
     }
-    boolean needsPtx = hasUserPtx || written.hasCollectives();
+    boolean needsPtx =
+        translation.hasUserPtx() || translation.hasNativePtx() || written.hasCollectives();
     ControlFlow flow = ControlFlow.of(general.kernel());
     Loops loops = new Loops(flow);
     flag(Keys.NEEDS_PTX, needsPtx);
+    flag(Keys.ONLY_PTX, translation.hasNativePtx());
     flag(
         Keys.LOOP_FREE, !needsPtx && flow.blocks().stream().allMatch(b -> loops.around(b) == null));
   }
@@ -88,6 +89,12 @@ final class MetadataWriter {
     put(Keys.DESCRIPTOR, spec.descriptor());
     put(Keys.ENTRY, module.entries().get(module.entries().size() - 1));
     put(Keys.TARGET, module.target().capability());
+    if (module.target().gpus().last() < Integer.MAX_VALUE) {
+      put(Keys.TARGET_LAST, module.target().gpus().last());
+    }
+    if (spec.resources().hasClusters()) {
+      put(Keys.CLUSTER, spec.resources().cluster());
+    }
     if (!module.target().feature().isEmpty()) {
       put(Keys.TARGET_FEATURE, module.target().feature());
     }
@@ -95,10 +102,7 @@ final class MetadataWriter {
     flag(Keys.COMMUNICATES, written.communicates());
     flag(
         Keys.WHOLE_WARPS,
-        written.inlinePtx().stream()
-            .anyMatch(
-                inline ->
-                    inline.lanes() == Inline.Lanes.ALL || inline.lanes() == Inline.Lanes.TOGETHER));
+        written.inlinePtx().stream().anyMatch(inline -> inline.lanes().needsWholeWarps()));
     if (!spec.block().isEmpty()) {
       put(Keys.BLOCK, extents(spec.block()));
     }
@@ -157,6 +161,23 @@ final class MetadataWriter {
 
   private static UnaryOperator<String> item(String list, int n) {
     return field -> Keys.of(list, n, field);
+  }
+
+  void describeTensorMaps(List<KernelParameter> parameters, List<Input> inputs) {
+    int n = 0;
+    for (KernelParameter parameter : parameters) {
+      if (parameter.shape() instanceof KernelParameter.EncodedMap map) {
+        List<String> slots =
+            inputs.stream()
+                .filter(input -> input.origin() instanceof Input.Argument)
+                .map(input -> input.leaf().name())
+                .toList();
+        UnaryOperator<String> key = item(Keys.TENSOR_MAPS, n++);
+        hidden(key.apply(Keys.OFFSET), parameter);
+        put(key.apply(Keys.ARRAY), slots.indexOf(map.array()));
+        put(key.apply(Keys.BOX_ROWS), map.boxRows());
+      }
+    }
   }
 
   void describeInitializers(List<Translation.Initializer> initializers) {

@@ -162,6 +162,10 @@ class ProblemTest {
           """
           @Ptx("mov.b32 %0, %2;") static int f(int x) { return x; }
           KERNEL a[0] = «BAD_PTX»f(n); }""",
+          """
+          @Ptx(value = "pmevent 1;", lanes = Ptx.Lanes.WARPGROUP) static native void f();
+          KERNEL «WARPGROUP_BLOCK»f(); }""",
+          "KERNEL dev.jptx.runtime.intrinsic.HopperIntrinsics«TENSOR_MAP».encodedMap(a, n); }",
           "KERNEL a[0] = lib.Broken«UNREADABLE_CLASS».f(n); }",
           "KERNEL a[0] = lib.Foreign«UNSUPPORTED_BYTECODE».f(); }",
           """
@@ -195,7 +199,11 @@ class ProblemTest {
   @Test
   void everyProblemHasACase() {
     assertThat(CASES.stream().flatMap(members -> Sources.codes(members).stream()))
-        .containsAll(Stream.of(Problem.values()).map(Problem::name).toList());
+        .containsAll(
+            Stream.of(Problem.values())
+                .filter(problem -> problem != Problem.PTXAS) // InlinePtxErrorsTest has its tool.
+                .map(Problem::name)
+                .toList());
   }
 
   private static String chainOfCalls(int depth) {

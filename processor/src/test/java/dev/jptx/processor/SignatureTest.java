@@ -70,6 +70,8 @@ class SignatureTest {
         "@Kernel(block = «BLOCK_SHAPE»{-2, -2}) static void k() {}",
         "@Kernel(block = «BLOCK_SHAPE»0) static void k() {}",
         "@Kernel(block = «BLOCK_SIZE»1025) static void k() {}",
+        "@Kernel(cluster = «CLUSTER_SIZE»9, registers = «REGISTER_BUDGET»16) static void k() {}",
+        "@Kernel(block = 384, registers = «REGISTER_BUDGET»169) static void k() {}",
         "@Kernel(block = «BLOCK_SIZE»{1, 1, 65}) static void k() {}",
         "@Kernel(block = «BLOCK_SIZE»{1 << 30, 1 << 30, 16}) static void k() {}",
         "@Kernel static void k(int[] a) {} @Kernel static void «LAUNCHER_METHOD_CLASH»k(IntArray a) {}",

@@ -7,13 +7,9 @@ import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Loops;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Lays the blocks out, and turns their exits into branches and moves. */
@@ -21,6 +17,8 @@ final class ControlSelection {
   private final Assembly out;
   private final InstructionSelection instructions;
   private final Workarounds workarounds;
+  private final TiedRegisters tied;
+  private final ThreadExit threadExit;
   private final BitSet needed;
   private final List<BasicBlock> placed = new ArrayList<>();
   private final Map<BasicBlock, String> labels = new HashMap<>();
@@ -29,7 +27,14 @@ final class ControlSelection {
   private final Map<BasicBlock, @Nullable BasicBlock> shortcuts = new HashMap<>();
 
   ControlSelection(
-      ControlFlow flow, Assembly out, InstructionSelection instructions, Workarounds workarounds) {
+      ControlFlow flow,
+      Assembly out,
+      InstructionSelection instructions,
+      Workarounds workarounds,
+      TiedRegisters tied,
+      ThreadExit threadExit) {
+    this.tied = tied;
+    this.threadExit = threadExit;
     this.workarounds = workarounds;
     this.out = out;
     this.instructions = instructions;
@@ -78,7 +83,7 @@ final class ControlSelection {
           guard(out, branch.condition(), !fallsThrough), destination(branch.target(!fallsThrough)));
       goTo(destination(branch.target(fallsThrough)), next);
     } else {
-      out.emit("ret");
+      threadExit.leave("", "ret");
     }
   }
 
@@ -90,7 +95,7 @@ final class ControlSelection {
 
   private void transfer(String guard, @Nullable BasicBlock target) {
     if (target == null) {
-      out.emit(guard + "ret");
+      threadExit.leave(guard, "ret");
     } else {
       out.emit(guard + "bra", String.valueOf(labels.get(target)));
     }
@@ -102,31 +107,19 @@ final class ControlSelection {
     return (guard.holds() ? "@" : "@!") + out.inRegister(guard.predicate()) + " ";
   }
 
-  /** A parallel copy: a source that is also a target is saved first. ptxas coalesces the moves. */
   private void move(List<Value> targets, List<Value> sources) {
-    Set<Value> overwritten = new HashSet<>();
-    List<Object> saved = new ArrayList<>();
-    // By type, so that the code is the same whether Java kept a value in a local or in a field.
-    List<Integer> order =
-        IntStream.range(0, targets.size())
-            .filter(i -> sources.get(i) != targets.get(i))
-            .boxed()
-            .sorted(Comparator.comparing(i -> targets.get(i).type()))
-            .toList();
-    for (int i : order) {
+    Moves moves = new Moves();
+    for (int i = 0; i < targets.size(); i++) {
+      Value target = targets.get(i);
       Value source = sources.get(i);
-      Object moved = workarounds.alternative(source);
-      saved.add(
-          overwritten.contains(source) ? out.compute(source.type(), moveOf(source), moved) : moved);
-      overwritten.add(targets.get(i));
+      boolean isResult = TiedRegisters.isTiedResult(source);
+      Object place = isResult && !tied.isNode(target) ? source : tied.placeOf(source);
+      moves.add(
+          target.type(),
+          tied.placeOf(target),
+          place,
+          () -> isResult ? place : workarounds.alternative(source));
     }
-    for (int n = 0; n < order.size(); n++) {
-      Value target = targets.get(order.get(n));
-      out.emit(moveOf(target), target, saved.get(n));
-    }
-  }
-
-  private static String moveOf(Value value) {
-    return "mov." + Syntax.bits(value.type());
+    moves.emit(out);
   }
 }

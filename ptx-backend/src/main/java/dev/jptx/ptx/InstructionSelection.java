@@ -30,6 +30,8 @@ final class InstructionSelection {
   private final ParameterLayout layout;
   private final Reports reports;
   private final ArithmeticSelection arithmetic;
+  private final TiedRegisters tied;
+  private final ThreadExit threadExit;
   private final Aliasing aliasing;
   private final Set<Value> aligned;
   private final Map<Value, List<String>> results = new HashMap<>();
@@ -41,7 +43,11 @@ final class InstructionSelection {
       Assembly out,
       ParameterLayout layout,
       Reports reports,
-      ArithmeticSelection arithmetic) {
+      ArithmeticSelection arithmetic,
+      TiedRegisters tied,
+      ThreadExit threadExit) {
+    this.tied = tied;
+    this.threadExit = threadExit;
     this.kernel = entry.kernel();
     this.aliasing = entry.aliasing();
     this.out = out;
@@ -69,14 +75,13 @@ final class InstructionSelection {
               out.inRegister(value.operand(0)));
       case LIVE_LANES ->
           out.emit("vote.sync.ballot.b32", value, out.compute(Type.BOOL, "mov.pred", 1), -1);
+      case WARPGROUP_COUNT -> threadExit.countWarpgroup(value, true);
       case PURE_PTX, READING_PTX, PTX -> inline(value, (Inline) value.aux());
-      case RESULT ->
-          out.emit(
-              "mov." + Syntax.bits(value.type()),
-              value,
-              results
-                  .getOrDefault(value.operand(0), List.of())
-                  .get(((Inline.Result) value.aux()).index()));
+      case RESULT -> {
+        if (!TiedRegisters.isTiedResult(value)) { // Those are picked right after their instruction.
+          pick(value);
+        }
+      }
       case POLL -> reports.poll(value.operand(0));
       case LOAD -> out.emit("ld" + access(value), value, address(value));
       case STORE ->
@@ -119,10 +124,12 @@ final class InstructionSelection {
   }
 
   private void inline(Value value, Inline inline) {
-    List<String> names =
-        new ArrayList<>(inline.results().stream().map(out.registers()::fresh).toList());
+    List<String> names = fillTiedRegisters(value);
+    inline.results().stream().skip(inline.tied()).map(out.registers()::fresh).forEach(names::add);
     results.put(value, List.copyOf(names));
-    value.operands().forEach(operand -> names.add(out.inRegister(operand)));
+    List<Value> operands = value.operands();
+    names.addAll(List.copyOf(names.subList(0, inline.tied())));
+    operands.stream().skip(inline.tied()).forEach(operand -> names.add(out.inRegister(operand)));
     String text =
         Inline.PLACEHOLDER
             .matcher(inline.text())
@@ -134,8 +141,29 @@ final class InstructionSelection {
                       : Syntax.space(value.operand(index - inline.results().size()).type());
                 });
     // Braces keep its own registers and labels apart from those of its other copies.
-    out.verbatim(
-        text.contains(".reg") || text.contains(":") ? "{\n" + text.strip().indent(2) + "}" : text);
+    boolean declares = text.contains(".reg") || text.replace("::", "").contains(":");
+    out.verbatim(declares ? "{\n" + text.strip().indent(2) + "}" : text);
+    tied.copiesAfter(value).forEach(this::pick);
+  }
+
+  private List<String> fillTiedRegisters(Value inline) {
+    List<String> names = new ArrayList<>();
+    Moves moves = new Moves();
+    for (int i = 0; i < TiedRegisters.tiedCount(inline); i++) {
+      Object source = tied.placeOf(inline.operand(i));
+      names.add(tied.registerOf(inline, i));
+      moves.add(inline.operand(i).type(), names.get(i), source, () -> source);
+    }
+    moves.emit(out);
+    return names;
+  }
+
+  private void pick(Value result) {
+    List<String> tuple = results.getOrDefault(result.operand(0), List.of());
+    out.emit(
+        "mov." + Syntax.bits(result.type()),
+        result,
+        tuple.get(((Inline.Result) result.aux()).index()));
   }
 
   /** {@code bar.sync} is cheaper, but undefined unless the whole block arrives at it. */
@@ -162,6 +190,10 @@ final class InstructionSelection {
 
   private void argument(Value value, KernelParameter.Part part) {
     ParameterLayout.Slot slot = layout.wordOf(part);
+    if (part.parameter().shape() instanceof KernelParameter.EncodedMap) {
+      out.emit("cvta.param.u64", value, out.compute(Type.I64, "mov.u64", slot.declaration()));
+      return;
+    }
     if (slot.type().equals("b8")) {
       word(value, slot.declaration(), slot.within(), slot.size());
       return;

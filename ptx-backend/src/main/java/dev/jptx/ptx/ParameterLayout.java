@@ -22,6 +22,9 @@ public final class ParameterLayout {
   /** Larger alignments give different offsets on different GPUs. */
   private static final int WIDE_ALIGNMENT = 16;
 
+  /** A tensor map must have this alignment all the same, so the driver has to place it. */
+  private static final Member TENSOR_MAP = new Member("", "b8", 128, 64);
+
   /**
    * One value in the buffer.
    *
@@ -97,6 +100,9 @@ public final class ParameterLayout {
     if (leaf.shape() instanceof KernelParameter.Scalar scalar) {
       Cell cell = scalar.cell();
       return List.of(Member.of("", Syntax.of(cell), cell.bytes()));
+    }
+    if (leaf.shape() instanceof KernelParameter.EncodedMap) {
+      return List.of(TENSOR_MAP);
     }
     if (leaf.shape() instanceof KernelParameter.Array array) {
       Type index = array.index();

@@ -91,7 +91,8 @@ final class Patterns {
     return needed;
   }
 
-  private static List<Value> sources(Value value) {
+  /** The values whose registers an instruction reads. */
+  static List<Value> sources(Value value) {
     WideProduct product = WideProduct.of(value);
     if (product != null) {
       return List.of(product.x, product.y);

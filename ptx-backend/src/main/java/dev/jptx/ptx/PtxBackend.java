@@ -2,6 +2,7 @@ package dev.jptx.ptx;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.jptx.ir.BlockResources;
 import dev.jptx.ir.Inline;
 import dev.jptx.ir.IrKernel;
 import dev.jptx.ir.KernelParameter;
@@ -18,6 +19,9 @@ import java.util.Optional;
 /** Writes a kernel's entries as a PTX module. All take the same parameters. */
 public final class PtxBackend {
   static final String DYNAMIC_SHARED = "dynamic_shared";
+
+  /** Hopper swizzles by address, in patterns of so many bytes. */
+  private static final int SWIZZLE_ALIGNMENT = 1024;
 
   private final List<KernelEntry> entries;
   private final List<Usage> usages;
@@ -83,11 +87,12 @@ public final class PtxBackend {
     }
     StringBuilder text = new StringBuilder("// " + Syntax.text(title) + "\n\n");
     text.append(".version " + target.version() / 10 + "." + target.version() % 10 + "\n");
-    text.append(".target sm_" + target.capability() + "\n.address_size 64\n\n");
+    text.append(".target sm_" + target.gpus() + "\n.address_size 64\n\n");
     files.forEach(
         (path, number) -> text.append(".file " + number + " \"" + Syntax.text(path) + "\"\n"));
     if (anyHas(Op.DYNAMIC_SHARED)) {
-      text.append("\n.extern .shared .align 16 .b8 " + DYNAMIC_SHARED + "[];\n");
+      int alignment = target.capability() < PtxTarget.HOPPER ? 16 : SWIZZLE_ALIGNMENT;
+      text.append("\n.extern .shared .align " + alignment + " .b8 " + DYNAMIC_SHARED + "[];\n");
     }
     if (hasOpaqueValues) {
       text.append("\n" + Workarounds.DECLARATION + "\n");
@@ -100,15 +105,19 @@ public final class PtxBackend {
       KernelEntry entry, Usage usage, Map<String, Integer> files, PtxTarget target) {
     IrKernel kernel = entry.kernel();
     Assembly out = new Assembly(files);
-    Reports reports = new Reports(out, layout, faults, prints);
+    ThreadExit threadExit = new ThreadExit(kernel, usage, out);
+    Reports reports = new Reports(out, threadExit, layout, faults, prints);
     ControlFlow flow = new ControlFlow(kernel);
     Workarounds workarounds = new Workarounds(flow, out);
     ArithmeticSelection arithmetic = new ArithmeticSelection(out, workarounds, target.capability());
+    TiedRegisters tied = new TiedRegisters(flow, out.registers());
     InstructionSelection instructions =
-        new InstructionSelection(entry, usage, out, layout, reports, arithmetic);
-    new ControlSelection(flow, out, instructions, workarounds).emitAll();
+        new InstructionSelection(entry, usage, out, layout, reports, arithmetic, tied, threadExit);
+    threadExit.prepare();
+    new ControlSelection(flow, out, instructions, workarounds, tied, threadExit).emitAll();
     hasOpaqueValues |= workarounds.needsDeclaration();
     reports.finish(usage.axes(), entry.geometry());
+    threadExit.finish(reports::hasFailed);
 
     return entry.preconditions().reasons().stream()
             .map(reason -> "// Only if " + Syntax.text(reason) + ".\n")
@@ -118,13 +127,25 @@ public final class PtxBackend {
         + layout.declarations().stream()
             .map(line -> "\n  " + line)
             .collect(joining(",", "(", "\n)\n"))
-        + (kernel.block().isEmpty()
-            ? ""
-            : kernel.block().stream()
-                .map(String::valueOf)
-                .collect(joining(", ", ".reqntid ", "\n")))
+        + directives(kernel)
         + "{\n"
         + out.body()
         + "}\n";
+  }
+
+  private static String directives(IrKernel kernel) {
+    StringBuilder text = new StringBuilder();
+    if (!kernel.block().isEmpty()) {
+      text.append(
+          kernel.block().stream().map(String::valueOf).collect(joining(", ", ".reqntid ", "\n")));
+    }
+    BlockResources resources = kernel.resources();
+    if (resources.hasClusters()) {
+      text.append(".reqnctapercluster " + resources.cluster() + ", 1, 1\n");
+    }
+    if (resources.registers() > 0) {
+      text.append(".maxnreg " + resources.registers() + "\n");
+    }
+    return text.toString();
   }
 }

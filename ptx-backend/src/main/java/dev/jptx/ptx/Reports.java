@@ -34,6 +34,7 @@ public final class Reports {
   public record Report(RecipeText recipe, Site site) {}
 
   private final Assembly out;
+  private final ThreadExit threadExit;
   private final ParameterLayout layout;
   private final List<Value> checks = new ArrayList<>();
   private final Map<Report, Integer> faults;
@@ -43,10 +44,12 @@ public final class Reports {
   /** The entries of a module share the two numberings. */
   Reports(
       Assembly out,
+      ThreadExit threadExit,
       ParameterLayout layout,
       Map<Report, Integer> faults,
       Map<Report, Integer> prints) {
     this.out = out;
+    this.threadExit = threadExit;
     this.layout = layout;
     this.faults = faults;
     this.prints = prints;
@@ -68,8 +71,15 @@ public final class Reports {
     String failed =
         out.compute(
             Type.I32, "ld.relaxed.gpu.global.u32", at(address(STATUS), StatusLayout.FAILED_LAUNCH));
-    out.emit("@" + out.compute(Type.BOOL, "setp.eq.s32", failed, tag()) + " exit");
+    threadExit.leave("@" + out.compute(Type.BOOL, "setp.eq.s32", failed, tag()) + " ", "exit");
     out.label(label);
+  }
+
+  /** A predicate: whether a thread has claimed the status block. */
+  String hasFailed() {
+    String claimant =
+        out.compute(Type.I32, "ld.relaxed.gpu.global.u32", at(address(STATUS), StatusLayout.TAG));
+    return out.compute(Type.BOOL, "setp.gt.u32", claimant, 0);
   }
 
   void check(Value check) {
@@ -174,7 +184,7 @@ public final class Reports {
     for (int i = 0; i < words.size(); i++) {
       out.emit(store + "b64", at(status, StatusLayout.VALUES + Long.BYTES * i), words.get(i));
     }
-    out.emit("exit");
+    threadExit.leave("", "exit");
   }
 
   /** The user's id that a thread stands for, in an entry with a block of its own. */

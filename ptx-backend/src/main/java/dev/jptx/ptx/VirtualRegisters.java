@@ -23,6 +23,11 @@ final class VirtualRegisters {
         : names.computeIfAbsent(value, unused -> fresh(value.type()));
   }
 
+  /** Gives a value a register that others have too. */
+  void bind(Value value, String register) {
+    names.put(value, register);
+  }
+
   String fresh(Type type) {
     return fresh(new Bank(Syntax.registerPrefix(type), Syntax.bits(type)));
   }

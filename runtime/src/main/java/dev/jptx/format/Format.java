@@ -32,6 +32,7 @@ public final class Format {
   public static boolean isRuntimeClass(String root, String className) {
     return className.startsWith(root)
         && (className.lastIndexOf('/') == root.length()
+            || className.startsWith("/hopper/", root.length())
             || className.startsWith("/runtime/", root.length()));
   }
 

@@ -12,13 +12,16 @@ public final class Keys {
   public static final String ENTRY = "entry";
   public static final String TARGET = "target";
   public static final String TARGET_FEATURE = "target.feature";
+  public static final String TARGET_LAST = "target.last";
   public static final String SM80 = "sm80";
   public static final String BARRIERS = "barriers";
   public static final String COMMUNICATES = "communicates";
   public static final String NEEDS_PTX = "needsPtx";
+  public static final String ONLY_PTX = "onlyPtx";
   public static final String LOOP_FREE = "loopFree";
   public static final String WHOLE_WARPS = "wholeWarps";
   public static final String BLOCK = "block";
+  public static final String CLUSTER = "cluster";
   public static final String SHARED_BYTES = "shared.bytes";
   public static final String PARAMETER_BYTES = "bytes";
 
@@ -35,6 +38,7 @@ public final class Keys {
   public static final String STATICS = "static";
   public static final String INITIALIZERS = "initializer";
   public static final String GUARDS = "guard";
+  public static final String TENSOR_MAPS = "tensorMap";
   public static final String FAULTS = "fault";
   public static final String PRINTS = "print";
 
@@ -64,6 +68,10 @@ public final class Keys {
 
   // Fields of a guard, beside OFFSET.
   public static final String AXIS = "axis";
+
+  // Fields of a tensor map, beside OFFSET.
+  public static final String ARRAY = "array";
+  public static final String BOX_ROWS = "boxRows";
 
   // A field of static data of format 1.
   public static final String PRESENCE = "presence";

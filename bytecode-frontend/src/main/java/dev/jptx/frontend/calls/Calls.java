@@ -57,6 +57,9 @@ public final class Calls {
 
   private static AbstractValue invokeStatic(
       Machine machine, MethodCall call, List<AbstractValue> operands) {
+    if (call.owner().equals(HopperCalls.OWNER)) {
+      return HopperCalls.apply(machine, call, operands);
+    }
     AbstractValue result = Intrinsics.apply(machine, call, operands);
     if (result != null) {
       return result;

@@ -53,7 +53,7 @@ final class ConstantStrings {
     };
   }
 
-  private static @Nullable String textOf(AbstractObject object) {
+  static @Nullable String textOf(AbstractObject object) {
     return object.kind() instanceof Kind.HostValue hosted
             && hosted.recipe() instanceof RecipeTerm.Text constant
         ? constant.text()

@@ -1,5 +1,7 @@
 package dev.jptx.frontend.calls;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.jptx.frontend.Problem;
 import dev.jptx.frontend.arrays.ArrayAccess;
 import dev.jptx.frontend.classfile.Descriptors;
@@ -20,6 +22,7 @@ import dev.jptx.frontend.state.AbstractValue.Scalar;
 import dev.jptx.frontend.state.ElementLayout;
 import dev.jptx.frontend.state.Kind;
 import dev.jptx.ir.Builder;
+import dev.jptx.ir.GpuTarget;
 import dev.jptx.ir.Inline;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Type;
@@ -29,7 +32,10 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.objectweb.asm.Opcodes;
 
 /**
@@ -38,6 +44,19 @@ import org.objectweb.asm.Opcodes;
  */
 final class InlinePtx {
   static final String ANNOTATION = "Ldev/jptx/Ptx;";
+  private static final String IN_OUT = "Ldev/jptx/Ptx$InOut;";
+  private static final String IMMEDIATE = "Ldev/jptx/Ptx$Immediate;";
+  private static final int WARPGROUP_THREADS = 128;
+
+  /** What a placeholder after the results stands for. */
+  private sealed interface Operand {}
+
+  private record Register(Value value) implements Operand {}
+
+  /** The elements of a local array, which are read and written. */
+  private record Tied(AbstractObject array, List<Value> elements) implements Operand {}
+
+  private record Immediate(String text) implements Operand {}
 
   private final Machine machine;
   private final Builder out;
@@ -68,25 +87,69 @@ final class InlinePtx {
   }
 
   /** Gathers operands from this argument on. An array that is a choice splits the path. */
-  private AbstractValue bind(int first, List<Value> gathered) {
-    List<Value> operands = new ArrayList<>(gathered);
+  private AbstractValue bind(int first, List<Operand> gathered) {
+    List<Operand> operands = new ArrayList<>(gathered);
     for (int i = first; i < types.size(); i++) {
-      if (isArray(types.get(i))) {
-        int index = i + 1;
-        if (index == types.size() || !List.of("I", "J").contains(types.get(index))) {
-          throw bad("an array parameter must be followed by an int or long index");
+      int next = i + 1;
+      String type = types.get(i);
+      if (method.isAnnotated(i, IMMEDIATE)) {
+        operands.add(new Immediate(literal(type, arguments.get(i))));
+      } else if (method.isAnnotated(i, IN_OUT)) {
+        if (!List.of("[I", "[J", "[F", "[D").contains(type)) {
+          throw bad("@InOut needs an array of int, long, float or double");
         }
         return machine.dispatch(
+            arguments.get(i), array -> bind(next, append(operands, tied(array, operands))));
+      } else if (isArray(type)) {
+        if (next == types.size() || !List.of("I", "J").contains(types.get(next))) {
+          throw bad("an array parameter must be followed by an int or long index");
+        }
+        Value index = machine.value(arguments.get(next));
+        return machine.dispatch(
             arguments.get(i),
-            array -> {
-              List<Value> more = new ArrayList<>(operands);
-              more.add(address(array, machine.value(arguments.get(index))));
-              return bind(index + 1, more);
-            });
+            array -> bind(next + 1, append(operands, new Register(address(array, index)))));
+      } else {
+        flatten(type, arguments.get(i), operands);
       }
-      flatten(types.get(i), arguments.get(i), operands);
     }
     return emit(operands);
+  }
+
+  private static List<Operand> append(List<Operand> operands, Operand last) {
+    return Stream.concat(operands.stream(), Stream.of(last)).toList();
+  }
+
+  private Tied tied(AbstractObject array, List<Operand> earlier) {
+    if (!(array.kind() instanceof Kind.LocalArray)) {
+      throw bad("an @InOut array must be local and in registers, so index it only by constants");
+    }
+    if (earlier.stream().anyMatch(other -> other instanceof Tied tied && tied.array == array)) {
+      throw bad("one array is given for two @InOut parameters");
+    }
+    return new Tied(array, machine.state().fields(array).stream().map(machine::value).toList());
+  }
+
+  private String literal(String type, AbstractValue argument) {
+    String text = null;
+    if (type.equals(Descriptors.STRING)) {
+      AbstractValue.Reference string = machine.reference(argument);
+      text = string.isCertain() ? ConstantStrings.textOf(string.only()) : null;
+    } else if (Descriptors.isReference(type)) {
+      throw bad("@Immediate needs a primitive or a String");
+    } else if (machine.value(argument).isConstant()) {
+      long bits = machine.value(argument).bits();
+      text =
+          switch (type) {
+            case "F" -> "0f%08X".formatted((int) bits);
+            case "D" -> "0d%016X".formatted(bits);
+            default -> bits == Long.MIN_VALUE ? "0x" + Long.toHexString(bits) : Long.toString(bits);
+          };
+    }
+    if (text == null) {
+      machine.journal().add(new Journal.WantsUnrolling());
+      throw bad("an @Immediate must be known at compile time");
+    }
+    return text;
   }
 
   private static boolean isArray(String type) {
@@ -103,10 +166,10 @@ final class InlinePtx {
     return ArrayAccess.span(machine, array, index, attribute("bytes", 0));
   }
 
-  private void flatten(String type, AbstractValue value, List<Value> operands) {
+  private void flatten(String type, AbstractValue value, List<Operand> operands) {
     if (!Descriptors.isReference(type)) {
       Value scalar = machine.value(value);
-      operands.add(type.equals("Z") ? out.not(out.emit(Op.EQ, scalar, 0)) : scalar);
+      operands.add(new Register(type.equals("Z") ? out.not(out.emit(Op.EQ, scalar, 0)) : scalar));
       return;
     }
     List<Field> fields = components(type);
@@ -127,29 +190,77 @@ final class InlinePtx {
     return machine.classes().instanceFields(Descriptors.internalName(type));
   }
 
-  private AbstractValue emit(List<Value> operands) {
+  private AbstractValue emit(List<Operand> operands) {
     String resultType = Descriptors.result(method.descriptor());
-    List<Type> results = new ArrayList<>();
-    collectTypes(resultType, results);
-    String text = (String) attributes.getOrDefault("value", "");
-    checkText(text, results.size(), operands);
+    List<Type> returned = new ArrayList<>();
+    collectTypes(resultType, returned);
+    List<Tied> arrays = all(Tied.class, operands).toList();
+    List<Value> inputs = new ArrayList<>();
+    arrays.forEach(array -> inputs.addAll(array.elements));
+    int tied = inputs.size();
+    List<Type> results =
+        Stream.concat(inputs.stream().map(Value::type), returned.stream()).toList();
+    all(Register.class, operands).forEach(register -> inputs.add(register.value));
     Inline inline =
         new Inline(
-            text,
+            expand(tied, returned.size(), operands),
             results,
-            access(),
-            choice("lanes", Inline.Lanes.ONE),
-            attribute("target", 0),
+            tied,
+            choice("memory", Inline.Access.ANY),
+            lanes(),
+            target(),
             attribute("version", 0),
             machine.position().calledName());
-    if (!Library.owns(method.owner())) {
+    Value tuple = out.emit(inline.op(), inline, inputs);
+    note(tuple, inline);
+    Iterator<Value> values =
+        IntStream.range(0, results.size())
+            .mapToObj(i -> out.emit(Op.RESULT, new Inline.Result(i, results.get(i)), tuple))
+            .toList()
+            .iterator();
+    for (Tied array : arrays) {
+      List<AbstractValue> updated = new ArrayList<>();
+      array.elements.forEach(old -> updated.add(new Scalar(values.next())));
+      machine.state().setFields(array.array, updated);
+    }
+    return resultType.equals("V") ? machine.nothing() : assemble(resultType, values);
+  }
+
+  private static <T extends Operand> Stream<T> all(Class<T> type, List<Operand> operands) {
+    return operands.stream().filter(type::isInstance).map(type::cast);
+  }
+
+  private void note(Value tuple, Inline inline) {
+    boolean isUsers = !Library.owns(method.owner());
+    if (isUsers) {
       machine.inputs().noteUserPtx();
     }
-    Value tuple = out.emit(inline.op(), inline, operands);
-    List<Value> values = new ArrayList<>();
-    results.forEach(
-        type -> values.add(out.emit(Op.RESULT, new Inline.Result(values.size(), type), tuple)));
-    return resultType.equals("V") ? machine.nothing() : assemble(resultType, values.iterator());
+    if (method.has(Opcodes.ACC_NATIVE)) {
+      machine.inputs().noteNativePtx();
+    }
+    if (isUsers || inline.lanes().isBlockWide() || inline.target().last() < Integer.MAX_VALUE) {
+      machine.blockWide(tuple);
+    }
+  }
+
+  private Inline.Lanes lanes() {
+    Inline.Lanes lanes = choice("lanes", Inline.Lanes.ONE);
+    List<Integer> block = machine.spec().block();
+    if (lanes == Inline.Lanes.WARPGROUP
+        && (block.size() != 1 || block.get(0) % WARPGROUP_THREADS != 0)) {
+      throw machine.refusal(Problem.WARPGROUP_BLOCK, machine.position().calledName());
+    }
+    return lanes;
+  }
+
+  private GpuTarget target() {
+    if (!(attributes.get("architecture") instanceof String name) || name.isEmpty()) {
+      return GpuTarget.from(attribute("target", 0));
+    }
+    return GpuTarget.parse(name.startsWith("sm_") ? name.substring("sm_".length()) : "")
+        .filter(target -> target.capability() >= attribute("target", 0))
+        .orElseThrow(
+            () -> bad(name + " is no architecture such as sm_90a, or is below its target"));
   }
 
   private void collectTypes(String type, List<Type> results) {
@@ -171,37 +282,64 @@ final class InlinePtx {
         : new Scalar(Arithmetic.convert(out, values.next(), PrimitiveType.of(type)));
   }
 
-  private void checkText(String text, int results, List<Value> operands) {
+  /** The text with its immediates, and with the placeholders numbered as the IR has them. */
+  private String expand(int tied, int returned, List<Operand> operands) {
+    List<String> meanings = new ArrayList<>();
+    IntStream.range(tied, tied + returned).forEach(result -> meanings.add("%" + result));
+    int nextTied = 0;
+    int nextRegister = 2 * tied + returned;
+    for (Operand operand : operands) {
+      if (operand instanceof Tied array) {
+        int first = nextTied;
+        nextTied += array.elements.size();
+        meanings.add(
+            IntStream.range(first, nextTied).mapToObj(i -> "%" + i).collect(joining(", ")));
+      } else if (operand instanceof Immediate immediate) {
+        if (Inline.PLACEHOLDER.matcher(immediate.text).find() || immediate.text.endsWith("%")) {
+          throw bad("an @Immediate cannot hold a placeholder");
+        }
+        meanings.add(immediate.text);
+      } else {
+        meanings.add("%" + nextRegister++);
+      }
+    }
+    String text =
+        Inline.PLACEHOLDER
+            .matcher((String) attributes.getOrDefault("value", ""))
+            .replaceAll(
+                placeholder -> Matcher.quoteReplacement(meaning(placeholder, meanings, operands)));
     if (!text.chars().allMatch(c -> c == '\n' || c == '\t' || (' ' <= c && c <= '~'))) {
       throw bad("PTX must be printable ASCII");
     }
     if (!text.strip().endsWith(";") && !text.strip().endsWith("}")) {
       throw bad("its last instruction has no semicolon");
     }
-    for (Matcher placeholder = Inline.PLACEHOLDER.matcher(text); placeholder.find(); ) {
-      int operand = Integer.parseInt(placeholder.group(2)) - results;
-      if (operand >= operands.size()) {
-        throw bad(
-            "it has "
-                + (results + operands.size())
-                + " results and operands, so there is no "
-                + placeholder.group());
-      }
-      if (placeholder.group(1) != null
-          && (operand < 0 || !operands.get(operand).type().isAddress())) {
-        throw bad(placeholder.group() + " does not name an array");
-      }
-      String space = placeholder.group(1);
-      if (space != null
-          && !space.equals("space")
-          && !space.equals(operands.get(operand).type().toString())) {
-        throw bad("it needs an array in " + space + " memory");
-      }
-    }
+    return text;
   }
 
-  private Inline.Access access() {
-    return choice("memory", Inline.Access.ANY);
+  private String meaning(MatchResult placeholder, List<String> meanings, List<Operand> operands) {
+    int number = Integer.parseInt(placeholder.group(2));
+    if (number >= meanings.size()) {
+      throw bad(
+          "it has "
+              + meanings.size()
+              + " results and operands, so there is no "
+              + placeholder.group());
+    }
+    String space = placeholder.group(1);
+    if (space == null) {
+      return meanings.get(number);
+    }
+    int operand = number - (meanings.size() - operands.size());
+    if (operand < 0
+        || !(operands.get(operand) instanceof Register address)
+        || !address.value.type().isAddress()) {
+      throw bad(placeholder.group() + " does not name an array");
+    }
+    if (!space.equals("space") && !space.equals(address.value.type().toString())) {
+      throw bad("it needs an array in " + space + " memory");
+    }
+    return "%" + space + meanings.get(number).substring(1);
   }
 
   private <E extends Enum<E>> E choice(String name, E otherwise) {

@@ -129,4 +129,13 @@ public final class Method {
   public String toString() {
     return Descriptors.simpleName(owner.name) + "." + node.name;
   }
+
+  /** Whether a parameter has an annotation of class retention. */
+  public boolean isAnnotated(int parameter, String descriptor) {
+    List<AnnotationNode>[] all = node().invisibleParameterAnnotations;
+    return all != null
+        && parameter < all.length
+        && all[parameter] != null
+        && all[parameter].stream().anyMatch(annotation -> annotation.desc.equals(descriptor));
+  }
 }

@@ -90,7 +90,7 @@ public final class BytecodeFrontend implements Frontend {
   private void interpret(Machine machine, KernelSpec spec) {
     Method kernel =
         Objects.requireNonNull(classes.declared(spec.owner(), spec.name(), spec.descriptor()));
-    machine.follow(() -> machine.inline(kernel, ParameterBinding.of(machine, kernel)));
+    machine.follow(() -> KernelCall.run(machine, kernel));
   }
 
   private static Translation result(Machine machine) {
@@ -123,6 +123,7 @@ public final class BytecodeFrontend implements Frontend {
         initializers,
         inputs.specialsRead(),
         inputs.hasUserPtx(),
+        inputs.hasNativePtx(),
         calls,
         dependencies,
         findings);

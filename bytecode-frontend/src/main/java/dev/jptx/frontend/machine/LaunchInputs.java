@@ -31,6 +31,7 @@ public final class LaunchInputs {
   private final Map<Receiver, Set<String>> calls = new HashMap<>();
   private final Set<Special> specials = new HashSet<>();
   private boolean hasUserPtx;
+  private boolean hasNativePtx;
 
   LaunchInputs(IrKernel kernel) {
     this.kernel = kernel;
@@ -91,6 +92,14 @@ public final class LaunchInputs {
 
   public boolean hasUserPtx() {
     return hasUserPtx;
+  }
+
+  public void noteNativePtx() {
+    hasNativePtx = true;
+  }
+
+  public boolean hasNativePtx() {
+    return hasNativePtx;
   }
 
   public Set<Special> specialsRead() {

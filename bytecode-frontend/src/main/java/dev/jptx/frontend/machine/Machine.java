@@ -55,7 +55,7 @@ public final class Machine {
     this.classes = classes;
     this.spec = spec;
     this.knowledge = knowledge;
-    IrKernel kernel = new IrKernel(spec.name(), spec.block());
+    IrKernel kernel = new IrKernel(spec.name(), spec.block(), spec.resources());
     this.out = new Builder(kernel);
     this.budget = new Budget(kernel, knowledge.prunesBranches);
     this.inputs = new LaunchInputs(kernel);

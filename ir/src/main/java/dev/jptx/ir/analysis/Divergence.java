@@ -41,7 +41,20 @@ public final class Divergence {
   private final Map<BasicBlock, Exit.Branch> splitBy = new HashMap<>();
   private final Set<BasicBlock> afterExits = new HashSet<>();
 
+  /** Whether it is about the threads of one warpgroup. */
+  private final boolean inWarpgroup;
+
   public Divergence(IrKernel kernel) {
+    this(kernel, false);
+  }
+
+  /** The same analysis for the threads of one warpgroup. */
+  public static Divergence inWarpgroup(IrKernel kernel) {
+    return new Divergence(kernel, true);
+  }
+
+  private Divergence(IrKernel kernel, boolean inWarpgroup) {
+    this.inWarpgroup = inWarpgroup;
     flow = ControlFlow.of(kernel);
     threadBits =
         kernel.block().isEmpty()
@@ -116,10 +129,10 @@ public final class Divergence {
     boolean split = splitBy.containsKey(block);
     for (Value value : block.body()) {
       if (split
-          || isSource(value)
           || (!isCommon(value)
-              && value.operands().stream().anyMatch(this::differs)
-              && !comparesWholeBlocks(value))) {
+              && (isSource(value)
+                  || (value.operands().stream().anyMatch(this::differs)
+                      && !comparesWholeBlocks(value))))) {
         divergent.set(value.id());
       }
     }
@@ -138,7 +151,12 @@ public final class Divergence {
   }
 
   /** The same in all threads though its operands are not: a count, or the block's first id. */
-  private static boolean isCommon(Value value) {
+  private boolean isCommon(Value value) {
+    if (value.aux() instanceof Inline inline) {
+      return inWarpgroup
+          && inline.lanes() == Inline.Lanes.WARPGROUP
+          && inline.access() == Inline.Access.NONE;
+    }
     return value.is(Op.BARRIER_COUNT)
         || (value.is(Op.SUB)
             && value.operand(0).aux() instanceof Special id

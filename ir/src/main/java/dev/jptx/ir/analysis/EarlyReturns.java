@@ -23,8 +23,13 @@ public final class EarlyReturns {
   private final Set<BasicBlock> afterReturns;
 
   public EarlyReturns(IrKernel kernel) {
+    this(kernel, new Divergence(kernel));
+  }
+
+  /** Among the threads that the divergence is about. */
+  public EarlyReturns(IrKernel kernel, Divergence divergence) {
     flow = ControlFlow.of(kernel);
-    divergence = new Divergence(kernel);
+    this.divergence = divergence;
     Set<BasicBlock> cooperating =
         leadingTo(block -> block.body().stream().anyMatch(value -> value.op().isConvergent()));
     Set<BasicBlock> returning =

@@ -62,6 +62,11 @@ public final class Usage {
     return instructions.stream().anyMatch(instruction);
   }
 
+  /** Whether it has inline PTX that those threads run together. */
+  public boolean has(Inline.Lanes lanes) {
+    return has(Op.PTX) && all(Inline.class).anyMatch(inline -> inline.lanes() == lanes);
+  }
+
   public boolean faults() {
     return has(Op.CHECK);
   }

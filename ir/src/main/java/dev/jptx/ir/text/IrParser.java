@@ -4,6 +4,7 @@ import dev.jptx.ir.Aux;
 import dev.jptx.ir.BasicBlock;
 import dev.jptx.ir.Cell;
 import dev.jptx.ir.Exit;
+import dev.jptx.ir.GpuTarget;
 import dev.jptx.ir.Inline;
 import dev.jptx.ir.InvalidIrException;
 import dev.jptx.ir.IrKernel;
@@ -107,6 +108,9 @@ public final class IrParser {
       return new KernelParameter.Array(
           Integer.parseInt(tokens.pop()), named(Type.values(), tokens.pop()));
     }
+    if (take(tokens, "map")) {
+      return new KernelParameter.EncodedMap(tokens.pop(), Integer.parseInt(tokens.pop()));
+    }
     return take(tokens, "bits")
         ? new KernelParameter.Unsigned(Integer.parseInt(tokens.pop()))
         : new KernelParameter.Scalar(named(Cell.values(), tokens.pop()));
@@ -179,9 +183,10 @@ public final class IrParser {
     return new Inline(
         text,
         results,
+        take(tokens, "tied") ? Integer.parseInt(tokens.pop()) : 0,
         named(Inline.Access.values(), tokens.pop()),
         named(Inline.Lanes.values(), tokens.pop()),
-        Integer.parseInt(tokens.pop()),
+        GpuTarget.parse(tokens.pop()).orElseThrow(),
         Integer.parseInt(tokens.pop()),
         Literals.unquote(tokens.pop()));
   }

@@ -67,6 +67,9 @@ public final class IrPrinter {
     if (shape instanceof KernelParameter.Scalar scalar) {
       return scalar.cell().toString();
     }
+    if (shape instanceof KernelParameter.EncodedMap map) {
+      return "map " + map.array() + " " + map.boxRows();
+    }
     return shape instanceof KernelParameter.Array array
         ? "array " + array.elementBytes() + " " + array.index()
         : "bits " + ((KernelParameter.Unsigned) shape).bits();
@@ -100,10 +103,11 @@ public final class IrPrinter {
     }
     if (aux instanceof Inline inline) {
       String results = inline.results().stream().map(type -> type + " ").collect(joining());
-      return " %s { %s} %s %s %d %d %s"
+      return " %s { %s}%s %s %s %s %d %s"
           .formatted(
               Literals.quote(inline.text()),
               results,
+              inline.tied() > 0 ? " tied " + inline.tied() : "",
               inline.access(),
               inline.lanes(),
               inline.target(),

@@ -85,6 +85,11 @@ public enum ProcessorProblem {
   BLOCK_SIZE(
       "block = %s is too large: a block has at most %d threads, and at most %d along z",
       "use smaller blocks; Grid.covering launches as many as the work needs"),
+  CLUSTER_SIZE(
+      "cluster = %d is not from 1 to %d blocks", "write cluster = 2, or leave clusters out"),
+  REGISTER_BUDGET(
+      "registers = %d is not from %d to %d, which is what a thread of this block can have",
+      "ask for a number in that range, or leave the choice to the assembler"),
   LAUNCHER_METHOD_CLASH(
       "kernels %s and %s would have the same launcher method, which takes device arrays for both"
           + " and cannot tell one RecordArray from another",

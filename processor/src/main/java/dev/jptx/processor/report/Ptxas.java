@@ -1,10 +1,8 @@
 package dev.jptx.processor.report;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jptx.compiler.Assembler;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -45,33 +43,12 @@ final class Ptxas {
   }
 
   private static String assemble(String ptx, Architecture architecture) throws IOException {
-    Path folder = Files.createTempDirectory("jptx");
-    Path source = folder.resolve("kernel.ptx");
-    Path binary = folder.resolve("kernel.cubin");
-    try {
-      Files.writeString(source, ptx);
-      Process ptxas = start("-arch=" + architecture, source, binary);
-      String said = new String(ptxas.getInputStream().readAllBytes(), UTF_8);
-      if (ptxas.onExit().join().exitValue() != 0) {
-        throw new IOException("ptxas failed: " + said.strip());
-      }
-      return said;
-    } finally {
-      Files.deleteIfExists(source);
-      Files.deleteIfExists(binary);
-      Files.delete(folder);
+    boolean isSpecific = ptx.contains("\n.target " + architecture + "a\n");
+    Assembler ptxas = Assembler.run(ptx, architecture + (isSpecific ? "a" : ""), "-v");
+    if (!ptxas.accepted()) {
+      throw new IOException("ptxas failed: " + ptxas.said().strip());
     }
-  }
-
-  private static Process start(String architecture, Path source, Path binary) throws IOException {
-    try {
-      return new ProcessBuilder(
-              "ptxas", "-v", architecture, source.toString(), "-o", binary.toString())
-          .redirectErrorStream(true)
-          .start();
-    } catch (IOException e) {
-      throw new IOException("ptxas, from the CUDA toolkit, is not on the PATH", e);
-    }
+    return ptxas.said();
   }
 
   private static int target(String ptx) {

@@ -22,6 +22,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.jptx.frontend.KernelSpec;
 import dev.jptx.frontend.KernelSpec.ParameterSpec;
+import dev.jptx.ir.BlockResources;
 import dev.jptx.processor.errors.ElementError;
 import dev.jptx.processor.errors.ProcessorProblem;
 import dev.jptx.processor.resources.ResourceNames;
@@ -48,6 +49,10 @@ public final class SignatureCheck {
   private static final int MOST_THREADS = 1024;
   private static final int MOST_THREADS_ALONG_Z = 64;
   private static final int MOST_COMBINATIONS = 16;
+  private static final int LARGEST_CLUSTER = 8;
+  private static final int FEWEST_REGISTERS = 24;
+  private static final int MOST_REGISTERS = 255;
+  private static final int BLOCK_REGISTERS = 65536;
 
   /** The JVM's 255 slots, less the three that the launcher's lambda needs. */
   private static final int MOST_SLOTS = 252;
@@ -88,6 +93,7 @@ public final class SignatureCheck {
     int obstacles = errors.size() + unresolved;
     checkDeclaration(method);
     List<Integer> block = block(kernel);
+    BlockResources wanted = resources(kernel, block);
     boolean fastMath = resolved(kernel.get("fastMath", Boolean.class)).orElse(false);
     boolean boundsChecks = resolved(kernel.get("boundsChecks", Boolean.class)).orElse(true);
     List<ParameterType> parameterTypes = new ArrayList<>();
@@ -110,7 +116,16 @@ public final class SignatureCheck {
     String descriptor =
         parameterTypes.stream().map(ParameterType::descriptor).collect(joining("", "(", ")V"));
     KernelSpec spec =
-        new KernelSpec(ownerName, name, descriptor, parameters, block, fastMath, boundsChecks);
+        new KernelSpec(
+            ownerName,
+            name,
+            descriptor,
+            parameters,
+            block,
+            fastMath,
+            boundsChecks,
+            wanted,
+            Set.of());
     return add(new KernelMethod(method, spec, parameterTypes, resources.next(name)));
   }
 
@@ -188,6 +203,27 @@ public final class SignatureCheck {
           kernel.error("block", BLOCK_SIZE.describe(shape, MOST_THREADS, MOST_THREADS_ALONG_Z)));
     }
     return block;
+  }
+
+  private BlockResources resources(AnnotationUse kernel, List<Integer> block) {
+    int cluster = resolved(kernel.get("cluster", Integer.class)).orElse(1);
+    if (cluster < 1 || cluster > LARGEST_CLUSTER) {
+      errors.add(
+          kernel.error(
+              "cluster", ProcessorProblem.CLUSTER_SIZE.describe(cluster, LARGEST_CLUSTER)));
+    }
+    int registers = resolved(kernel.get("registers", Integer.class)).orElse(0);
+    // Each quarter of a multiprocessor runs a quarter of the warps, and gives registers in eights.
+    double threads = block.stream().mapToDouble(extent -> extent).reduce(1, (a, b) -> a * b);
+    int fitting = (int) (BLOCK_REGISTERS / 128 / Math.ceil(threads / 128)) & -8;
+    int most = Math.max(FEWEST_REGISTERS, Math.min(MOST_REGISTERS, fitting));
+    if (registers != 0 && (registers < FEWEST_REGISTERS || registers > most)) {
+      errors.add(
+          kernel.error(
+              "registers",
+              ProcessorProblem.REGISTER_BUDGET.describe(registers, FEWEST_REGISTERS, most)));
+    }
+    return new BlockResources(cluster, registers);
   }
 
   private OptionalInt bits(VariableElement parameter, ParameterType type) {

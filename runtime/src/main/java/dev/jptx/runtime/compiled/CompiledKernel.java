@@ -44,6 +44,8 @@ public final class CompiledKernel implements LoadedKernel {
   /** Null if it can neither fail nor print. */
   private final @Nullable Reporter reporter;
 
+  private final @Nullable TensorMapCache tensorMaps;
+
   CompiledKernel(DriverBackend backend, KernelStub stub, Metadata metadata, KernelModule module) {
     this.backend = backend;
     this.stub = stub;
@@ -54,6 +56,8 @@ public final class CompiledKernel implements LoadedKernel {
     fast = new AtomicReferenceArray<>(fastEntries.size());
     code = new UserCode(stub);
     tables = new AtomicReferenceArray<>(metadata.parameters.length);
+    tensorMaps =
+        metadata.tensorMaps.isEmpty() ? null : new TensorMapCache(backend.driver, metadata);
     boolean reports = metadata.tagOffset != Metadata.ABSENT;
     reporter = reports ? new Reporter(metadata, code) : null;
   }
@@ -150,6 +154,9 @@ public final class CompiledKernel implements LoadedKernel {
       } else {
         buffer.put(parameter.offset(), parameter.size(), arguments.scalars[i]);
       }
+    }
+    if (tensorMaps != null) {
+      tensorMaps.pack(arguments, buffer);
     }
     if (reporter != null) {
       queue.packReporting(metadata, reporter);

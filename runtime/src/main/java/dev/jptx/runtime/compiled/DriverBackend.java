@@ -175,17 +175,33 @@ public class DriverBackend extends Backend {
   protected KernelCache.Code load(KernelStub stub, KernelFiles files) {
     Metadata metadata = files.metadata();
     int capability = driver.gpu().isPresent() ? driver.gpu().get().capability() : Integer.MAX_VALUE;
-    if (metadata.target > capability) {
-      String feature = metadata.targetFeature.isEmpty() ? "it" : metadata.targetFeature;
-      throw new DeviceException(
-          "cannot load %s: %s needs sm_%s or later, but the GPU is %s; use a newer GPU or the simulator"
-              .formatted(metadata.name, feature, metadata.target, name));
+    if (driver.gpu().isPresent()) {
+      requireTarget(metadata, capability);
     }
     try {
       return new KernelModule(this, metadata, files.ptxFor(stub, capability));
     } catch (IllegalArgumentException e) {
       throw new DeviceException("cannot load " + metadata.name + ": " + e.getMessage(), e);
     }
+  }
+
+  private void requireTarget(Metadata metadata, int capability) {
+    if (capability >= metadata.target && capability <= metadata.lastTarget) {
+      return;
+    }
+    String feature = metadata.targetFeature.isEmpty() ? "it" : metadata.targetFeature;
+    boolean isOpen = metadata.lastTarget == Integer.MAX_VALUE;
+    String others =
+        metadata.lastTarget == metadata.target ? "and runs on no other" : "or later in its family";
+    throw new DeviceException(
+        "cannot load %s: %s needs sm_%s %s, but the GPU is %s; use %s GPU or the simulator"
+            .formatted(
+                metadata.name,
+                feature,
+                metadata.target,
+                isOpen ? "or later" : others,
+                name,
+                isOpen ? "a newer" : "such a"));
   }
 
   /** The one copy of a static array that all kernels share. */

@@ -82,7 +82,7 @@ public final class JvmKernel implements LoadedKernel {
 
   @Override
   public void run(Shape shape, Arguments arguments) {
-    if (initialized) {
+    if (initialized && !metadata.onlyPtx) {
       runMethod(shape, arguments);
       return;
     }

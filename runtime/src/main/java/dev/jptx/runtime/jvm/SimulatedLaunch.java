@@ -24,7 +24,8 @@ import java.util.List;
 /**
  * A launch on the JVM device from within a class's initializer. Java makes every other thread that
  * uses the class wait until the initializer returns, so workers cannot run the kernel, and one
- * thread cannot run barriers. Its PTX needs no class, so a simulator runs that on copies.
+ * thread cannot run barriers. Its PTX needs no class, so a simulator runs that on copies. So it
+ * does for a kernel with instructions that have no meaning in Java.
  */
 final class SimulatedLaunch {
   private final Backend simulator;

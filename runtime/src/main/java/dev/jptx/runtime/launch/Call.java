@@ -67,6 +67,7 @@ public final class Call implements Launch, Command {
       shapedGrid = null; // If the grid is refused, the shape is left incomplete.
       api().resolve(grid, metadata.name, metadata.block, shape);
       shape.requireAtMost(metadata.name, metadata.threadLimits);
+      shape.requireWholeClusters(metadata.name, metadata.cluster);
       if (metadata.wholeWarps) {
         shape.requireWholeWarps(metadata.name);
       }

@@ -6,6 +6,7 @@ import dev.jptx.format.Keys;
 import dev.jptx.format.Reading;
 import dev.jptx.format.StoredType;
 import dev.jptx.runtime.element.Element;
+import dev.jptx.simulator.TiledTensor;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -105,11 +106,24 @@ public final class Metadata {
   /** A thread does nothing unless its global id is below the value or length at that offset. */
   public record Guard(int axis, int offset) {}
 
+  /**
+   * A tensor map that each launch puts at that offset.
+   *
+   * @param array the slot of the tensor's array. Its other components have the next ones.
+   */
+  public record MapSlot(int offset, int array, int boxRows) {
+    /** Layers, rows, columns, and the strides of rows and of layers. */
+    public static final int COMPONENTS = 5;
+  }
+
   public final String className;
   public final String method;
   public final String name;
   public final String entry;
   public final int target;
+
+  /** The highest compute capability that runs it. */
+  public final int lastTarget;
 
   /** The Java method that needs the target, or empty. */
   public final String targetFeature;
@@ -121,6 +135,14 @@ public final class Metadata {
 
   /** Whether its Java method is a poor stand-in for its PTX. Format 1 does not say. */
   public final boolean needsPtx;
+
+  /** Whether its Java method cannot run at all. */
+  public final boolean onlyPtx;
+
+  /** The blocks along x of a cluster, or 1. */
+  public final int cluster;
+
+  public final List<MapSlot> tensorMaps = new ArrayList<>();
 
   /** Whether each thread soon ends, and waits for no other. */
   public final boolean loopFree;
@@ -163,6 +185,9 @@ public final class Metadata {
     barriers = flag(Keys.BARRIERS);
     communicates = flag(Keys.COMMUNICATES);
     needsPtx = flag(Keys.NEEDS_PTX);
+    onlyPtx = flag(Keys.ONLY_PTX);
+    lastTarget = number(Keys.TARGET_LAST, Integer.MAX_VALUE);
+    cluster = Math.max(1, number(Keys.CLUSTER, 1));
     loopFree = flag(Keys.LOOP_FREE);
     wholeWarps = flag(Keys.WHOLE_WARPS);
     block = values.containsKey(Keys.BLOCK) ? dimensions(text(Keys.BLOCK)) : null;
@@ -220,6 +245,14 @@ public final class Metadata {
       all.add(slot(Keys.STATICS, n, named, ABSENT, source(Keys.STATICS, n, owner)));
     }
     parameters = all.toArray(new Parameter[0]);
+    for (int n = 0; values.containsKey(Keys.of(Keys.TENSOR_MAPS, n, Keys.OFFSET)); n++) {
+      tensorMaps.add(
+          new MapSlot(
+              offset(Keys.of(Keys.TENSOR_MAPS, n, Keys.OFFSET), TiledTensor.MAP_BYTES),
+              within(
+                  Keys.of(Keys.TENSOR_MAPS, n, Keys.ARRAY), 0, all.size() - 1 - MapSlot.COMPONENTS),
+              number(Keys.of(Keys.TENSOR_MAPS, n, Keys.BOX_ROWS))));
+    }
     argumentCount = arguments;
     wholeArguments = new int[arguments];
     Arrays.fill(wholeArguments, ABSENT);

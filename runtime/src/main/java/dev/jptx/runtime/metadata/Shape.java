@@ -29,6 +29,14 @@ public final class Shape extends Geometry {
     }
   }
 
+  public void requireWholeClusters(String kernel, int cluster) {
+    if (gridX % cluster != 0) {
+      throw new IllegalArgumentException(
+          "%s has clusters of %s blocks, so it cannot have %s blocks along x; use a multiple of %2$s"
+              .formatted(kernel, cluster, gridX));
+    }
+  }
+
   /** Refuses more threads along x, y or z than the kernel's {@code int} ids can count. */
   public void requireAtMost(String kernel, long[] limits) {
     requireAtMost(kernel, 'x', threadsX(), limits[0]);

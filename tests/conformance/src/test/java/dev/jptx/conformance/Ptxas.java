@@ -49,16 +49,20 @@ public final class Ptxas {
 
   /** Asserts that ptxas accepts it, and has nothing to say. */
   public static void assertAssembles(Ptx ptx) {
-    int target = Integer.parseInt(ptx.find("^\\.target sm_(\\d+)").get(0));
+    String target = ptx.find("^\\.target sm_(\\w+)").get(0);
+    List<String> architectures =
+        target.endsWith("a") || target.endsWith("f")
+            ? List.of(target)
+            : ARCHITECTURES.stream()
+                .filter(architecture -> architecture >= Integer.parseInt(target))
+                .map(String::valueOf)
+                .toList();
     List<String> complaints =
-        ARCHITECTURES.parallelStream()
-            .filter(architecture -> architecture >= target)
-            .map(architecture -> assemble(ptx, architecture))
-            .toList();
+        architectures.parallelStream().map(architecture -> assemble(ptx, architecture)).toList();
     assertThat(complaints).as("what ptxas says of %s", ptx.name()).containsOnly("");
   }
 
-  private static String assemble(Ptx ptx, int architecture) {
+  private static String assemble(Ptx ptx, String architecture) {
     try {
       Path source = Files.writeString(Files.createTempFile("kernel", ".ptx"), ptx.text());
       Path cubin = Files.createTempFile("kernel", ".cubin");

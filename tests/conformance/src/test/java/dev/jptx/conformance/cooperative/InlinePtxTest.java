@@ -127,4 +127,72 @@ class InlinePtxTest extends OnEveryDevice<InlinePtxTestLauncher> {
         .isThrownBy(() -> kernels.acrossLanes(threads(31), out))
         .withMessageContaining("multiple of 32");
   }
+
+  @Ptx(value = "mad.lo.s32 %0, %0, %2, %1;", memory = Ptx.Memory.NONE)
+  static void scaleAndAdd(@Ptx.InOut int[] x, int addend, @Ptx.Immediate int factor) {
+    x[0] = x[0] * factor + addend;
+  }
+
+  @Ptx("%2.b32 %0, %0, %1;\nadd.s32 %1, %1, 1;")
+  static void mixAndCount(
+      @Ptx.InOut int[] x, @Ptx.InOut int[] count, @Ptx.Immediate String operation) {
+    x[0] = operation.equals("xor") ? x[0] ^ count[0] : x[0] | count[0];
+    count[0]++;
+  }
+
+  /** Old values stay in use, registers trade places, and one value starts in two. */
+  @Kernel
+  static void inPlace(int[] data) {
+    int[] x = {data[0]};
+    int[] y = {x[0]};
+    int before = 0;
+    for (int i = 0; i < data[1]; i++) {
+      int old = x[0];
+      scaleAndAdd(x, old + y[0], 3);
+      mixAndCount(x, y, "xor");
+      if (data[2] > i) {
+        int swapped = x[0];
+        x[0] = y[0];
+        y[0] = swapped;
+        scaleAndAdd(y, y[0], -5);
+      } else if (i % 3 == 0) {
+        y[0] = x[0];
+        mixAndCount(y, x, "or");
+      }
+      before = 7 * before + old;
+    }
+    for (int factor = 1; factor < 4; factor++) {
+      scaleAndAdd(x, before, factor);
+    }
+    data[0] = x[0];
+    data[1] = y[0];
+  }
+
+  @Test
+  void operandsThatAreReadAndWrittenAndImmediates() {
+    for (int trips = 0; trips < 8; trips++) {
+      assertAgrees(new int[] {12345, trips, 3}, (k, a) -> k.inPlace(ONE, a));
+    }
+  }
+
+  @Ptx(value = "prefetch.global.L2 [%0];", memory = Ptx.Memory.READS)
+  static void prefetch(int[] array, int index) {}
+
+  @Ptx(value = "brev.b32 %0, %1;", memory = Ptx.Memory.NONE)
+  static native int reverse(int value);
+
+  @Kernel
+  static void withoutJava(int[] data) {
+    prefetch(data, 1);
+    data[0] = reverse(data[0]);
+  }
+
+  @Test
+  void aNativeMethodRunsOnEveryDeviceAndAPrefetchStays() {
+    int[] data = {6, 0};
+    kernels.withoutJava(ONE, data);
+    assertThat(data[0]).isEqualTo(Integer.reverse(6));
+    assertThat(dev.jptx.conformance.Ptx.of(InlinePtxTest.class, "withoutJava").text())
+        .contains("prefetch.global.L2");
+  }
 }

@@ -31,6 +31,13 @@ class RefusalsTest {
       @Ptx("ld.%space1.b32 %0, [%1];") static int unindexed(int[] a) { return 1; }
       @Ptx("ld.%space1.b32 %0, [%1];") static int noArray(int x) { return 1; }
       @Ptx("mov.b32 %0, 1;") static int text(String s) { return 1; }
+      @Ptx("mov.b32 %0, %1;") static native int constant(@Ptx.Immediate int x);
+      @Ptx("not.b32 %0, %0;") static native void invert(@Ptx.InOut int[] x);
+      @Ptx(value = "pmevent 1;", architecture = "sm_90a") static native void hopper();
+      @Ptx(value = "pmevent 1;", target = 100) static native void blackwell();
+      @Ptx(value = "pmevent 1;", architecture = "hopper") static native void misnamed();
+      @Ptx(value = "pmevent 1;", lanes = Ptx.Lanes.WARPGROUP) static native void grouped();
+      @Ptx(value = "bar.sync 0;", lanes = Ptx.Lanes.BLOCK) static native void meet();
       """;
 
   /** A code, and the body of a kernel that takes {@code a}, {@code h} and {@code t}. */
@@ -58,6 +65,12 @@ class RefusalsTest {
       BAD_PTX a[0] = unindexed(a);
       BAD_PTX a[0] = noArray(t);
       BAD_PTX a[0] = text("");
+      BAD_PTX a[0] = constant(t);
+      BAD_PTX invert(a);
+      BAD_PTX hopper(); blackwell();
+      BAD_PTX misnamed();
+      WARPGROUP_BLOCK grouped();
+      DIVERGENT_BARRIER if (t < 8) meet(); a[t] = 1;
       BAD_PTX a[0] = Atomics.add(new int[1], 0, 1);
       BAD_PTX dev.jptx.AsyncCopy.copy(a, 0, a, 4, 4);
       BAD_PTX int[] s = sharedInts(8); dev.jptx.AsyncCopy.copy(s, 0, s, 4, 4);

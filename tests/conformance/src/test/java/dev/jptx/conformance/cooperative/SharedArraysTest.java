@@ -29,11 +29,14 @@ import static dev.jptx.Gpu.sharedShorts;
 import static dev.jptx.Gpu.threadIdxX;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jptx.BFloat16Array;
+import dev.jptx.Device;
 import dev.jptx.Grid;
 import dev.jptx.HalfArray;
 import dev.jptx.Kernel;
+import dev.jptx.Specialize;
 import dev.jptx.conformance.OnEveryDevice;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -227,5 +230,37 @@ class SharedArraysTest extends OnEveryDevice<SharedArraysTestLauncher> {
         .hasCauseInstanceOf(NegativeArraySizeException.class);
     assertThat(assertFailsAlike(k -> k.poke(grid, 1, 2, 2)))
         .hasCauseInstanceOf(ArrayIndexOutOfBoundsException.class);
+  }
+
+  @Kernel(block = 32)
+  static void sizedByAParameter(
+      int[] data, @Specialize({2, 5}) int each, @Specialize(1) int factor) {
+    int[] own = new int[each];
+    int[] all = sharedInts(32 * each);
+    for (int i = 0; i < own.length; i++) {
+      own[i] = factor * data[threadIdxX()] + i;
+      all[each * threadIdxX() + i] = own[i];
+    }
+    barrier();
+    data[threadIdxX()] = own[each - 1] * all[all.length - 1 - threadIdxX()];
+  }
+
+  @Test
+  void aSpecializedValueSizesArraysAndOnlyThatParameterIsLimited() {
+    for (int each : new int[] {2, 5}) {
+      for (int factor : new int[] {1, 7}) {
+        assertAgrees(
+            IntStream.range(0, 32).toArray(),
+            (k, a) -> k.sizedByAParameter(Grid.blocks(1), a, each, factor));
+      }
+    }
+    try (Device simulator = Device.simulator()) {
+      assertThatThrownBy(
+              () ->
+                  new SharedArraysTestLauncher(simulator)
+                      .sizedByAParameter(Grid.blocks(1), new int[32], 3, 1))
+          .hasRootCauseMessage(
+              "each is 3, but the kernel needs it as a constant, and @Specialize lists only [2, 5]");
+    }
   }
 }

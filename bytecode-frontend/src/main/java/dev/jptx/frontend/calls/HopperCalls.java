@@ -1,0 +1,67 @@
+package dev.jptx.frontend.calls;
+
+import dev.jptx.frontend.Input;
+import dev.jptx.frontend.Problem;
+import dev.jptx.frontend.classfile.MethodCall;
+import dev.jptx.frontend.machine.Machine;
+import dev.jptx.frontend.state.AbstractObject;
+import dev.jptx.frontend.state.AbstractValue;
+import dev.jptx.frontend.state.AbstractValue.Scalar;
+import dev.jptx.ir.Builder;
+import dev.jptx.ir.KernelParameter;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Value;
+import java.util.List;
+
+/** The methods of the runtime's {@code HopperIntrinsics}: what Hopper's API cannot say in PTX. */
+final class HopperCalls {
+  static final String OWNER = "dev/jptx/runtime/intrinsic/HopperIntrinsics";
+
+  private HopperCalls() {}
+
+  static AbstractValue apply(Machine machine, MethodCall call, List<AbstractValue> operands) {
+    machine.inputs().noteNativePtx();
+    return switch (call.name()) {
+      case "clusterSize" -> machine.i32(machine.spec().resources().cluster());
+      case "registerBudget" -> machine.i32(machine.spec().resources().registers());
+      case "alignDynamicShared" -> align(machine, machine.value(operands.get(0)));
+      case "encodedMap" ->
+          machine.dispatch(
+              operands.get(0), array -> encodedMap(machine, array, machine.value(operands.get(1))));
+      default -> throw machine.refusal(Problem.NATIVE_METHOD, call.toString());
+    };
+  }
+
+  private static AbstractValue align(Machine machine, Value bytes) {
+    Builder out = machine.out();
+    Value used = machine.value(machine.state().dynamicSharedUsed());
+    Value aligned = out.emit(Op.AND, out.emit(Op.ADD, used, bytes.bits() - 1), -bytes.bits());
+    machine.state().setDynamicSharedUsed(new Scalar(aligned));
+    return machine.nothing();
+  }
+
+  /** A hidden parameter for each tensor and height of box. */
+  private static AbstractValue encodedMap(Machine machine, AbstractObject array, Value boxRows) {
+    if (!(machine.value(machine.state().field(array, 0)).aux() instanceof KernelParameter.Part part)
+        || machine.inputs().all().stream().noneMatch(input -> isByValue(input, part))) {
+      throw machine.refusal(Problem.TENSOR_MAP, "it must know which parameter this one is");
+    }
+    if (!boxRows.isConstant()) {
+      throw machine.refusal(Problem.TENSOR_MAP, "it must know the rows of this tile");
+    }
+    String tensor = part.parameter().name();
+    KernelParameter map =
+        new KernelParameter(
+            tensor + ".map" + boxRows.bits(),
+            new KernelParameter.EncodedMap(tensor, (int) boxRows.bits()));
+    List<KernelParameter> parameters = machine.out().kernel().parameters();
+    if (!parameters.contains(map)) {
+      parameters.add(map);
+    }
+    return new Scalar(machine.out().emit(Op.ARGUMENT, map.parts().get(0)));
+  }
+
+  private static boolean isByValue(Input input, KernelParameter.Part part) {
+    return input.leaf().equals(part.parameter()) && input.source().isEmpty();
+  }
+}

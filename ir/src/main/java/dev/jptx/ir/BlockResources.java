@@ -1,0 +1,15 @@
+package dev.jptx.ir;
+
+/**
+ * What a kernel asks of the GPU for its blocks.
+ *
+ * @param cluster how many blocks along x run together; 1 if each runs alone
+ * @param registers the most that a thread may have; 0 leaves that to the assembler
+ */
+public record BlockResources(int cluster, int registers) {
+  public static final BlockResources DEFAULT = new BlockResources(1, 0);
+
+  public boolean hasClusters() {
+    return cluster > 1;
+  }
+}

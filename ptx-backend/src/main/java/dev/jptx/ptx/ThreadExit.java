@@ -1,0 +1,158 @@
+package dev.jptx.ptx;
+
+import dev.jptx.ir.Inline;
+import dev.jptx.ir.IrKernel;
+import dev.jptx.ir.KernelParameter;
+import dev.jptx.ir.Type;
+import dev.jptx.ir.analysis.Usage;
+import java.util.function.Supplier;
+
+/**
+ * How a thread ends, by returning or failing. Most can simply stop. But Hopper's barriers for part
+ * of a block wait for threads that have exited, and copies and other blocks may still use a block's
+ * shared memory. In such kernels every thread ends in one sequence, which sees to that.
+ */
+final class ThreadExit {
+  private static final String LABEL = "$leave";
+  private static final int WARPGROUP_THREADS = 128;
+  private static final int LANES = 32;
+
+  /** Where a block counts its threads that have left. A word for each warp comes before. */
+  private static final int BLOCK_COUNTER = 32 * Integer.BYTES;
+
+  /** Hundreds of times what a bulk copy takes. */
+  private static final int COPY_NANOSECONDS = 1_000_000;
+
+  private final Assembly out;
+  private final boolean faults;
+  private final boolean copies;
+
+  /** Whether a warp that leaves must still answer its warpgroup's count. */
+  private final boolean warpsWait;
+
+  /** Whether the block's last thread must keep its shared memory for a while. */
+  private final boolean blockWaits;
+
+  ThreadExit(IrKernel kernel, Usage usage, Assembly out) {
+    this.out = out;
+    faults = usage.faults();
+    copies =
+        kernel.parameters().stream()
+            .anyMatch(parameter -> parameter.shape() instanceof KernelParameter.EncodedMap);
+    warpsWait = faults && usage.has(Inline.Lanes.WARPGROUP);
+    blockWaits = kernel.resources().hasClusters() || (faults && copies);
+  }
+
+  private boolean isImmediate() {
+    return !copies && !warpsWait && !blockWaits;
+  }
+
+  /** Ends the thread, if the guard holds. The mnemonic is {@code ret} or {@code exit}. */
+  void leave(String guard, String mnemonic) {
+    if (isImmediate()) {
+      out.emit(guard + mnemonic);
+    } else {
+      out.emit(guard + "bra", LABEL);
+    }
+  }
+
+  /** Barrier 0 is the block's, and the next ones are the warpgroups'. */
+  void countWarpgroup(Object count, boolean counted) {
+    String barrier = out.compute(Type.I32, "add.s32", threadShiftedBy(7), 1);
+    String condition = out.compute(Type.BOOL, "mov.pred", counted ? 1 : 0);
+    out.emit("barrier.red.popc.u32", count, barrier, WARPGROUP_THREADS, condition);
+  }
+
+  /** Comes before all other code. */
+  void prepare() {
+    if (warpsWait) {
+      String lane = out.compute(Type.I32, "and.b32", special("%tid.x"), LANES - 1);
+      clear(lane, InstructionSelection.at(warpCounter(), 0));
+    }
+    if (blockWaits) {
+      String plane = out.compute(Type.I32, "or.b32", special("%tid.x"), special("%tid.y"));
+      clear(
+          out.compute(Type.I32, "or.b32", plane, special("%tid.z")),
+          InstructionSelection.at(counters(), BLOCK_COUNTER));
+    }
+    if (warpsWait || blockWaits) {
+      out.emit("bar.sync", 0);
+    }
+  }
+
+  private void clear(String unlessNonZero, String counter) {
+    String guard = out.compute(Type.BOOL, "setp.eq.s32", unlessNonZero, 0);
+    out.emit("@" + guard + " st.shared.u32", counter, out.compute(Type.I32, "mov.b32", 0));
+  }
+
+  /**
+   * Comes after all other code.
+   *
+   * @param hasFailed gives a predicate: whether a thread of the launch has
+   */
+  void finish(Supplier<String> hasFailed) {
+    if (isImmediate()) {
+      return;
+    }
+    out.label(LABEL);
+    if (copies) {
+      out.emit("cp.async.bulk.wait_group", 0);
+    }
+    if (warpsWait) {
+      answerWarpgroup();
+    }
+    if (blockWaits) {
+      keepBlock(hasFailed);
+    }
+    out.emit("ret");
+  }
+
+  private void answerWarpgroup() {
+    out.comment("A warp's last lane answers counts until its whole warpgroup is leaving.");
+    out.emit(unlessLast(InstructionSelection.at(warpCounter(), 0), LANES) + "bra", "$answered");
+    out.label("$answer");
+    String staying = out.registers().fresh(Type.I32);
+    countWarpgroup(staying, false);
+    out.emit("@!" + out.compute(Type.BOOL, "setp.eq.s32", staying, 0) + " bra", "$answer");
+    out.label("$answered");
+  }
+
+  private void keepBlock(Supplier<String> hasFailed) {
+    out.comment("A block's last thread stays until nothing can use its shared memory.");
+    String plane = out.compute(Type.I32, "mul.lo.s32", special("%ntid.x"), special("%ntid.y"));
+    String threads = out.compute(Type.I32, "mul.lo.s32", plane, special("%ntid.z"));
+    out.emit(unlessLast(InstructionSelection.at(counters(), BLOCK_COUNTER), threads) + "ret");
+    out.emit("barrier.cluster.arrive");
+    out.emit("barrier.cluster.wait");
+    if (faults && copies) {
+      // Nobody may be left to wait for the loads, and which are under way is not known here.
+      for (int i = 0; i < 2; i++) { // A sleep may end early.
+        out.emit("@" + hasFailed.get() + " nanosleep.u32", COPY_NANOSECONDS);
+      }
+    }
+  }
+
+  /** Counts the thread, and gives the guard that holds unless it is the last of so many. */
+  private String unlessLast(String counter, Object threads) {
+    String before = out.compute(Type.I32, "atom.acq_rel.cta.shared.add.u32", counter, 1);
+    String after = out.compute(Type.I32, "add.s32", before, 1);
+    return "@!" + out.compute(Type.BOOL, "setp.eq.s32", after, threads) + " ";
+  }
+
+  private String counters() {
+    return out.compute(
+        Type.I32, "mov.u32", out.declare(Type.SHARED, "departures", BLOCK_COUNTER + Integer.BYTES));
+  }
+
+  private String warpCounter() {
+    return out.compute(Type.I32, "mad.lo.s32", threadShiftedBy(5), Integer.BYTES, counters());
+  }
+
+  private String threadShiftedBy(int bits) {
+    return out.compute(Type.I32, "shr.u32", special("%tid.x"), bits);
+  }
+
+  private String special(String register) {
+    return out.compute(Type.I32, "mov.u32", register);
+  }
+}

@@ -1,0 +1,22 @@
+package dev.jptx.runtime.intrinsic;
+
+/** What Hopper's API needs from the compiler, which knows these methods by name. */
+public final class HopperIntrinsics {
+  private HopperIntrinsics() {}
+
+  /** The kernel's {@code cluster}. */
+  public static native int clusterSize();
+
+  /** The kernel's {@code registers}. */
+  public static native int registerBudget();
+
+  /** Starts the next dynamic shared array at a multiple of a constant power of two. */
+  public static native void alignDynamicShared(int bytes);
+
+  /**
+   * The generic address of a tensor map, for boxes of a constant number of rows and 64 columns.
+   *
+   * @param array that of a {@code TensorMap} among the kernel's parameters
+   */
+  public static native long encodedMap(Object array, int boxRows);
+}
