@@ -1,6 +1,5 @@
 package dev.jptx.processor.report;
 
-
 import dev.jptx.compiler.Assembler;
 import java.io.IOException;
 import java.util.Collection;

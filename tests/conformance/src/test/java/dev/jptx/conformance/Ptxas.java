@@ -51,7 +51,7 @@ public final class Ptxas {
   public static void assertAssembles(Ptx ptx) {
     String target = ptx.find("^\\.target sm_(\\w+)").get(0);
     List<String> architectures =
-        target.endsWith("a") || target.endsWith("f")
+        !target.matches("[789]\\d") // Later ones are as particular as sm_90a.
             ? List.of(target)
             : ARCHITECTURES.stream()
                 .filter(architecture -> architecture >= Integer.parseInt(target))
