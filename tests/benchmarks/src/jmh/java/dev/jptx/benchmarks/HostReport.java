@@ -81,6 +81,11 @@ public final class HostReport {
             nanos("LaunchTime.jcudaWithKeptArguments")),
         Target.judged("… its allocation", "none", bytes + " bytes", bytes == 0),
         row(
+            "A replay of 500 launches, over launching them",
+            0.2,
+            nanos("ReplayTime.replay"),
+            nanos("ReplayTime.launches")),
+        row(
             "A process with one kernel, over hello-world",
             6,
             nanos("StartTime.oneKernel"),

@@ -178,7 +178,7 @@ final class AlgorithmChecks {
     }
   }
 
-  private static void expect(String name, Object actual, Object expected) {
+  static void expect(String name, Object actual, Object expected) {
     new Result(name, actual).requireLike(new Result("plain Java", expected), 0);
     System.out.println(name + ": equal to plain Java's");
   }

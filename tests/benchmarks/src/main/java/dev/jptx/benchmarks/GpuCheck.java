@@ -21,7 +21,7 @@ public final class GpuCheck {
   private static final int DIFFERED = 1;
   private static final int INCOMPLETE = 2;
   private static final List<String> PARTS =
-      List.of("tests", "twins", "suites", "algorithms", "cub");
+      List.of("tests", "twins", "suites", "algorithms", "graphs", "cub");
   private static final Duration LIMIT = Duration.ofSeconds(470);
 
   private GpuCheck() {}
@@ -53,6 +53,7 @@ public final class GpuCheck {
     System.out.println();
     passed &= !parts.contains("suites") || SuiteTimes.passOn(timed.device, size);
     passed &= !parts.contains("algorithms") || AlgorithmChecks.passOn(timed.device, size);
+    passed &= !parts.contains("graphs") || GraphTable.passOn(timed.device, size);
     passed &=
         !parts.contains("cub")
             || AlgorithmChecks.passBesideCub(

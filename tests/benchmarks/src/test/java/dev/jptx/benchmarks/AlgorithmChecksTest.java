@@ -17,6 +17,13 @@ class AlgorithmChecksTest {
   }
 
   @Test
+  void replaysPassOnTheSimulator() {
+    try (Device simulator = Device.fastSimulator()) {
+      assertThat(GraphTable.passOn(simulator, Size.SMALL)).isTrue();
+    }
+  }
+
+  @Test
   void aFailedStepFailsTheCheckAndTheRestStillRun() {
     List<String> ran = new ArrayList<>();
     Runnable failing =
