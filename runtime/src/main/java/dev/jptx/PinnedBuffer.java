@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Host memory that a GPU copies at the bus's full speed, while the host and other streams go on.
- * {@link Device#pinned} makes it, and {@link GpuStream} copies it. Thread-safe.
+ * {@link DeviceAllocator#pinned Device.pinned} makes it, and {@link GpuStream} copies it.
+ * Thread-safe.
  */
 public final class PinnedBuffer implements AutoCloseable {
   /** The largest page in use. Two buffers cannot pin the same one. */

@@ -46,7 +46,7 @@ public final class RuntimeClasses {
   /** Whether the class manages devices and their memory, or is a launcher's link to those. */
   public static boolean isHostOnly(String className) {
     return switch (className) {
-      case GPU, "dev/jptx/Device", "dev/jptx/Grid" -> true;
+      case GPU, "dev/jptx/Device", "dev/jptx/DeviceAllocator", "dev/jptx/Grid" -> true;
       default -> isDeviceArray(Descriptors.of(className)) || className.startsWith("dev/jptx/spi/");
     };
   }
