@@ -76,9 +76,9 @@ public final class DriverGraph {
     work.code = code;
     queue.use(lifetime, "a graph", "its code");
     if (!printers.isEmpty()) {
-      OutputBuffer output = queue.outputFor(printers.size());
+      queue.makeRoomForText(printers.size());
       for (int i = 0; i < printers.size(); i++) {
-        output.add(work.ticket, printers.get(i).tag(), printers.get(i).kernel());
+        queue.expectText(printers.get(i).tag(), printers.get(i).kernel());
       }
     }
     long status = 0;

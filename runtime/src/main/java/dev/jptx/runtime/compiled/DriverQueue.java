@@ -101,9 +101,9 @@ public sealed class DriverQueue extends WorkQueue permits GraphBuilder {
           metadata.statusOffset, Long.BYTES, state.statuses.assign(device, this, kernel, null));
     }
     if (metadata.outputOffset != Metadata.ABSENT) {
-      OutputBuffer output = outputFor(1);
-      output.add(ticket, StatusBlocks.tag(ticket), kernel);
-      parameters.put(metadata.outputOffset, Long.BYTES, output.address);
+      makeRoomForText(1);
+      expectText(StatusBlocks.tag(ticket), kernel);
+      parameters.put(metadata.outputOffset, Long.BYTES, output().address);
     }
   }
 
@@ -114,14 +114,17 @@ public sealed class DriverQueue extends WorkQueue permits GraphBuilder {
     return output;
   }
 
-  /** The buffer, ready for so many launches that print. */
-  final OutputBuffer outputFor(int launches) {
-    OutputBuffer output = output();
-    if (output.mayOverflow(launches)) {
+  /** Comes before so many launches that print, and may wait for the earlier ones. */
+  final void makeRoomForText(int launches) {
+    if (output().mayOverflow(launches)) {
       collect();
     }
+  }
+
+  /** The work being submitted may print records with that tag. */
+  final void expectText(int tag, Reporter kernel) {
+    output().add(current().ticket, tag, kernel);
     state.hasOutput = true;
-    return output;
   }
 
   /** Keeps a table's copy for the launch that is being submitted. */

@@ -92,7 +92,7 @@ public final class CpuBackend extends DriverBackend {
       CpuBackend backend = CpuBackend.this;
       Supplier<LoadedKernel> simulated = () -> ptx(stub).bind(stub);
       return stub instanceof RangeStub
-          ? new CpuLambdaKernel(backend, stub, metadata, simulated)
+          ? new CpuLambdaKernel(stub, metadata, simulated)
           : new CpuKernel(backend, new JvmKernel(backend, stub, metadata), simulated);
     }
 

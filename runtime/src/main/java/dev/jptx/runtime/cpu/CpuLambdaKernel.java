@@ -10,19 +10,18 @@ import java.util.function.Supplier;
 
 /** A range that runs its own lambdas, except for a profile, which only its PTX can give. */
 final class CpuLambdaKernel extends LambdaKernel {
-  private final CpuBackend backend;
+
   private final Supplier<LoadedKernel> loadPtx;
 
-  CpuLambdaKernel(
-      CpuBackend backend, KernelStub stub, Metadata metadata, Supplier<LoadedKernel> loadPtx) {
+  CpuLambdaKernel(KernelStub stub, Metadata metadata, Supplier<LoadedKernel> loadPtx) {
     super(stub, metadata);
-    this.backend = backend;
+
     this.loadPtx = loadPtx;
   }
 
   @Override
   public LoadedKernel select(Arguments arguments) {
-    if (!backend.isProfiling()) {
+    if (arguments.lambdas != null) {
       return super.select(arguments);
     }
     LoadedKernel simulated = loadPtx.get();
