@@ -101,9 +101,9 @@ public final class IntRange {
     return Terminals.average(chain, type()).mean(target);
   }
 
-  /** The number of elements. */
+  /** The number of elements. Without a filter it calls no lambda, as the JDK's need not. */
   public long count() {
-    return Terminals.count(chain, type()).value(target);
+    return target.count(chain, type());
   }
 
   /** Queues {@link #count}, and leaves its result in the first element of {@code result}. */

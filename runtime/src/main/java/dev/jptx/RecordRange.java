@@ -91,9 +91,9 @@ public final class RecordRange<R extends Record> {
     return Optional.ofNullable(Terminals.maxBy(chain, type(), order).valueOrNull(target));
   }
 
-  /** The number of elements. */
+  /** The number of elements. Without a filter it calls no lambda, as the JDK's need not. */
   public long count() {
-    return Terminals.count(chain, type()).value(target);
+    return target.count(chain, type());
   }
 
   /** Queues {@link #count}, and leaves its result in the first element of {@code result}. */

@@ -53,7 +53,13 @@ final class RangeLaunch {
   }
 
   WarpShares shares(long positions, int mostRows) {
-    return WarpShares.of(positions, mostRows, compiled.stub.isShort());
+    return WarpShares.of(positions, 0, mostRows, compiled.stub.isShort());
+  }
+
+  /** For a kernel that reads elements of that type in runs. */
+  WarpShares sharesOfRuns(ValueType<?, ?> type, long positions, int mostRows) {
+    boolean isShort = compiled.stub.isShort();
+    return WarpShares.of(positions, Workspace.wideRows(resolve(type), isShort), mostRows, isShort);
   }
 
   /** Starts a launch, and passes all but the workspace. */

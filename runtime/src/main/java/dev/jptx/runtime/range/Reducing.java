@@ -136,7 +136,7 @@ public record Reducing<T, S>(
   }
 
   private void launch(RangeLaunch launch, Object output, Object header) {
-    WarpShares shares = launch.shares(chain.source().size(), WarpShares.MOST_ROWS);
+    WarpShares shares = launch.sharesOfRuns(type, chain.source().size(), WarpShares.MOST_ROWS);
     int blocks = Math.toIntExact(shares.blocks());
     long words = tallyWords + (long) launch.resolve(type).words();
     try (DeviceArray<?> exchange = launch.target.uninitializedLongs(words * blocks)) {

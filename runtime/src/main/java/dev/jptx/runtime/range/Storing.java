@@ -59,7 +59,8 @@ public final class Storing<T, S> extends Collecting<T, S> {
 
   private long compact(RangeLaunch launch, long start, DeviceArray<?> output) {
     int mostRows = new StreamCompaction<>(chain, launch.resolve(type)).mostRows();
-    WarpShares shares = launch.shares(Math.min(WINDOW, chain.source().size() - start), mostRows);
+    WarpShares shares =
+        launch.sharesOfRuns(type, Math.min(WINDOW, chain.source().size() - start), mostRows);
     int tiles = (int) shares.blocks();
     long firstTile = start / shares.rows() / Workspace.THREADS;
     long[] header = new long[Workspace.HEADER_LENGTH];

@@ -18,9 +18,14 @@ record WarpShares(int rows, long blocks) {
   /** It takes fewer rows until the launch has about this many blocks. */
   private static final int LEAST_BLOCKS = 256;
 
-  /** A chain that is not short may do much for each index, so it gets as many warps as it can. */
-  static WarpShares of(long positions, int mostRows, boolean isShort) {
-    int rows = 1;
+  /**
+   * A chain that is not short may do much for each index, so it gets as many warps as it can. Once
+   * the positions fill a block with {@code wideRows}, no warp takes fewer.
+   */
+  static WarpShares of(long positions, int wideRows, int mostRows, boolean isShort) {
+    boolean isWide =
+        0 < wideRows && wideRows <= mostRows && positions >= (long) wideRows * Workspace.THREADS;
+    int rows = isWide ? wideRows : 1;
     while (rows < mostRows
         && blocks(positions, rows)
             > (isShort && rows < EFFICIENT_ROWS ? LEAST_BLOCKS : TreeReduction.MOST_BLOCKS)) {

@@ -20,7 +20,7 @@ class CubTest {
             System.getProperty("java.class.path"),
             CubReport.class.getName(),
             yardstick.module,
-            1 << 22, // A smaller range spreads over more threads, with narrower loads.
+            1 << 22, // At small sizes, a range's sum has a few more sectors than CUB's.
             100_003);
     assertThat(table.lines()).as(table).hasSize(10);
   }

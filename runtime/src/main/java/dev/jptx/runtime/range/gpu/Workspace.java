@@ -36,6 +36,15 @@ public record Workspace(
 
   /** How a lane reads several positions at once. */
   Runs runs(ValueType<?, ?> type) {
+    return runs(type, isShort);
+  }
+
+  /** The fewest rows in a share for which a warp makes wide loads; 0 if it never does. */
+  public static int wideRows(ValueType<?, ?> type, boolean isShort) {
+    return runs(type, isShort).rows();
+  }
+
+  private static Runs runs(ValueType<?, ?> type, boolean isShort) {
     if (!isShort) {
       return new Runs(0, 0);
     }

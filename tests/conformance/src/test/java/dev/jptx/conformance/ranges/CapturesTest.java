@@ -112,6 +112,12 @@ class CapturesTest extends OnEveryDevice<Device> {
   }
 
   @Test
+  void aCountWithoutAFilterCallsNoLambda() {
+    assertThat(device.range(-1L, 1L << 50).map(i -> 1 / i).count()).isEqualTo((1L << 50) + 1);
+    assertThat(device.range(5, 2).count()).isZero();
+  }
+
+  @Test
   void aMethodReferencePrints() {
     PrintStream original = System.out;
     ByteArrayOutputStream printed = new ByteArrayOutputStream();

@@ -46,10 +46,12 @@ class RangeCountsTest {
 
   @Test
   void aSumOfAWholeArrayIsWideWhateverItsLength() {
-    int n = N - 777;
-    IntArray x = values.slice(0, n);
-    Profile sum = device.profile(() -> device.range(0, n).map(x::get).sum());
-    assertThat(sum.entries()).singleElement().asString().endsWith("_wide");
+    for (int n : new int[] {N - 777, 100_000}) {
+      IntArray x = values.slice(0, n);
+      Profile sum = device.profile(() -> device.range(0, n).map(x::get).sum());
+      assertThat(sum.entries()).singleElement().asString().endsWith("_wide");
+      assertThat(sum.total().globalLoads()).isLessThan(n / 128 + 100);
+    }
   }
 
   @Test
