@@ -2,6 +2,7 @@ package dev.jptx.simulator;
 
 import dev.jptx.simulator.decoder.BodyReader;
 import dev.jptx.simulator.program.DecodedEntry;
+import dev.jptx.simulator.program.GridShape;
 import dev.jptx.simulator.sanitizer.StoreRoots;
 import dev.jptx.simulator.syntax.ParsedModule;
 import dev.jptx.simulator.syntax.Routine;
@@ -46,6 +47,11 @@ public final class Entry {
   /** The size of the parameter buffer, which has no tail padding. */
   public int parameterBytes() {
     return parameterBytes;
+  }
+
+  GridShape shape(Dim3 grid, Dim3 block, int sharedBytes) {
+    Dim3 cluster = routine.cluster();
+    return new GridShape(grid, block, sharedBytes, cluster == null ? Dim3.of(1) : cluster);
   }
 
   synchronized DecodedEntry program() {

@@ -21,9 +21,15 @@ public final class SimulationException extends RuntimeException {
     RACE,
     /** A thread reads shared memory that nothing wrote. */
     UNWRITTEN_SHARED,
-    /** A thread touches the destination of an asynchronous copy that was not waited for. */
+    /** A thread touches memory that an asynchronous copy uses, and that was not waited for. */
     PENDING_COPY,
-    /** The threads of a block do not come to one barrier together. */
+    /** A thread touches the registers or tiles of a {@code wgmma} that was not waited for. */
+    PENDING_PRODUCT,
+    /** Asynchronous work uses what a thread wrote, with no proxy fence or {@code wgmma.fence}. */
+    MISSING_FENCE,
+    /** A block exits while asynchronous work or another block may use its shared memory. */
+    EARLY_EXIT,
+    /** Threads do not come to one barrier together, or break the rules of an mbarrier. */
     BARRIER_MISUSE,
     /** The lanes of a warp disagree about a warp operation. */
     WARP_MISUSE,

@@ -75,7 +75,7 @@ public final class Simulator implements AutoCloseable {
       ByteBuffer parameters,
       LaunchOptions options)
       throws InterruptedException {
-    return run(entry, new GridShape(grid, block, sharedBytes), parameters, options, false);
+    return run(entry, entry.shape(grid, block, sharedBytes), parameters, options, false);
   }
 
   /**
@@ -84,7 +84,7 @@ public final class Simulator implements AutoCloseable {
    */
   public void dryRun(Entry entry, Dim3 grid, Dim3 block, int sharedBytes, ByteBuffer parameters)
       throws InterruptedException {
-    run(entry, new GridShape(grid, block, sharedBytes), parameters, LaunchOptions.SANITIZED, true);
+    run(entry, entry.shape(grid, block, sharedBytes), parameters, LaunchOptions.SANITIZED, true);
   }
 
   private Profile run(

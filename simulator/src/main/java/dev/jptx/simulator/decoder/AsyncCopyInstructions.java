@@ -17,7 +17,19 @@ import dev.jptx.simulator.syntax.Statement;
  */
 record AsyncCopyInstructions(Statement s, Operands o, Emitter e) {
   void decode() {
+    if (s.has(".reduce")) throw s.error("bulk reductions are not supported");
     s.required(".async");
+    if (s.has(".bulk")) {
+      new BulkCopyInstructions(s, o, e).decode();
+    } else if (s.has(".mbarrier")) {
+      e.add(new CopyGroups(true, 0));
+      new MbarrierInstructions(s, o, e).arriveAfterCopies();
+    } else {
+      copyOrGroup();
+    }
+  }
+
+  private void copyOrGroup() {
     switch (s.required(".ca", ".cg", ".commit_group", ".wait_group", ".wait_all")) {
       case ".ca" -> copy(4);
       case ".cg" -> copy(16);

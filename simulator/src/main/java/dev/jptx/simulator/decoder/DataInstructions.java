@@ -26,6 +26,7 @@ import dev.jptx.simulator.memory.VariableLayout;
 import dev.jptx.simulator.numeric.LaneOp;
 import dev.jptx.simulator.numeric.PtxType;
 import dev.jptx.simulator.numeric.ReductionOp;
+import dev.jptx.simulator.program.SpecialRegister;
 import dev.jptx.simulator.steps.Access;
 import dev.jptx.simulator.steps.Atomic;
 import dev.jptx.simulator.steps.Load;
@@ -57,6 +58,8 @@ record DataInstructions(Statement s, Operands o, Emitter e) {
             PRED,
             space.isWindowed() ? e.equal(window, space.window() >> 32) : isGlobal(space, window));
       }
+      case "mapa" -> mapToBlock();
+      case "getctarank" -> rankOfAddress();
       case "createpolicy" -> {
         // Caches are not simulated, so any policy will do.
         s.ignore(".");
@@ -65,6 +68,7 @@ record DataInstructions(Statement s, Operands o, Emitter e) {
       }
       default -> {
         s.ignore(".L");
+        s.has(".tensormap");
         o.place(0, s.space());
       }
     }
@@ -204,7 +208,7 @@ record DataInstructions(Statement s, Operands o, Emitter e) {
   }
 
   private void requireSharable(Space space) {
-    if (space != Space.GLOBAL && space != Space.SHARED && space != Space.GENERIC) {
+    if (space != Space.GLOBAL && !space.isShared() && space != Space.GENERIC) {
       throw s.error("threads cannot synchronize through " + space + " memory");
     }
   }
@@ -241,6 +245,34 @@ record DataInstructions(Statement s, Operands o, Emitter e) {
     cacheHints(next);
     int old = e.add(new Atomic(target, ReductionOp.named(name), type, b, c));
     if (returns) o.out(type, old);
+  }
+
+  private PtxType clusterAddressType() {
+    Space space = s.space();
+    if (space != Space.CLUSTER && space != Space.GENERIC)
+      throw s.error(s.opcode + " takes a .shared::cluster or a generic address");
+    return space == Space.CLUSTER ? s.type(U32, U64) : s.type(U64);
+  }
+
+  /** A rank outside the cluster gives an address that no access accepts. */
+  private void mapToBlock() {
+    PtxType type = clusterAddressType();
+    int own = e.and(o.readAnything(s.operand(1), type, false), ~e.layout.rankBits());
+    int rank = o.in(2, U32);
+    int named = e.op(LaneOp.ADD, U32, e.min(U32, rank, e.constant(14)), e.constant(1));
+    int isOwn = e.op(LaneOp.EQUAL, U32, rank, e.special(SpecialRegister.CLUSTER_CTARANK));
+    o.out(type, e.select(isOwn, own, e.pack(own, named, VariableLayout.RANK_SHIFT)));
+  }
+
+  private void rankOfAddress() {
+    int address = o.readAnything(s.operand(1), clusterAddressType(), false);
+    int named = e.field(e.and(address, e.layout.rankBits()), VariableLayout.RANK_SHIFT, 4);
+    o.out(
+        U32,
+        e.select(
+            e.equal(named, 0),
+            e.special(SpecialRegister.CLUSTER_CTARANK),
+            e.op(LaneOp.SUBTRACT, U32, named, e.constant(1))));
   }
 
   private void convertAddress() {

@@ -1,5 +1,7 @@
 package dev.jptx.simulator.decoder;
 
+import dev.jptx.simulator.async.AsyncStep;
+import dev.jptx.simulator.async.Wait;
 import dev.jptx.simulator.memory.MemoryOrder;
 import dev.jptx.simulator.memory.VariableLayout;
 import dev.jptx.simulator.numeric.Floats;
@@ -27,6 +29,8 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
 
 /**
  * Builds a program. Every value is a row of the register file, known by its number: PTX registers,
@@ -34,6 +38,7 @@ import java.util.Map;
  */
 final class Emitter {
   private static final int[] NO_TARGETS = {};
+  private static final String DYNAMIC_SHARED = "dynamic shared memory";
 
   final VariableLayout layout;
   private final List<DecodedInstruction> code = new ArrayList<>();
@@ -47,6 +52,7 @@ final class Emitter {
   private int accesses;
   private boolean cooperative;
   private boolean finelyOrdered;
+  private boolean asynchronous;
 
   private final List<Step> steps = new ArrayList<>();
   private Statement.Site site = new Statement.Site(0, "", "", 0);
@@ -58,6 +64,7 @@ final class Emitter {
 
   Emitter(Routine entry) {
     layout = new VariableLayout(entry);
+    asynchronous = entry.cluster() != null;
   }
 
   DecodedEntry program(ParsedModule module, Routine entry) {
@@ -65,6 +72,9 @@ final class Emitter {
     end(Flow.EXIT);
     DecodedInstruction[] all = code.toArray(new DecodedInstruction[0]);
     markUsedResults();
+    if (asynchronous) ProductRegisters.watch(all, temporaries);
+    Integer dynamic = named.get(DYNAMIC_SHARED);
+    if (dynamic != null) presets.add(new Preset.Constant(dynamic, layout.placeDynamic()));
     return new DecodedEntry(
         module,
         entry,
@@ -75,8 +85,9 @@ final class Emitter {
         layout,
         collectives,
         accesses,
-        cooperative || layout.usesShared(),
-        finelyOrdered);
+        cooperative || asynchronous || layout.usesShared(),
+        finelyOrdered || asynchronous,
+        asynchronous);
   }
 
   /** Tells each atomic whether any instruction reads the register that gets its result. */
@@ -129,6 +140,38 @@ final class Emitter {
     int[] target = jump(1, RegisterFile.UNSET);
     begin(site, DecodedInstruction.ALWAYS, false);
     return target;
+  }
+
+  /**
+   * Adds a wait, which each lane repeats until its result is false, and then {@code rest}. The
+   * statement counts once in a profile.
+   */
+  void await(Supplier<Wait> attempt, Runnable rest) {
+    int[] skip = jumpUnlessGuarded();
+    end(Flow.NEXT);
+    int start = pc();
+    int again = row("wait again");
+    move(again, add(attempt.get()));
+    end(Flow.NEXT);
+    guard = again;
+    negated = false;
+    jump(1, RegisterFile.UNSET)[0] = start;
+    guard = DecodedInstruction.ALWAYS;
+    rest.run();
+    end(Flow.NEXT);
+    skip[0] = pc();
+  }
+
+  /** Runs the one of {@code count} alternatives that the row {@code index} names. */
+  void dispatch(int index, int count, IntConsumer alternative) {
+    int[] targets = jump(count, index);
+    List<int[]> ends = new ArrayList<>();
+    for (int i = 0; i < count; i++) {
+      targets[i] = pc();
+      alternative.accept(i);
+      ends.add(jump(1, RegisterFile.UNSET));
+    }
+    for (int[] target : ends) target[0] = pc();
   }
 
   /** Ends with a collective, which all instructions with that key share. More steps may follow. */
@@ -198,6 +241,11 @@ final class Emitter {
     return row != null ? row : preset(new Preset.Global(rows, variable));
   }
 
+  /** The address of a slot. That of dynamic shared memory is known only at the end. */
+  int address(VariableLayout.Slot slot) {
+    return slot.size() == VariableLayout.DYNAMIC ? row(DYNAMIC_SHARED) : constant(slot.address());
+  }
+
   int special(SpecialRegister register) {
     Integer row = named.putIfAbsent(register.name(), rows);
     return row != null ? row : preset(new Preset.Builtin(rows, register));
@@ -226,6 +274,7 @@ final class Emitter {
     if (temporariesUsed == temporaries.size()) temporaries.add(rows++);
     step.destination = temporaries.get(temporariesUsed++);
     steps.add(step);
+    asynchronous |= step instanceof AsyncStep;
     return step.destination;
   }
 

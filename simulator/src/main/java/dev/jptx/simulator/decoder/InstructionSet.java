@@ -17,12 +17,16 @@ final class InstructionSet {
           "red",
           "cvta",
           "isspacep",
+          "mapa",
+          "getctarank",
           "prefetch",
           "prefetchu",
           "createpolicy" ->
           new DataInstructions(s, o, e).decode();
       case "cp" -> new AsyncCopyInstructions(s, o, e).decode();
       case "mma", "ldmatrix" -> new MatrixInstructions(s, o, e).decode();
+      case "mbarrier" -> new MbarrierInstructions(s, o, e).decode();
+      case "wgmma", "setmaxnreg", "stmatrix" -> new WarpgroupInstructions(s, o, e).decode();
       case "cvt" -> new ConversionInstructions(s, o, e).decode();
       case "set", "setp", "selp", "slct", "testp" -> new ComparisonInstructions(s, o, e).decode();
       case "and",
@@ -51,6 +55,8 @@ final class InstructionSet {
           "vote",
           "match",
           "redux",
+          "elect",
+          "griddepcontrol",
           "activemask",
           "membar",
           "fence",

@@ -152,6 +152,8 @@ final class Operands {
   }
 
   private int special(PtxOperand.Name name, PtxType type, boolean relaxed) {
+    if (name.name().equals("%is_explicit_cluster") && type == PtxType.PRED)
+      return e.constant(e.layout.rankBits() == 0 ? 0 : 1);
     SpecialRegister special = SpecialRegister.named(name.name() + name.component());
     PtxType width =
         switch (name.name()) {
@@ -169,6 +171,10 @@ final class Operands {
   Place place(int index, Space space) {
     if (!(s.operand(index) instanceof PtxOperand.Address address))
       throw s.error("operand " + (index + 1) + " must be an address in brackets");
+    return place(address, space);
+  }
+
+  Place place(PtxOperand.Address address, Space space) {
     PtxOperand.Name base = address.base();
     if (base == null) return new Place(space, e.constant(address.offset()), 0, null);
     if (address.offset() != (int) address.offset())
@@ -179,9 +185,11 @@ final class Operands {
       PtxType type = space.isWindowed() && variable.type().bits == 32 ? PtxType.U32 : PtxType.U64;
       return new Place(space, read(base, type, false), address.offset(), null);
     }
-    if (space != Space.GENERIC && space != variable.space())
+    if (space != Space.GENERIC && (space.isShared() ? Space.SHARED : space) != variable.space())
       throw s.error(base.name() + " is in " + variable.space() + " memory");
-    return placeOf(variable, address.offset());
+    Place place = placeOf(variable, address.offset());
+    // A multicast takes the name of a variable for the same place in other blocks.
+    return space == Space.CLUSTER ? new Place(space, place.row, place.offset, place.slot) : place;
   }
 
   private Place placeOf(Variable variable, long offset) {
@@ -189,7 +197,14 @@ final class Operands {
       return new Place(variable.space(), e.global(variable), offset, null);
     }
     VariableLayout.Slot slot = e.layout.slotOf(variable);
-    return new Place(slot.space(), e.constant(slot.address()), offset, slot);
+    return new Place(slot.space(), e.address(slot), offset, slot);
+  }
+
+  /** The rows of a vector of registers that a step writes by itself. */
+  int[] registers(PtxOperand vector, int width, PtxType type) {
+    return elements(vector, width).stream()
+        .mapToInt(one -> register(one, type, false).row)
+        .toArray();
   }
 
   private Register register(PtxOperand operand, PtxType type, boolean relaxed) {

@@ -6,6 +6,9 @@ import static dev.jptx.simulator.numeric.PtxType.PRED;
 import static dev.jptx.simulator.numeric.PtxType.S32;
 import static dev.jptx.simulator.numeric.PtxType.U32;
 
+import dev.jptx.simulator.TiledTensor;
+import dev.jptx.simulator.async.ClusterBarrier;
+import dev.jptx.simulator.async.ProxyFence;
 import dev.jptx.simulator.memory.MemoryOrder;
 import dev.jptx.simulator.numeric.LaneOp;
 import dev.jptx.simulator.numeric.PtxType;
@@ -16,18 +19,26 @@ import dev.jptx.simulator.program.SpecialRegister;
 import dev.jptx.simulator.steps.Barrier;
 import dev.jptx.simulator.steps.Collective;
 import dev.jptx.simulator.steps.Lanes;
+import dev.jptx.simulator.steps.RegisterFile;
 import dev.jptx.simulator.steps.Step;
 import dev.jptx.simulator.steps.WarpCollective;
+import dev.jptx.simulator.syntax.Literal;
+import dev.jptx.simulator.syntax.Space;
 import dev.jptx.simulator.syntax.Statement;
+import java.util.function.IntConsumer;
 
 /** Barriers, warp operations and fences. */
 record SyncInstructions(Statement s, Operands o, Emitter e) {
+  private static final int BARRIERS = 16;
+
   void decode() {
     switch (s.opcode) {
       case "bar", "barrier" -> {
         if (s.opcode.equals("bar") && s.has(".warp")) {
           e.markFinelyOrdered();
           warpCollective(WarpCollective.Kind.SYNC, "", 0, e.constant(0));
+        } else if (s.opcode.equals("barrier") && s.has(".cluster")) {
+          clusterBarrier();
         } else {
           barrier();
         }
@@ -40,8 +51,17 @@ record SyncInstructions(Statement s, Operands o, Emitter e) {
         e.markCooperative();
         o.out(s.type(B32), e.add(new Step.ActiveMask()));
       }
+      case "elect" -> elect();
+      // Launches never overlap here.
+      case "griddepcontrol" -> s.required(".launch_dependents", ".wait");
       case "nanosleep" -> o.in(0, s.type(U32));
-      default -> fence();
+      default -> {
+        if (s.has(".proxy")) {
+          proxyFence();
+        } else {
+          fence();
+        }
+      }
     }
   }
 
@@ -50,6 +70,9 @@ record SyncInstructions(Statement s, Operands o, Emitter e) {
     if (s.opcode.equals("membar")) {
       s.required(".cta", ".gl", ".sys");
     } else {
+      // These fences order less than they are taken to here.
+      s.has(".mbarrier_init");
+      s.ignore(".sync_restrict::");
       order =
           MemoryOrder.named(
               s.optional(".sc", ".acq_rel", ".acquire", ".release"), MemoryOrder.ACQUIRE_RELEASE);
@@ -59,6 +82,42 @@ record SyncInstructions(Statement s, Operands o, Emitter e) {
     e.add(new Step.Fence(order));
   }
 
+  private void proxyFence() {
+    String proxy = s.required(".async", ".async::generic", ".tensormap::generic", ".alias");
+    if (proxy.contains("::")) {
+      boolean acquires = s.required(".acquire", ".release").equals(".acquire");
+      s.ignore(".sync_restrict::");
+      s.required(".cta", ".cluster", ".gpu", ".sys");
+      if (acquires && proxy.startsWith(".tensormap")) {
+        o.place(0, Space.GENERIC);
+        s.immediate(1, TiledTensor.MAP_BYTES);
+      }
+    }
+    if (!proxy.startsWith(".async")) return;
+    Space space = proxy.equals(".async") ? s.space() : Space.SHARED;
+    if (space != Space.GLOBAL) e.add(new ProxyFence(Space.SHARED));
+    if (!space.isShared()) e.add(new ProxyFence(Space.GLOBAL));
+  }
+
+  private void clusterBarrier() {
+    s.has(".aligned");
+    if (s.required(".arrive", ".wait").equals(".arrive")) {
+      String order = s.optional(".release", ".relaxed");
+      e.add(new ClusterBarrier.Arrive(MemoryOrder.named(order, MemoryOrder.RELEASE)));
+    } else {
+      s.has(".acquire");
+      e.await(ClusterBarrier.Await::new, () -> {});
+    }
+  }
+
+  /** Elects the lowest lane. */
+  private void elect() {
+    int members = warpCollective(WarpCollective.Kind.BALLOT, "", 1, e.constant(1)).members();
+    int below = e.op(LaneOp.SUBTRACT, B32, members, e.constant(1));
+    int leader = e.op(LaneOp.COUNT_ONES, B32, e.op(LaneOp.AND, B32, below, e.not(B32, members)));
+    o.out(B32, leader, e.op(LaneOp.EQUAL, B32, leader, e.special(SpecialRegister.LANEID)));
+  }
+
   private Collective.Rows rows() {
     return new Collective.Rows(
         e.row("offered"), e.row("source"), e.row("mask"), e.row("result"), e.row("members"));
@@ -66,22 +125,49 @@ record SyncInstructions(Statement s, Operands o, Emitter e) {
 
   private void barrier() {
     s.has(".cta");
-    if (s.opcode.equals("bar") || s.has(".aligned")) e.markAligned();
+    boolean aligned = s.opcode.equals("bar") || s.has(".aligned");
     String action = s.required(".sync", ".arrive", ".red");
-    boolean reduces = action.equals(".red");
-    int id = s.immediate(reduces ? 1 : 0, 15);
-    boolean counted = action.equals(".arrive") || s.operandCount() > (reduces ? 3 : 1);
-    int threads = counted ? s.immediate(reduces ? 2 : 1, GridShape.MAX_THREADS) : 0;
-    if (threads % Lanes.WARP != 0)
-      throw s.error("a barrier's thread count must be a multiple of 32");
-    if (threads != 0) e.markFinelyOrdered();
-    Collective.Rows rows = reduces ? rows() : null;
-    if (rows != null) e.copy(rows.offered(), o.in(s.operandCount() - 1, PRED));
-    e.collective(
-        action.equals(".arrive") ? Flow.ARRIVE : Flow.WAIT,
-        "barrier " + id + " " + threads + " " + reduces,
-        new Barrier(threads, rows));
-    if (rows == null) return;
+    Collective.Rows rows = action.equals(".red") ? rows() : null;
+    int idOperand = rows == null ? 0 : 1;
+    boolean counted = isCounted(idOperand + 1, action);
+    IntConsumer arrive =
+        id -> {
+          int threads = counted ? e.row("threads of barrier " + id) : RegisterFile.UNSET;
+          if (counted) e.copy(threads, o.in(idOperand + 1, U32));
+          if (rows != null) e.copy(rows.offered(), o.in(s.operandCount() - 1, PRED));
+          if (aligned) e.markAligned();
+          e.collective(
+              action.equals(".arrive") ? Flow.ARRIVE : Flow.WAIT,
+              "barrier " + id + " " + counted + " " + (rows != null),
+              new Barrier(threads, rows));
+        };
+    if (s.operand(idOperand) instanceof Literal) {
+      arrive.accept(s.immediate(idOperand, BARRIERS - 1));
+      if (rows != null) reduction(rows);
+    } else {
+      int[] skip = e.jumpUnlessGuarded();
+      e.dispatch(o.in(idOperand, U32), BARRIERS, arrive);
+      if (rows != null) reduction(rows);
+      e.end(Flow.NEXT);
+      skip[0] = e.pc();
+    }
+  }
+
+  /** Whether a barrier is for a number of threads, rather than for the whole block. */
+  private boolean isCounted(int operand, String action) {
+    if (!action.equals(".arrive") && s.operandCount() <= (action.equals(".red") ? 3 : 1))
+      return false;
+    if (s.operand(operand) instanceof Literal) {
+      int threads = s.immediate(operand, GridShape.MAX_THREADS);
+      if (threads % Lanes.WARP != 0)
+        throw s.error("a barrier's thread count must be a multiple of 32");
+      if (threads == 0) return false;
+    }
+    e.markFinelyOrdered();
+    return true;
+  }
+
+  private void reduction(Collective.Rows rows) {
     switch (s.required(".popc", ".and", ".or")) {
       case ".popc" -> o.out(s.type(U32), rows.result());
       case ".and" -> o.out(s.type(PRED), e.op(LaneOp.EQUAL, U32, rows.result(), rows.members()));

@@ -8,6 +8,7 @@ import dev.jptx.simulator.steps.Access;
 import dev.jptx.simulator.steps.LaneFault;
 import dev.jptx.simulator.syntax.Space;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** All the memory that a worker's threads can address. It refuses every undefined access. */
@@ -24,13 +25,19 @@ final class AddressSpaces {
   /** The allocation that each access last touched. */
   private final @Nullable Allocation[] recent;
 
-  AddressSpaces(GridRun launch, int lanes) {
+  /** The memory of each block of the cluster, by rank. */
+  private final List<AddressSpaces> cluster;
+
+  /** Joins {@code cluster}, at the next rank. */
+  AddressSpaces(GridRun launch, int lanes, List<AddressSpaces> cluster) {
+    this.cluster = cluster;
     this.launch = launch;
     layout = launch.program.layout();
     pages = new Page[layout.slots().size()][];
     for (VariableLayout.Slot slot : layout.slots())
       pages[slot.index()] = new Page[slot.space() == Space.LOCAL ? lanes : 1];
     recent = new Allocation[launch.program.accesses()];
+    cluster.add(this);
   }
 
   /** Forgets what earlier threads wrote. */
@@ -74,10 +81,11 @@ final class AddressSpaces {
 
   private Page variable(Access.Target access, Space space, long address, int lane) {
     VariableLayout.Slot slot = layout.slotAt(address);
-    if (slot == null || slot.space() != space)
+    if (slot == null || slot.space() != (space == Space.CLUSTER ? Space.SHARED : space))
       throw fault(access, address, lane, "stray", "in no " + space + " variable");
+    long named = address & layout.rankBits();
     int size = slot.size() == VariableLayout.DYNAMIC ? launch.shape.sharedBytes() : slot.size();
-    long offset = address - slot.address();
+    long offset = address - named - slot.address();
     if (offset < 0 || offset + access.bytes() > size) {
       throw fault(
           access,
@@ -86,6 +94,27 @@ final class AddressSpaces {
           "stray",
           "at offset " + offset + " of " + slot.name() + ", which has " + size + " bytes");
     }
+    return named == 0 ? page(slot, size, lane) : inCluster(access, slot, size, address, lane);
+  }
+
+  /** A view of a variable in the block that an address names. */
+  private Page inCluster(
+      Access.Target access, VariableLayout.Slot slot, int size, long address, int lane) {
+    int rank = layout.rankAt(address);
+    if (slot.space() != Space.SHARED || rank >= cluster.size())
+      throw fault(access, address, lane, "stray", "in no block of the cluster");
+    AddressSpaces owner = cluster.get(rank);
+    if (access.space() == Space.SHARED && !equals(owner))
+      throw fault(access, address, lane, "stray", "in another block, and needs .shared::cluster");
+    return new Page(
+        Space.SHARED,
+        layout.inBlock(slot.address(), rank),
+        owner.page(slot, size, lane).bytes,
+        equals(owner) ? Page.OWN : rank);
+  }
+
+  private Page page(VariableLayout.Slot slot, int size, int lane) {
+    Space space = slot.space();
     int owner = space == Space.LOCAL ? lane : 0;
     Page page = pages[slot.index()][owner];
     if (page == null) {

@@ -5,6 +5,7 @@ import dev.jptx.simulator.Profile;
 import dev.jptx.simulator.memory.Allocation;
 import dev.jptx.simulator.memory.GlobalMemory;
 import dev.jptx.simulator.memory.Page;
+import dev.jptx.simulator.memory.VariableLayout;
 import dev.jptx.simulator.program.DecodedEntry;
 import dev.jptx.simulator.program.GridShape;
 import dev.jptx.simulator.program.Preset;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 public final class GridRun implements Runnable {
   private static final int MAX_BLOCK_Z = 64;
   private static final int MAX_GRID_YZ = 65535;
-  private static final int MAX_SHARED_BYTES = 227 << 10;
+  private static final int MAX_CLUSTER_BLOCKS = 8;
 
   /** Enough to hide the cost of dispatch, and few enough for the rows in use to stay in cache. */
   private static final int LANES_PER_PASS = 512;
@@ -43,7 +44,8 @@ public final class GridRun implements Runnable {
   final DecodedEntry program;
   final GridShape shape;
   final ByteBuffer parameters;
-  final int blocksPerPass;
+  private final int blocksPerWorker;
+  private final int blocksPerPass;
   final StallTracker stalls = new StallTracker();
 
   /** Null unless the launch is sanitized. */
@@ -88,8 +90,9 @@ public final class GridRun implements Runnable {
     checkLimits();
     long fitting = Math.min(LANES_PER_PASS / shape.threadsPerBlock(), shape.blocks() / cores);
     // The sanitizer and the profiler take a lane's number for its place in a block.
-    blocksPerPass =
+    blocksPerWorker =
         program.cooperative() || storeRoots != null || profiled ? 1 : (int) Math.max(1, fitting);
+    blocksPerPass = blocksPerWorker * shape.blocksPerCluster();
     shadows = storeRoots == null ? null : newShadows(storeRoots);
     startTime = System.nanoTime();
   }
@@ -138,10 +141,21 @@ public final class GridRun implements Runnable {
     if (maximum != null && shape.threadsPerBlock() > GridShape.volume(maximum))
       throw refusal(
           ".maxntid allows " + GridShape.volume(maximum) + " threads in a block, not " + block);
-    int available = MAX_SHARED_BYTES - program.layout().staticSharedBytes();
+    checkCluster();
+    int available = VariableLayout.MAX_SHARED_BYTES - program.layout().staticSharedBytes();
     if (sharedBytes < 0 || sharedBytes > available)
       throw refusal(
           "it can have 0 to " + available + " bytes of dynamic shared memory, not " + sharedBytes);
+  }
+
+  private void checkCluster() {
+    Dim3 grid = shape.grid();
+    Dim3 cluster = shape.cluster();
+    if (!isWithin(cluster, MAX_CLUSTER_BLOCKS, MAX_CLUSTER_BLOCKS, MAX_CLUSTER_BLOCKS)
+        || shape.blocksPerCluster() > MAX_CLUSTER_BLOCKS)
+      throw refusal("a cluster has 1 to " + MAX_CLUSTER_BLOCKS + " blocks, not " + cluster);
+    if (grid.x() % cluster.x() != 0 || grid.y() % cluster.y() != 0 || grid.z() % cluster.z() != 0)
+      throw refusal("the grid " + grid + " is not made of whole clusters of " + cluster);
   }
 
   /** Whether each extent is from 1 to its limit. */
@@ -157,7 +171,7 @@ public final class GridRun implements Runnable {
   }
 
   int lanesPerPass() {
-    return (int) shape.threadsPerBlock() * blocksPerPass;
+    return (int) shape.threadsPerBlock() * blocksPerWorker;
   }
 
   /** The memory that holds all these bytes for this launch, or null. */
@@ -212,13 +226,13 @@ public final class GridRun implements Runnable {
   @Override
   public void run() {
     try {
-      Worker worker = new Worker(this);
+      ClusterRun cluster = new ClusterRun(this);
       long blocks = shape.blocks();
       while (!isStopped()) {
         long first = nextBlock.getAndAdd(blocksPerPass);
         if (first >= blocks) return;
         poll(false);
-        worker.runPass(first, (int) Math.min(blocksPerPass, blocks - first));
+        cluster.runPass(first, (int) Math.min(blocksPerPass, blocks - first));
       }
     } catch (RuntimeException | Error thrown) {
       stop(thrown);

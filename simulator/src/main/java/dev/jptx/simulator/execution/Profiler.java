@@ -104,7 +104,7 @@ final class Profiler {
           if (!lanes.has(lane)) continue;
           long address = addresses[lane] + target.offset();
           Space space = target.space() == Space.GENERIC ? Space.ofGeneric(address) : target.space();
-          if (space == Space.SHARED) {
+          if (space.isShared()) {
             words[shared++] = (address & 0xffff_ffffL) / 4;
           } else if (space == Space.GLOBAL || space == Space.GENERIC) {
             sectors[global++] = address >>> SECTOR_BITS;
@@ -112,13 +112,17 @@ final class Profiler {
         }
         if (shared > 1) current.conflicts += passes(shared) - 1;
       }
-      if (global == 0) continue;
-      current.sectors += distinct(sectors, global);
-      if (writes) {
-        current.stores++;
-      } else {
-        current.loads++;
-      }
+      if (global > 0) global(writes, distinct(sectors, global));
+    }
+  }
+
+  /** One instruction's access to global memory. */
+  void global(boolean writes, long touchedSectors) {
+    current.sectors += touchedSectors;
+    if (writes) {
+      current.stores++;
+    } else {
+      current.loads++;
     }
   }
 

@@ -1,6 +1,8 @@
 package dev.jptx.simulator.execution;
 
 import dev.jptx.simulator.SimulationException.Kind;
+import dev.jptx.simulator.async.AsyncState;
+import dev.jptx.simulator.async.Wait;
 import dev.jptx.simulator.program.BackwardSlice;
 import dev.jptx.simulator.program.DecodedEntry;
 import dev.jptx.simulator.program.DecodedInstruction;
@@ -50,6 +52,7 @@ final class SpinDetector {
   private long rounds;
 
   private boolean watching;
+  private boolean spinning;
   private long[][] savedRows = {};
   private int[] savedPlaces = {};
   private long[] visits = {};
@@ -81,25 +84,53 @@ final class SpinDetector {
     epoch = launch.stalls.epoch();
     rounds = 0;
     watching = false;
+    spinning = false;
+  }
+
+  boolean hasChangedMemory() {
+    return changed;
+  }
+
+  /** Whether the lanes will spin for as long as it is this epoch. */
+  boolean spinsIn(long now) {
+    return spinning && epoch == now;
   }
 
   /** Every lane has run, and is now deferred or waits. */
-  void endRound(long block) {
+  void endRound() {
     if (changed || epoch != launch.stalls.epoch()) {
       restart();
-    } else if (watching && repeats()) {
-      int pc = busiestRead();
-      if (pc >= 0 && !launch.awaitChange(block, epoch)) {
-        throw new LaneFault(
-                Kind.DEADLOCK,
-                visitors[pc],
-                "deadlock: the thread spins on memory that no running thread will change")
-            .at(pc);
-      }
-      restart();
+    } else if (spinning || (watching && repeats())) {
+      spinning = busiestRead() >= 0;
+      if (!spinning) restart();
     } else if (++rounds >= ROUNDS_BEFORE_WATCHING && Long.bitCount(rounds) == 1) {
       save();
     }
+  }
+
+  /** The report of a spin that nothing will end. It prefers a wait to the polls around it. */
+  LaneFault deadlock(@Nullable AsyncState block) {
+    List<LaneFault.Party> waiters = new ArrayList<>();
+    StringBuilder problem = new StringBuilder("deadlock: the thread waits for ");
+    for (int pc = 0; block != null && pc < visits.length && waiters.size() < 2; pc++) {
+      AsyncState.Stall stall = visits[pc] == 0 ? null : block.stallAt(pc);
+      if (stall == null) continue;
+      problem
+          .append(waiters.isEmpty() ? "" : ", and another for ")
+          .append(stall.awaited().describe());
+      waiters.add(LaneFault.Party.inBlock(stall.lane(), pc));
+    }
+    if (waiters.isEmpty()) {
+      int pc = busiestRead();
+      return new LaneFault(
+              Kind.DEADLOCK,
+              visitors[pc],
+              "deadlock: the thread spins on memory that no running thread will change")
+          .at(pc);
+    }
+    LaneFault.Party first = waiters.get(0);
+    LaneFault fault = new LaneFault(Kind.DEADLOCK, first.lane(), problem.toString()).at(first.pc());
+    return waiters.size() == 1 ? fault : fault.against(waiters.get(1));
   }
 
   private void save() {
@@ -153,7 +184,8 @@ final class SpinDetector {
         // A guarded read may have been passed over on most of its visits.
         long weight =
             instruction.guard() == DecodedInstruction.ALWAYS ? 2 * visits[pc] : visits[pc];
-        if (step instanceof Access access && access.reads && weight > most) {
+        boolean reads = step instanceof Wait || (step instanceof Access access && access.reads);
+        if (reads && weight > most) {
           busiest = pc;
           most = weight;
         }

@@ -3,7 +3,11 @@ package dev.jptx.simulator.execution;
 import dev.jptx.simulator.SimulationException;
 import dev.jptx.simulator.SimulationException.Action;
 import dev.jptx.simulator.SimulationException.Kind;
+import dev.jptx.simulator.async.AsyncChecker;
+import dev.jptx.simulator.async.AsyncContext;
+import dev.jptx.simulator.async.AsyncState;
 import dev.jptx.simulator.memory.Page;
+import dev.jptx.simulator.memory.VariableLayout;
 import dev.jptx.simulator.program.DecodedInstruction;
 import dev.jptx.simulator.program.Flow;
 import dev.jptx.simulator.program.LaneGroup;
@@ -15,17 +19,20 @@ import dev.jptx.simulator.steps.LaneFault;
 import dev.jptx.simulator.steps.Lanes;
 import dev.jptx.simulator.steps.RegisterFile;
 import dev.jptx.simulator.steps.Step;
-import dev.jptx.simulator.steps.StepContext;
 import dev.jptx.simulator.syntax.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Runs blocks on one core, a pass of them at a time, with a lane for each of their threads. */
-final class Worker extends StepContext {
+/**
+ * Runs blocks on one core, a pass of them at a time, with a lane for each of their threads. Each
+ * block of a cluster has a worker of its own, and a {@link ClusterRun} gives them turns.
+ */
+final class Worker extends AsyncContext {
   /** Loop iterations between calls of {@link GridRun#poll}. */
   private static final int TRIPS_PER_POLL = 64;
 
@@ -47,6 +54,8 @@ final class Worker extends StepContext {
   private final Lanes everyLane;
   private final Lanes noLane;
   private final List<Preset.Builtin> blockIndices = new ArrayList<>();
+  private final ClusterRun cluster;
+  private @Nullable AsyncState block;
   private long firstBlock;
   private int pc;
   private int trips;
@@ -56,8 +65,9 @@ final class Worker extends StepContext {
   /** The highest rank among this iteration's reads that may be part of a spin. */
   private int waitingRank;
 
-  Worker(GridRun launch) {
+  Worker(GridRun launch, ClusterRun cluster) {
     super(new RegisterFile(launch.program.rows(), launch.lanesPerPass()));
+    this.cluster = cluster;
     this.launch = launch;
     code = launch.program.code();
     ranks = launch.program.ranks();
@@ -65,11 +75,11 @@ final class Worker extends StepContext {
     capacity = launch.lanesPerPass();
     everyLane = Lanes.firstOf(capacity, capacity);
     noLane = Lanes.firstOf(0, capacity);
-    memory = new AddressSpaces(launch, capacity);
+    memory = new AddressSpaces(launch, capacity, cluster.memories);
     sanitizer =
         launch.shadows == null
             ? null
-            : new Sanitizer(this, launch.program, launch.shadows, threads);
+            : new Sanitizer(this, launch.program, launch.shadows, threads, cluster.sanitizers);
     profiler = launch.newProfiler();
     scheduler =
         new Scheduler(
@@ -111,6 +121,31 @@ final class Worker extends StepContext {
   }
 
   @Override
+  public void profileBulk(boolean writes, long sectors) {
+    if (profiler != null) profiler.global(writes, sectors);
+  }
+
+  @Override
+  public AsyncState block() {
+    return Objects.requireNonNull(block);
+  }
+
+  @Override
+  public VariableLayout layout() {
+    return launch.program.layout();
+  }
+
+  @Override
+  public @Nullable AsyncChecker asyncChecker() {
+    return sanitizer == null ? null : sanitizer.async;
+  }
+
+  @Override
+  public boolean isIdle() {
+    return cluster.isIdle();
+  }
+
+  @Override
   public void noteChange() {
     spins.memoryChanged();
   }
@@ -126,8 +161,9 @@ final class Worker extends StepContext {
     if (sanitizer != null) sanitizer.convergence.store(pc, lanes, scheduler.waiting());
   }
 
-  /** Runs these blocks to their end, or until the launch is stopped. */
-  void runPass(long firstBlock, int blocks) {
+  /** Prepares to run these blocks. The state is null unless the entry is asynchronous. */
+  void start(long firstBlock, int blocks, @Nullable AsyncState state) {
+    block = state;
     this.firstBlock = firstBlock;
     registers.reset();
     memory.reset();
@@ -136,29 +172,61 @@ final class Worker extends StepContext {
     waitingRank = NO_RANK;
     spins.restart();
     for (Preset.Builtin index : blockIndices) {
-      for (int block = 0; block < blocks; block++) {
+      for (int i = 0; i < blocks; i++) {
         Arrays.fill(
             registers.row(index.row()),
-            block * threads,
-            (block + 1) * threads,
-            index.register().value(launch.shape, firstBlock + block, 0));
+            i * threads,
+            (i + 1) * threads,
+            index.register().value(launch.shape, firstBlock + i, 0));
       }
     }
     scheduler.start(
         blocks * threads == capacity ? everyLane : Lanes.firstOf(blocks * threads, capacity));
+  }
+
+  boolean isRunning() {
+    return scheduler.hasReady() || scheduler.hasDeferred();
+  }
+
+  /**
+   * Runs until every lane has exited, waits or may be spinning, or until the launch is stopped.
+   * Tells whether memory changed.
+   */
+  boolean runRound() {
     try {
-      while (scheduler.hasReady() || scheduler.hasDeferred()) {
-        if (!scheduler.hasReady()) spins.endRound(firstBlock);
-        if (launch.isStopped()) return;
+      do {
+        if (launch.isStopped()) return false;
         LaneGroup group = scheduler.next();
         pc = group.pc();
         run(group.lanes());
+      } while (scheduler.hasReady());
+      boolean changed = spins.hasChangedMemory();
+      if (scheduler.hasDeferred()) {
+        spins.endRound();
+      } else {
+        finish();
       }
-      if (!scheduler.waiting().isEmpty()) throw deadlock(scheduler.waiting());
-      spins.restart();
+      return changed;
     } catch (LaneFault fault) {
       throw locate(sanitizer == null ? fault : sanitizer.convergence.explain(fault));
     }
+  }
+
+  private void finish() {
+    if (!scheduler.waiting().isEmpty()) throw deadlock(scheduler.waiting());
+    if (block != null) {
+      if (sanitizer != null) sanitizer.async.exit();
+      block.finish(this);
+    }
+    spins.restart();
+  }
+
+  boolean spinsIn(long epoch) {
+    return spins.spinsIn(epoch);
+  }
+
+  ThreadFailure endlessSpin() {
+    return locate(spins.deadlock(block));
   }
 
   private LaneFault deadlock(List<LaneGroup> waiting) {
@@ -236,6 +304,7 @@ final class Worker extends StepContext {
       }
       case EXIT -> {
         if (profiler != null) profiler.branch(List.of(lanes, others));
+        if (block != null) block.exit(this, lanes);
         scheduler.exit(lanes);
       }
       case TRAP -> throw new LaneFault(Kind.TRAP, lanes.first(), "the kernel trapped");
@@ -300,8 +369,9 @@ final class Worker extends StepContext {
 
   private SimulationException.Side side(LaneFault.Party party) {
     Statement.Site site = code[party.pc()].site();
+    long first = party.block() == LaneFault.Party.THIS_BLOCK ? firstBlock : party.block();
     return new SimulationException.Side(
-        launch.shape.blockAt(party.block() + party.lane() / threads),
+        launch.shape.blockAt(first + party.lane() / threads),
         launch.shape.threadAt(party.lane() % threads),
         site.line(),
         site.text(),

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A stretch of memory: a part of an allocation, or a whole shared, local or parameter variable. */
 public final class Page {
+  /** The {@link #remoteRank} of all memory but another block's. */
+  public static final int OWN = -1;
+
   public final Space space;
   public final long start;
   public final ByteBuffer bytes;
@@ -15,7 +18,15 @@ public final class Page {
   /** For local memory, which of the bytes hold a set value. */
   public final @Nullable BitSet written;
 
+  /** The rank in the cluster of the block whose shared memory this is a view of. */
+  public final int remoteRank;
+
   public Page(Space space, long start, ByteBuffer bytes) {
+    this(space, start, bytes, OWN);
+  }
+
+  public Page(Space space, long start, ByteBuffer bytes, int remoteRank) {
+    this.remoteRank = remoteRank;
     this.space = space;
     this.start = start;
     this.bytes = bytes;

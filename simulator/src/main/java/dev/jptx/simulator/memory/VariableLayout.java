@@ -8,16 +8,25 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The addresses of a program's shared, local and parameter variables. Each has a slot of addresses
  * to itself, so that an access past its end is caught, and lies as far into the slot as it would
  * lie into its space on a GPU, so that it is no better aligned.
+ *
+ * <p>In a cluster, the highest four bits of a shared address are one more than the rank of its
+ * block, or zero for the thread's own.
  */
 public final class VariableLayout {
+  public static final int MAX_SHARED_BYTES = 227 << 10;
+
+  /** Where the rank lies in a shared address. */
+  public static final int RANK_SHIFT = 28;
+
   private static final int SLOT_BITS = 20;
-  private static final int MAX_SLOTS = (1 << (31 - SLOT_BITS)) - 1;
+  private static final int DYNAMIC_ALIGNMENT = 16;
   private static final int MAX_STATIC_SHARED = 48 << 10;
   private static final int MAX_LOCAL = 512 << 10;
 
@@ -33,11 +42,14 @@ public final class VariableLayout {
   private final List<Slot> slots = new ArrayList<>();
   private final Map<Integer, Slot> byVariable = new HashMap<>();
   private final int parameterBytes;
+  private final long rankBits;
   private @Nullable Slot dynamic;
+  private int dynamicAlignment = 1;
   private int sharedBytes;
   private int localBytes;
 
   public VariableLayout(Routine entry) {
+    rankBits = entry.cluster() == null ? 0 : 0xfL << RANK_SHIFT;
     int[] offsets = entry.parameterOffsets();
     for (int i = 0; i < entry.parameters().size(); i++) {
       Variable variable = entry.parameters().get(i);
@@ -54,8 +66,49 @@ public final class VariableLayout {
     return slots;
   }
 
+  /** With the padding that the declared alignment of dynamic memory needs, as ptxas counts. */
   public int staticSharedBytes() {
-    return sharedBytes;
+    return (sharedBytes + dynamicAlignment - 1) & -dynamicAlignment;
+  }
+
+  /** Places dynamic shared memory after all static variables, and gives its address. */
+  public long placeDynamic() {
+    Slot slot = Objects.requireNonNull(dynamic);
+    int offset = (staticSharedBytes() + DYNAMIC_ALIGNMENT - 1) & -DYNAMIC_ALIGNMENT;
+    dynamic = new Slot(slot.name, slot.space, slot.index, offset, slot.size);
+    slots.set(slot.index, dynamic);
+    return dynamic.address();
+  }
+
+  /** How far into its block's shared memory an address lies. */
+  public static int offsetInShared(long address) {
+    return (int) address & ~(-1 << SLOT_BITS);
+  }
+
+  /** The address of an offset in shared memory, which is all that a matrix descriptor holds. */
+  public long sharedAddress(int offset) {
+    Slot found = null;
+    for (Slot slot : slots) {
+      if (slot.space == Space.SHARED
+          && slot.offset <= offset
+          && (found == null || slot.offset >= found.offset)) found = slot;
+    }
+    return found == null ? offset : found.address() - found.offset + offset;
+  }
+
+  /** The bits of a shared address that name a block; none without a cluster. */
+  public long rankBits() {
+    return rankBits;
+  }
+
+  /** The rank that a shared address names, or {@link Page#OWN}. */
+  public int rankAt(long address) {
+    return (int) ((address & rankBits) >>> RANK_SHIFT) - 1;
+  }
+
+  /** The same place in a block of the cluster. */
+  public long inBlock(long address, int rank) {
+    return (address & ~rankBits) | ((rank + 1L) << RANK_SHIFT & rankBits);
   }
 
   public boolean usesShared() {
@@ -63,8 +116,8 @@ public final class VariableLayout {
   }
 
   /** The index of the slot that an address falls in, if there is one. */
-  public static int indexAt(long address) {
-    return (int) (address >>> SLOT_BITS) - 1;
+  public int indexAt(long address) {
+    return (int) ((address & ~rankBits) >>> SLOT_BITS) - 1;
   }
 
   /** The slot that an address falls in, or null. */
@@ -91,6 +144,7 @@ public final class VariableLayout {
     }
     if (variable.external() && variable.bytes() == 0) {
       if (dynamic == null) dynamic = add(variable, Space.SHARED, 0, DYNAMIC);
+      dynamicAlignment = Math.max(dynamicAlignment, Math.min(variable.alignment(), 1 << 18));
       return dynamic;
     }
     sharedBytes = end(variable, sharedBytes, MAX_STATIC_SHARED);
@@ -114,10 +168,11 @@ public final class VariableLayout {
   }
 
   private Slot add(Variable variable, Space space, int offset, int size) {
-    if (slots.size() == MAX_SLOTS) {
+    int most = (1 << ((rankBits == 0 ? 31 : RANK_SHIFT) - SLOT_BITS)) - 1;
+    if (slots.size() == most) {
       throw new BadPtx(
           variable.token().line(),
-          "more than " + MAX_SLOTS + " variables in one kernel are not supported");
+          "more than " + most + " variables in one kernel are not supported");
     }
     Slot slot = new Slot(variable.name(), space, slots.size(), offset, size);
     slots.add(slot);

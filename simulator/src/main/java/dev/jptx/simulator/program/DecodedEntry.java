@@ -15,6 +15,7 @@ import java.util.List;
  * @param accesses the number of {@link Access} steps
  * @param cooperative whether the threads of a block or a warp work together
  * @param finelyOrdered whether anything but a barrier of the whole block orders their accesses
+ * @param asynchronous whether it has clusters, or steps that need their block's asynchronous state
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
 public record DecodedEntry(
@@ -28,7 +29,8 @@ public record DecodedEntry(
     List<Collective> collectives,
     int accesses,
     boolean cooperative,
-    boolean finelyOrdered) {
+    boolean finelyOrdered,
+    boolean asynchronous) {
   public Collective collectiveAt(int pc) {
     return collectives.get(code[pc].argument());
   }

@@ -25,4 +25,13 @@ public record DecodedInstruction(
     int argument) {
   /** The guard of an instruction that has none. */
   public static final int ALWAYS = -1;
+
+  /** The same instruction, with one more step before its own. */
+  public DecodedInstruction after(Step first) {
+    Step[] all = new Step[steps.length + 1];
+    all[0] = first;
+    System.arraycopy(steps, 0, all, 1, steps.length);
+    return new DecodedInstruction(
+        site, guard, negated, all, pure, flow, aligned, targets, argument);
+  }
 }

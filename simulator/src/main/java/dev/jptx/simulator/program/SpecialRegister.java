@@ -18,6 +18,20 @@ public enum SpecialRegister {
   NCTAID_X,
   NCTAID_Y,
   NCTAID_Z,
+  CLUSTERID_X,
+  CLUSTERID_Y,
+  CLUSTERID_Z,
+  NCLUSTERID_X,
+  NCLUSTERID_Y,
+  NCLUSTERID_Z,
+  CLUSTER_CTAID_X,
+  CLUSTER_CTAID_Y,
+  CLUSTER_CTAID_Z,
+  CLUSTER_NCTAID_X,
+  CLUSTER_NCTAID_Y,
+  CLUSTER_NCTAID_Z,
+  CLUSTER_CTARANK,
+  CLUSTER_NCTARANK,
   LANEID,
   WARPID,
   NWARPID,
@@ -42,7 +56,11 @@ public enum SpecialRegister {
   }
 
   public boolean variesByBlock() {
-    return this == CTAID_X || this == CTAID_Y || this == CTAID_Z;
+    return switch (this) {
+      case CTAID_X, CTAID_Y, CTAID_Z, CLUSTERID_X, CLUSTERID_Y, CLUSTERID_Z -> true;
+      case CLUSTER_CTAID_X, CLUSTER_CTAID_Y, CLUSTER_CTAID_Z, CLUSTER_CTARANK -> true;
+      default -> false;
+    };
   }
 
   /** The value for the {@code thread}th thread of the {@code block}th block. */
@@ -62,6 +80,20 @@ public enum SpecialRegister {
           case NCTAID_X -> shape.grid().x();
           case NCTAID_Y -> shape.grid().y();
           case NCTAID_Z -> shape.grid().z();
+          case CLUSTERID_X -> shape.clusterOf(block).x();
+          case CLUSTERID_Y -> shape.clusterOf(block).y();
+          case CLUSTERID_Z -> shape.clusterOf(block).z();
+          case NCLUSTERID_X -> shape.clusters().x();
+          case NCLUSTERID_Y -> shape.clusters().y();
+          case NCLUSTERID_Z -> shape.clusters().z();
+          case CLUSTER_CTAID_X -> shape.placeInCluster(block).x();
+          case CLUSTER_CTAID_Y -> shape.placeInCluster(block).y();
+          case CLUSTER_CTAID_Z -> shape.placeInCluster(block).z();
+          case CLUSTER_NCTAID_X -> shape.cluster().x();
+          case CLUSTER_NCTAID_Y -> shape.cluster().y();
+          case CLUSTER_NCTAID_Z -> shape.cluster().z();
+          case CLUSTER_CTARANK -> shape.rankOf(block);
+          case CLUSTER_NCTARANK -> shape.blocksPerCluster();
           case LANEID -> lane;
           case WARPID -> thread / Lanes.WARP;
           case NWARPID -> GridShape.MAX_THREADS / Lanes.WARP;

@@ -56,7 +56,7 @@ public final class ConvergenceChecker {
     int[] runs = lanes.runs();
     for (int r = 0; r < runs.length; r += 2) Arrays.fill(arrivedAt, runs[r], runs[r + 1], pc);
     Collective collective = program.collectiveAt(pc);
-    if (collective instanceof Barrier barrier && barrier.threads() != 0) order.offer(lanes);
+    if (collective instanceof Barrier barrier && barrier.isCounted()) order.offer(lanes);
     if (collective instanceof WarpCollective warp) requireEqualMasks(warp, lanes);
   }
 
@@ -100,7 +100,7 @@ public final class ConvergenceChecker {
 
   private void completeBarrier(Barrier barrier, Lanes members) {
     // The warps at a barrier with a thread count have different jobs, and so different code.
-    boolean whole = barrier.threads() == 0;
+    boolean whole = !barrier.isCounted();
     long[] waiters = new long[members.wordCount()];
     int leader = members.first();
     for (int lane = leader; lane >= 0; lane = members.after(lane)) {

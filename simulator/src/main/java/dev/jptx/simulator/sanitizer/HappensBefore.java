@@ -1,8 +1,10 @@
 package dev.jptx.simulator.sanitizer;
 
+import dev.jptx.simulator.async.AsyncChecker;
 import dev.jptx.simulator.memory.MemoryOrder;
 import dev.jptx.simulator.program.GridShape;
 import dev.jptx.simulator.steps.Lanes;
+import dev.jptx.simulator.syntax.Space;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
@@ -16,6 +18,17 @@ final class HappensBefore {
   private static final int PART_BITS = 11;
 
   private static final int WHOLE_BLOCK = (1 << PART_BITS) - 1;
+
+  /**
+   * Above the block, a key may have a channel. It then stands for a thread's asynchronous
+   * operations of one kind, or for those of its accesses that a proxy fence follows.
+   */
+  private static final int CHANNEL_SHIFT = 43;
+
+  private static final long FIRST_CHANNEL = 1L << CHANNEL_SHIFT;
+  private static final long FENCED_SHARED = FIRST_CHANNEL;
+  private static final long FENCED_GLOBAL = 2 * FIRST_CHANNEL;
+  private static final long FIRST_ASYNCHRONOUS = 3 * FIRST_CHANNEL;
 
   /** The keys from here up are those of {@link #writerOf}. */
   private static final long WRITERS = 1L << 62;
@@ -64,7 +77,20 @@ final class HappensBefore {
   }
 
   static long blockOf(long key) {
-    return key >>> PART_BITS;
+    return (key & (FIRST_CHANNEL - 1)) >>> PART_BITS;
+  }
+
+  /** What to add to a thread's key for its operations of one of {@link AsyncChecker}'s channels. */
+  static long channelBits(int channel) {
+    return FIRST_ASYNCHRONOUS + channel * FIRST_CHANNEL;
+  }
+
+  static boolean isAsynchronous(long key) {
+    return key >= FIRST_ASYNCHRONOUS;
+  }
+
+  static boolean isProduct(long key) {
+    return (key & -FIRST_CHANNEL) == channelBits(AsyncChecker.PRODUCTS);
   }
 
   static int laneOf(long key) {
@@ -113,11 +139,72 @@ final class HappensBefore {
 
   boolean precedes(long key, long then, int lane) {
     if (plainlyPrecedes(key, then, lane)) return true;
-    VectorClock clock = known[lane];
-    return hasAcquired(lane)
-        && (then < clock.get(key | WHOLE_BLOCK)
-            || then < clock.get(warpOf(key))
-            || then < clock.get(key));
+    return hasAcquired(lane) && covers(known[lane], key, then);
+  }
+
+  static boolean covers(VectorClock clock, long key, long then) {
+    if (isAsynchronous(key)) return then < clock.get(key);
+    return then < clock.get(key | WHOLE_BLOCK)
+        || then < clock.get(warpOf(key))
+        || then < clock.get(key);
+  }
+
+  /** Whether a proxy fence lies between what {@code key} did at {@code then} and the lane. */
+  boolean isProxyFenced(long key, long then, int lane, Space space) {
+    return covers(known[lane], key | fencedBits(space), then);
+  }
+
+  /** Lanes that fence together share what they are ordered after, which can only hide a fault. */
+  void proxyFence(Lanes lanes, Space space) {
+    acquire(lanes, past(lanes).tagged(FIRST_CHANNEL, fencedBits(space)));
+  }
+
+  private static long fencedBits(Space space) {
+    return space == Space.SHARED ? FENCED_SHARED : FENCED_GLOBAL;
+  }
+
+  /** A time of its own, for an asynchronous operation. */
+  long tick() {
+    return ++time;
+  }
+
+  boolean knowSame(int lane, int other) {
+    return known[lane].equals(known[other]);
+  }
+
+  void acquire(Lanes lanes, VectorClock released) {
+    joinInto(known, lanes, released);
+  }
+
+  /** Like {@link #acquire}, but only from the lanes' next fence on. */
+  void observe(Lanes lanes, VectorClock released) {
+    joinInto(observed, lanes, released);
+  }
+
+  VectorClock fenced(int lane) {
+    return fenced[lane].join(fencedInBlock[lane]);
+  }
+
+  /** What the lanes' last fences have released. */
+  VectorClock fenced(Lanes lanes) {
+    return joinOf(fenced, lanes).join(joinOf(fencedInBlock, lanes));
+  }
+
+  /** All that some thread of the block has learnt of. */
+  VectorClock seen() {
+    return joinOf(known, everyLane).join(joinOf(observed, everyLane));
+  }
+
+  /** All that the lanes have done or are ordered after. */
+  VectorClock past(Lanes lanes) {
+    VectorClock clock = joinOf(known, lanes).with(base + WHOLE_BLOCK, lastBarrier);
+    time++;
+    for (int lane = lanes.first(); lane >= 0; lane = lanes.after(lane)) {
+      boolean whole = lanes.warp(lane / Lanes.WARP) == -1;
+      clock = clock.with(whole ? warpOf(key(lane)) : key(lane), time);
+      if (whole) lane += Lanes.WARP - 1;
+    }
+    return clock;
   }
 
   boolean hasAcquired(int lane) {
@@ -232,8 +319,7 @@ final class HappensBefore {
 
   /** What an ordered write leaves at its location. */
   VectorClock write(int lane, long address, MemoryOrder order) {
-    if (!order.releases())
-      return fenced[lane].join(fencedInBlock[lane]).join(at(releases, lane, address));
+    if (!order.releases()) return fenced(lane).join(at(releases, lane, address));
     VectorClock released = past(lane);
     if (releases.size() < MAX_PLACES) {
       releases.put(place(lane, address), released);
@@ -269,7 +355,7 @@ final class HappensBefore {
     return ((word * 0x9E37_79B9_7F4A_7C15L + key) & (WRITERS - 1)) | WRITERS;
   }
 
-  private VectorClock past(int lane) {
+  VectorClock past(int lane) {
     return known[lane].with(base + WHOLE_BLOCK, lastBarrier).with(key(lane), ++time);
   }
 }

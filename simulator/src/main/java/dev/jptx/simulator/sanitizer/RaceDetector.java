@@ -2,6 +2,7 @@ package dev.jptx.simulator.sanitizer;
 
 import dev.jptx.simulator.SimulationException;
 import dev.jptx.simulator.SimulationException.Kind;
+import dev.jptx.simulator.async.AsyncChecker.Operation;
 import dev.jptx.simulator.memory.Page;
 import dev.jptx.simulator.memory.VariableLayout;
 import dev.jptx.simulator.program.DecodedEntry;
@@ -33,6 +34,9 @@ final class RaceDetector {
   private final boolean fine;
   private final Map<Long, RedundantStores> redundantStores = new HashMap<>();
   private boolean redundantStoresLost;
+
+  /** While an asynchronous operation is checked, the bits that its key has beyond its thread's. */
+  private long channel;
 
   RaceDetector(DecodedEntry program, HappensBefore order) {
     this.order = order;
@@ -94,6 +98,14 @@ final class RaceDetector {
             .touching(memory(page, at >> 2, missing), SimulationException.Action.READ);
       }
     }
+  }
+
+  /** Checks an access of an asynchronous operation, which goes through the other proxy. */
+  void check(ShadowPage shadow, Page page, int offset, int bytes, Operation operation, long stamp) {
+    channel = HappensBefore.channelBits(operation.channel());
+    boolean reads = (stamp & AccessStamp.WRITES) == 0;
+    check(shadow, page, offset, bytes, HappensBefore.laneOf(operation.key()), stamp, reads, false);
+    channel = 0;
   }
 
   /**
@@ -158,8 +170,23 @@ final class RaceDetector {
                 ? order.plainlyPrecedes(key, AccessStamp.time(old), lane)
                 : precedes(key, old, lane) || isObserved(page, word, key, old, lane);
         if (!ordered) {
-          if (conflict && !isBenign(page, chunk, word, lane, stamp, old, silent))
+          if (conflict
+              && (HappensBefore.isAsynchronous(key | channel)
+                  || !isBenign(page, chunk, word, lane, stamp, old, silent)))
             throw race(page, word, lane, stamp, key, old);
+        } else if (channel != 0 && lacksProxyFence(page, key, old, lane)) {
+          throw between(
+              new LaneFault(
+                  Kind.MISSING_FENCE,
+                  lane,
+                  "no fence.proxy.async lies between this asynchronous "
+                      + noun(stamp)
+                      + " and a thread's write"),
+              page,
+              word,
+              stamp,
+              key,
+              old);
         } else if (AccessStamp.subsumes(stamp, old)) {
           old &= ~(stamp & AccessStamp.BYTES);
           if ((old & AccessStamp.BYTES) == 0) continue;
@@ -172,16 +199,22 @@ final class RaceDetector {
     }
     for (int i = kept; i < end; i += 2) chunk[i + 1] = 0;
     if (alike >= keptAccesses(stamp)) {
-      keepIfFarther(chunk, start, kept, order.key(lane), stamp);
+      keepIfFarther(chunk, start, kept, order.key(lane) | channel, stamp);
       return written;
     }
     if (kept == limit) {
       chunk = shadow.grow(word);
       kept += ShadowPage.start(chunk, word) - start;
     }
-    chunk[kept] = order.key(lane);
+    chunk[kept] = order.key(lane) | channel;
     chunk[kept + 1] = stamp;
     return written;
+  }
+
+  private boolean lacksProxyFence(Page page, long key, long old, int lane) {
+    return (old & AccessStamp.WRITES) != 0
+        && !HappensBefore.isAsynchronous(key)
+        && !order.isProxyFenced(key, AccessStamp.time(old), lane, page.space);
   }
 
   private boolean precedes(long key, long stamp, int lane) {
@@ -291,27 +324,42 @@ final class RaceDetector {
   }
 
   private LaneFault race(Page page, int word, int lane, long stamp, long key, long old) {
-    LaneFault fault =
-        AccessStamp.time(old) == AccessStamp.PENDING
-            ? new LaneFault(
-                Kind.PENDING_COPY,
-                lane,
-                "this " + noun(stamp) + " comes before the wait for an asynchronous copy")
-            : new LaneFault(
-                Kind.RACE,
-                lane,
-                "race: nothing orders this "
-                    + noun(stamp)
-                    + " after another thread's "
-                    + noun(old));
+    String access = (channel == 0 ? "" : "asynchronous ") + noun(stamp);
+    LaneFault fault;
+    if (HappensBefore.isProduct(key)) {
+      fault =
+          new LaneFault(
+              Kind.PENDING_PRODUCT,
+              lane,
+              "this " + access + " comes before the wait for a wgmma that reads the tile");
+    } else if (HappensBefore.isAsynchronous(key) || AccessStamp.time(old) == AccessStamp.PENDING) {
+      fault =
+          new LaneFault(
+              Kind.PENDING_COPY,
+              lane,
+              "this " + access + " comes before the wait for an asynchronous copy");
+    } else {
+      fault =
+          new LaneFault(
+              Kind.RACE,
+              lane,
+              "race: nothing orders this " + access + " after another thread's " + noun(old));
+    }
+    return between(fault, page, word, stamp, key, old);
+  }
+
+  private LaneFault between(LaneFault fault, Page page, int word, long stamp, long key, long old) {
     return fault
         .touching(memory(page, word, stamp & old), AccessStamp.action(stamp))
-        .against(
-            new LaneFault.Party(
-                HappensBefore.blockOf(key),
-                HappensBefore.laneOf(key),
-                AccessStamp.pc(old),
-                AccessStamp.action(old)));
+        .against(party(key, old));
+  }
+
+  static LaneFault.Party party(long key, long stamp) {
+    return new LaneFault.Party(
+        HappensBefore.blockOf(key),
+        HappensBefore.laneOf(key),
+        AccessStamp.pc(stamp),
+        AccessStamp.action(stamp));
   }
 
   private static String noun(long stamp) {
@@ -319,7 +367,7 @@ final class RaceDetector {
         + ((stamp & AccessStamp.WRITES) != 0 ? "write" : "read");
   }
 
-  private SimulationException.Memory memory(Page page, int word, long bytes) {
+  SimulationException.Memory memory(Page page, int word, long bytes) {
     int offset = 4 * word + Long.numberOfTrailingZeros(bytes);
     VariableLayout.Slot slot = page.space == Space.SHARED ? layout.slotAt(page.start) : null;
     return slot == null

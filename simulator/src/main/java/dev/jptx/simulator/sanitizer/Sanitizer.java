@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Queue;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The checks of one worker, which runs one block at a time. */
@@ -25,10 +26,17 @@ public final class Sanitizer implements AccessChecker {
 
   public final ConvergenceChecker convergence;
 
-  private final HappensBefore order;
-  private final StepContext context;
+  public final AsyncSanitizer async;
+
+  final HappensBefore order;
+  final StepContext context;
+  final RaceDetector races;
+
   private final GlobalShadows global;
-  private final RaceDetector races;
+  private final VariableLayout layout;
+
+  /** The sanitizers of the cluster's blocks, by rank. */
+  private final List<Sanitizer> cluster;
 
   /** By slot of the layout. */
   private final @Nullable ShadowPage[] shared;
@@ -36,7 +44,15 @@ public final class Sanitizer implements AccessChecker {
   private final List<Queue<Copy>> copies = new ArrayList<>();
   private final int[] committedGroups;
 
-  public Sanitizer(StepContext context, DecodedEntry program, GlobalShadows global, int threads) {
+  /** Joins {@code cluster}, at the next rank. */
+  public Sanitizer(
+      StepContext context,
+      DecodedEntry program,
+      GlobalShadows global,
+      int threads,
+      List<Sanitizer> cluster) {
+    this.cluster = cluster;
+    layout = program.layout();
     this.context = context;
     this.global = global;
     order = new HappensBefore(threads);
@@ -44,12 +60,15 @@ public final class Sanitizer implements AccessChecker {
     races = new RaceDetector(program, order);
     shared = new ShadowPage[program.layout().slots().size()];
     committedGroups = new int[threads];
+    async = new AsyncSanitizer(this, cluster);
+    cluster.add(this);
   }
 
   public void start(long block) {
     order.start(block);
     convergence.start(block);
     races.start();
+    async.start();
     for (ShadowPage shadow : shared) {
       if (shadow != null) shadow.clear();
     }
@@ -61,6 +80,7 @@ public final class Sanitizer implements AccessChecker {
   public int serve(Access access, Page page, int offset, int lane, int end) {
     ShadowPage shadow = shadowOf(page, access.writes);
     if (shadow == null) return access.serve(context, page, offset, lane, end);
+    int first = lane;
     long growth;
     synchronized (shadow) {
       growth = -shadow.bytes();
@@ -68,6 +88,8 @@ public final class Sanitizer implements AccessChecker {
       growth += shadow.bytes();
     }
     charge(page, growth);
+    for (int user = first; page.remoteRank != Page.OWN && user < lane; user++)
+      async.noteRemoteAccess(page, user, access.writes);
     return lane;
   }
 
@@ -113,14 +135,20 @@ public final class Sanitizer implements AccessChecker {
 
   @Override
   public void read(Page page, int offset, int bytes, int lane) {
-    ShadowPage shadow = shadowOf(page, false);
+    long stamp = AccessStamp.of(order.now(), context.pc(), false, false);
+    check(
+        page, false, shadow -> races.check(shadow, page, offset, bytes, lane, stamp, true, false));
+  }
+
+  /** Runs a check on a page's shadow, if it has one. */
+  void check(Page page, boolean writing, Consumer<ShadowPage> check) {
+    ShadowPage shadow = shadowOf(page, writing);
     if (shadow == null) return;
     long growth;
     synchronized (shadow) {
       if (shadow.isForgotten()) return;
       growth = -shadow.bytes();
-      long stamp = AccessStamp.of(order.now(), context.pc(), false, false);
-      races.check(shadow, page, offset, bytes, lane, stamp, true, false);
+      check.accept(shadow);
       growth += shadow.bytes();
     }
     charge(page, growth);
@@ -133,9 +161,15 @@ public final class Sanitizer implements AccessChecker {
   private @Nullable ShadowPage shadowOf(Page page, boolean writing) {
     if (page.space == Space.GLOBAL) return global.of(page, writing);
     if (page.space != Space.SHARED) return null;
-    int slot = VariableLayout.indexAt(page.start);
-    if (shared[slot] == null) shared[slot] = new ShadowPage(page.bytes.limit());
-    return shared[slot];
+    @Nullable ShadowPage[] shadows = ownerOf(page).shared;
+    int slot = layout.indexAt(page.start);
+    if (shadows[slot] == null) shadows[slot] = new ShadowPage(page.bytes.limit());
+    return shadows[slot];
+  }
+
+  /** The sanitizer of the block that a page of shared memory belongs to. */
+  Sanitizer ownerOf(Page page) {
+    return page.remoteRank == Page.OWN ? this : cluster.get(page.remoteRank);
   }
 
   @Override

@@ -66,6 +66,16 @@ final class VectorClock {
     return joined.entries > MAX_ENTRIES ? EVERYTHING : joined;
   }
 
+  /** The entries whose keys are below {@code limit}, a power of two, with {@code tag} added. */
+  VectorClock tagged(long limit, long tag) {
+    if (this == NOTHING || this == EVERYTHING) return this;
+    if (prefix >= limit) return NOTHING;
+    if (bit >= limit) return child(0).tagged(limit, tag);
+    return bit == 0
+        ? new VectorClock(prefix | tag, time)
+        : new VectorClock(bit, child(0).tagged(limit, tag), child(-1).tagged(limit, tag));
+  }
+
   private static VectorClock merge(VectorClock a, VectorClock b) {
     if (a == b) return a;
     if (a.bit < b.bit) return merge(b, a);

@@ -21,6 +21,15 @@ public abstract class Access extends Step {
       return Math.max(bytes, width);
     }
 
+    public long addressOf(RegisterFile registers, int lane) {
+      return registers.row(row)[lane] + offset;
+    }
+
+    /** The same place, for another number of bytes, which is at most their alignment. */
+    public Target sized(int newBytes, int alignment) {
+      return new Target(id, space, row, offset, newBytes, alignment, order);
+    }
+
     /** Whether the access takes part in synchronization between threads. */
     public boolean ordered() {
       return order != MemoryOrder.WEAK;
@@ -38,7 +47,7 @@ public abstract class Access extends Step {
     this.writes = writes;
   }
 
-  private static int[] withAddress(int[] operands, Target target) {
+  static int[] withAddress(int[] operands, Target target) {
     int[] rows = Arrays.copyOf(operands, operands.length + 1);
     rows[operands.length] = target.row;
     return rows;

@@ -1,30 +1,44 @@
 package dev.jptx.simulator.steps;
 
+import dev.jptx.simulator.SimulationException.Kind;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A barrier of a block.
  *
- * @param threads how many it waits for, in whole warps; 0 for all that have not exited
+ * @param threads the row that says how many it waits for, in whole warps; {@link
+ *     RegisterFile#UNSET} for all that have not exited
  * @param rows null unless it counts a predicate
  */
 public record Barrier(int threads, @Nullable Rows rows) implements Collective {
+  /** Whether it has a thread count. */
+  public boolean isCounted() {
+    return threads != RegisterFile.UNSET;
+  }
+
   @Override
   public Lanes complete(RegisterFile registers, Lanes arrived, Lanes live) {
-    Lanes members = members(arrived, live);
+    Lanes members = members(registers, arrived, live);
     if (rows != null) count(registers, members, rows);
     return members;
   }
 
-  private Lanes members(Lanes arrived, Lanes live) {
+  private Lanes members(RegisterFile registers, Lanes arrived, Lanes live) {
     long[] members = new long[arrived.wordCount()];
-    if (threads == 0) return live.minus(arrived).isEmpty() ? arrived : new Lanes(members);
+    if (!isCounted()) return live.minus(arrived).isEmpty() ? arrived : new Lanes(members);
+    long wanted = registers.require(threads, arrived, "the thread count")[arrived.first()];
+    if (wanted == 0 || wanted % Lanes.WARP != 0) {
+      throw new LaneFault(
+          Kind.BAD_OPERAND,
+          arrived.first(),
+          "a barrier's thread count must be a positive multiple of 32, not " + wanted);
+    }
     int counted = 0;
     for (int warp = 0; warp < arrived.warpCount(); warp++) {
       if (arrived.warp(warp) != 0 && (live.warp(warp) & ~arrived.warp(warp)) == 0) {
         Lanes.addWarp(members, warp, arrived.warp(warp));
         counted += Lanes.WARP;
-        if (counted == threads) return new Lanes(members);
+        if (counted == wanted) return new Lanes(members);
       }
     }
     return new Lanes(new long[members.length]);

@@ -1,7 +1,6 @@
 package dev.jptx.simulator.steps;
 
 import dev.jptx.simulator.SimulationException.Kind;
-import dev.jptx.simulator.memory.MemoryOrder;
 import dev.jptx.simulator.memory.Page;
 
 /** The read of a {@code cp.async}: as many bytes as each lane asks for, padded with zeros. */
@@ -39,10 +38,7 @@ public final class CopySource extends Step {
   }
 
   private void fetch(StepContext context, int lane, long address, int bytes) {
-    Access.Target source =
-        new Access.Target(
-            whole.id(), whole.space(), whole.row(), 0, bytes, whole.width(), MemoryOrder.WEAK);
-    Page page = context.resolve(source, address, lane, false);
+    Page page = context.resolve(whole.sized(bytes, whole.width()), address, lane, false);
     int offset = page.offset(address);
     AccessChecker checker = context.checker();
     if (checker != null) checker.read(page, offset, bytes, lane);

@@ -13,7 +13,14 @@ public final class LaneFault extends RuntimeException {
   public static final int HERE = -1;
 
   /** The other side of a report. */
-  public record Party(long block, int lane, int pc, Action action) {}
+  public record Party(long block, int lane, int pc, Action action) {
+    /** The block that the worker is running. */
+    public static final long THIS_BLOCK = -1;
+
+    public static Party inBlock(int lane, int pc) {
+      return new Party(THIS_BLOCK, lane, pc, Action.NONE);
+    }
+  }
 
   public final Kind kind;
   public final int lane;

@@ -125,6 +125,15 @@ public final class Lanes {
     return subset(rest);
   }
 
+  /** Those among the {@code length} lanes from {@code first} on. */
+  public Lanes within(int first, int length) {
+    long[] part = new long[words.length];
+    int end = Math.min(first + length, words.length * 64);
+    for (int lane = first; lane < end; lane = (lane | 63) + 1)
+      part[lane >> 6] = words[lane >> 6] & (-1L >>> -Math.min(end - lane, 64)) << lane;
+    return subset(part);
+  }
+
   /** The subset with these words: this very set, with the runs it has found, if they are all. */
   public Lanes subset(long[] subset) {
     return Arrays.equals(subset, words) ? this : new Lanes(subset);

@@ -8,7 +8,7 @@ import dev.jptx.simulator.syntax.Space;
  * warp.
  */
 public final class MatrixLoad extends Step {
-  private static final int SIDE = 8;
+  static final int SIDE = 8;
 
   private final Load[] halves;
   private final boolean transposed;
@@ -24,13 +24,8 @@ public final class MatrixLoad extends Step {
 
   @Override
   public void run(StepContext context, Lanes lanes) {
-    WholeWarp.require(lanes);
-    long[] giving = new long[lanes.wordCount()];
-    for (int warp = 0; warp < lanes.warpCount(); warp++)
-      Lanes.addWarp(giving, warp, lanes.warp(warp) >>> (Lanes.WARP - SIDE * matrices.length));
-    Lanes readers = lanes.subset(giving);
     RegisterFile registers = context.registers;
-    if (halves[0].target.space() == Space.GENERIC) requireShared(registers, readers);
+    Lanes readers = addressing(registers, halves[0].target, lanes, matrices.length);
     for (Load half : halves) half.run(context, readers);
     for (int matrix = 0; matrix < matrices.length; matrix++) {
       long[] pairs = registers.row(matrices[matrix]);
@@ -49,13 +44,21 @@ public final class MatrixLoad extends Step {
     }
   }
 
-  private void requireShared(RegisterFile registers, Lanes readers) {
-    Access.Target target = halves[0].target;
-    long[] addresses = registers.require(target.row(), readers, "the address");
-    for (int lane = readers.first(); lane >= 0; lane = readers.after(lane)) {
-      if (Space.ofGeneric(addresses[lane] + target.offset()) != Space.SHARED)
-        throw new LaneFault(Kind.BAD_ADDRESS, lane, "stray address: ldmatrix reads shared memory");
+  /** The lanes that give the address of a row, which must be in shared memory. */
+  static Lanes addressing(RegisterFile registers, Access.Target target, Lanes lanes, int count) {
+    WholeWarp.require(lanes);
+    long[] words = new long[lanes.wordCount()];
+    for (int warp = 0; warp < lanes.warpCount(); warp++)
+      Lanes.addWarp(words, warp, lanes.warp(warp) >>> (Lanes.WARP - SIDE * count));
+    Lanes giving = lanes.subset(words);
+    if (target.space() != Space.GENERIC) return giving;
+    registers.require(target.row(), giving, "the address");
+    for (int lane = giving.first(); lane >= 0; lane = giving.after(lane)) {
+      if (Space.ofGeneric(target.addressOf(registers, lane)) != Space.SHARED)
+        throw new LaneFault(
+            Kind.BAD_ADDRESS, lane, "stray address: the rows of a matrix are in shared memory");
     }
+    return giving;
   }
 
   private long element(RegisterFile registers, int reader, int column) {

@@ -44,7 +44,7 @@ public final class RegisterFile {
     return unset[row * words + word];
   }
 
-  boolean isSet(int row, int lane) {
+  public boolean isSet(int row, int lane) {
     return ((unset(row, lane >> 6) >>> lane) & 1) == 0;
   }
 
@@ -58,9 +58,25 @@ public final class RegisterFile {
     for (int word = 0; word < words; word++) markUnset(row, word, lanes.word(word), 0);
   }
 
-  void put(int row, int lane, long value, boolean set) {
+  public void put(int row, int lane, long value, boolean set) {
     rows[row][lane] = value;
     markUnset(row, lane >> 6, 1L << lane, set ? 0 : 1L << lane);
+  }
+
+  /** Gives the lanes one value. */
+  public void fill(int row, Lanes lanes, long value) {
+    markSet(row, lanes);
+    int[] runs = lanes.runs();
+    for (int r = 0; r < runs.length; r += 2) Arrays.fill(rows[row], runs[r], runs[r + 1], value);
+  }
+
+  /** Those of the lanes that hold a value. */
+  public Lanes holding(int row, long value, Lanes lanes) {
+    long[] same = new long[words];
+    for (int word = 0; word < words; word++) {
+      if (lanes.word(word) != 0) same[word] = lanes.word(word) & equalTo(row, word, value);
+    }
+    return lanes.subset(same);
   }
 
   /** The values of a row that is about to decide a result, and so must be set. */

@@ -11,7 +11,7 @@ public abstract class Step {
   /** The rows that the step reads. */
   public final int[] inputs;
 
-  Step(int... inputs) {
+  protected Step(int... inputs) {
     this.inputs = inputs;
   }
 

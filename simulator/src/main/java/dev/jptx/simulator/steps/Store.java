@@ -8,7 +8,7 @@ public final class Store extends Access {
   /** Whether this is the writing half of a {@code cp.async}. */
   public final boolean asynchronous;
 
-  private final int source;
+  final int source;
 
   public Store(Target target, int source, boolean asynchronous) {
     super(target, false, true, source);

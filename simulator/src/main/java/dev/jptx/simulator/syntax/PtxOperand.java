@@ -21,7 +21,10 @@ public sealed interface PtxOperand
   /** {@code [base+offset]}; an absolute address has no base. */
   record Address(@Nullable Name base, long offset) implements PtxOperand {}
 
-  /** A vector in braces, a list in parentheses, or the two results in {@code p|q}. */
+  /**
+   * A vector in braces, a list in parentheses, the two results in {@code p|q}, or the address and
+   * the vector in {@code [map, {x, y}]}.
+   */
   record Group(char mark, List<PtxOperand> items) implements PtxOperand {}
 
   static PtxOperand parse(Cursor in) {
@@ -34,12 +37,10 @@ public sealed interface PtxOperand
   private static PtxOperand read(Cursor in) {
     if (in.accept("{")) return new Group('{', list(in, "}"));
     if (in.accept("[")) {
-      PtxOperand inner = parse(in);
+      PtxOperand place = address(in);
+      if (in.accept(",")) place = new Group('[', List.of(place, parse(in)));
       in.expect("]");
-      if (inner instanceof Name name)
-        return new Address(new Name(name.name(), name.component()), name.offset());
-      if (inner instanceof Literal literal) return new Address(null, literal.integer(in));
-      throw in.error("malformed address");
+      return place;
     }
     boolean negated = in.at("!");
     Token first = in.peek(negated ? 1 : 0);
@@ -50,6 +51,14 @@ public sealed interface PtxOperand
     long offset = in.accept("+") ? Literal.parse(in).integer(in) : 0;
     Name operand = new Name(name, component, negated, offset);
     return in.accept("|") ? new Group('|', List.of(operand, parse(in))) : operand;
+  }
+
+  private static Address address(Cursor in) {
+    PtxOperand inner = parse(in);
+    if (inner instanceof Name name)
+      return new Address(new Name(name.name(), name.component()), name.offset());
+    if (inner instanceof Literal literal) return new Address(null, literal.integer(in));
+    throw in.error("malformed address");
   }
 
   /** Reads operands separated by commas, and the token that ends them. */

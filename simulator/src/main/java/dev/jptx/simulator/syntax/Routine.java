@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * An {@code .entry} or a {@code .func}. Its body is not read until it is to be run.
  *
+ * @param maximumRegisters of {@code .maxnreg}, or 0
+ * @param cluster the blocks of a cluster; null if the text does not give them
  * @param body at the opening brace; null if the routine is only declared
  */
 public record Routine(
@@ -16,6 +18,8 @@ public record Routine(
     List<Variable> parameters,
     @Nullable Dim3 requiredBlock,
     @Nullable Dim3 maximumBlock,
+    int maximumRegisters,
+    @Nullable Dim3 cluster,
     @Nullable Cursor body) {
 
   private static final int MAX_PARAMETER_BYTES = 32764;
@@ -49,10 +53,14 @@ public record Routine(
     List<Variable> parameters = parameters(in);
     Dim3 required = null;
     Dim3 maximum = null;
+    int registers = 0;
+    Dim3 cluster = null;
     while (in.peek().isModifier() && !startsDeclaration(in.peek().text())) {
       switch (in.next()) {
         case ".reqntid" -> required = extent(in);
         case ".maxntid" -> maximum = extent(in);
+        case ".maxnreg" -> registers = in.count();
+        case ".reqnctapercluster" -> cluster = extent(in);
         case ".pragma" -> in.skipPast(";");
         default -> {
           // The other directives tune the assembler's work.
@@ -68,7 +76,7 @@ public record Routine(
     } else if (!in.accept(";") && !startsDeclaration(in.peek().text())) {
       throw in.expected("the body of " + name);
     }
-    return new Routine(name, results, parameters, required, maximum, body);
+    return new Routine(name, results, parameters, required, maximum, registers, cluster, body);
   }
 
   private static boolean startsDeclaration(String word) {

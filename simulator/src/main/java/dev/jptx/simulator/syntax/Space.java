@@ -10,6 +10,8 @@ public enum Space {
   GLOBAL,
   CONST,
   SHARED,
+  /** The shared memory of any block of the cluster. Only an instruction names it. */
+  CLUSTER,
   LOCAL,
   PARAM;
 
@@ -37,11 +39,15 @@ public enum Space {
   /** Where the space lies among generic addresses; 0 if its addresses are generic already. */
   public long window() {
     return switch (this) {
-      case SHARED -> 1L << 32;
+      case SHARED, CLUSTER -> 1L << 32;
       case LOCAL -> 2L << 32;
       case PARAM -> 3L << 32;
       default -> 0;
     };
+  }
+
+  public boolean isShared() {
+    return this == SHARED || this == CLUSTER;
   }
 
   /** Whether the space has 32-bit addresses, seen through a {@link #window}. */
@@ -51,6 +57,6 @@ public enum Space {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return this == CLUSTER ? "shared::cluster" : name().toLowerCase(Locale.ROOT);
   }
 }

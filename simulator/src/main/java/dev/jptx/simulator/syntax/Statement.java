@@ -5,6 +5,9 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +37,8 @@ public final class Statement {
       guard = null;
     }
     opcode = in.name();
-    while (in.peek().isModifier() && !in.peek().isNumber()) modifiers.add(in.next());
+    while (in.peek().isModifier() && (!in.peek().isNumber() || in.peek().text().endsWith("d")))
+      modifiers.add(in.next());
     Cursor list = in.copy();
     while (!in.at(";") && !in.at("}")) in.skipItem();
     site = new Site(first.line(), in.textFrom(first), sourceFile, sourceLine);
@@ -79,6 +83,15 @@ public final class Statement {
     }
   }
 
+  /** Uses up the first modifier that matches, which must be there. */
+  public MatchResult required(Pattern form, String what) {
+    for (String modifier : modifiers) {
+      Matcher match = form.matcher(modifier);
+      if (match.matches() && has(modifier)) return match;
+    }
+    throw error(opcode + " needs " + what);
+  }
+
   /** The next type, which is not used up. */
   public @Nullable PtxType peekType() {
     for (String modifier : modifiers) {
@@ -104,7 +117,8 @@ public final class Statement {
   /** Uses up the state space, which is generic if none is named. */
   public Space space() {
     for (int i = 0; i < modifiers.size(); i++) {
-      Space space = Space.named(modifiers.get(i));
+      String modifier = modifiers.get(i);
+      Space space = modifier.equals(".shared::cluster") ? Space.CLUSTER : Space.named(modifier);
       if (space != null && space != Space.REG) {
         modifiers.remove(i);
         return space;

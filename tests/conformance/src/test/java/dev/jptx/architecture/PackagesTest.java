@@ -86,7 +86,13 @@ class PackagesTest {
         .resideInAPackage("dev.jptx.simulator.*")
         .should()
         .dependOnClassesThat(
-            inPackageBut(SIMULATOR_API, "Dim3", "Profile", "PtxException", "SimulationException"))
+            inPackageBut(
+                SIMULATOR_API,
+                "Dim3",
+                "Profile",
+                "PtxException",
+                "SimulationException",
+                "TiledTensor"))
         .check(PRODUCT);
   }
 
