@@ -24,7 +24,7 @@ class LocalArrays {
     out[0] = counts[3];
   }
 
-  // refused: ARRAY_LENGTH
+  // has: 1 stack 8192
   static void aVariableLength(int a, int[] out) {
     out[0] = new int[a].length;
   }

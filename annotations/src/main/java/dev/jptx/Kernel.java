@@ -35,4 +35,11 @@ public @interface Kernel {
 
   /** If false, array indices go unchecked, and a bad one may corrupt device memory. */
   boolean boundsChecks() default true;
+
+  /**
+   * The size of each thread's stack, which holds its recursive calls and its arrays whose length is
+   * no constant. A kernel with neither has no stack. A GPU reserves this memory for every thread
+   * that it can hold at once, which is 270,336 on an H100.
+   */
+  int stackBytes() default 8192;
 }

@@ -11,6 +11,7 @@ import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Divergence;
 import dev.jptx.ir.analysis.Loops;
 import dev.jptx.ir.analysis.Usage;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +28,9 @@ public final class BlockRules {
 
   private final Translation translation;
   private final Divergence divergence;
+  private final ControlFlow flow;
   private final Loops loops;
+  private final List<RepeatedSharedArray> repeated = new ArrayList<>();
   private final Map<SourceLocation, Finding> findings = new LinkedHashMap<>();
   private @Nullable Value lastArray;
   private GpuTarget gpus = GpuTarget.from(0);
@@ -35,10 +38,14 @@ public final class BlockRules {
   private BlockRules(Translation translation, ControlFlow flow) {
     this.translation = translation;
     this.divergence = new Divergence(translation.kernel());
+    this.flow = flow;
     this.loops = new Loops(flow);
   }
 
-  /** For IR that is simplified, but not yet optimized. */
+  /**
+   * For IR that is simplified, but not yet optimized. Also gives one place to the shared arrays
+   * that a loop makes.
+   */
   public static List<Finding> check(Translation translation) {
     if (translation.calls().isEmpty()) {
       return List.of();
@@ -48,6 +55,7 @@ public final class BlockRules {
     for (BasicBlock block : flow.blocks()) {
       block.body().forEach(value -> rules.check(value, block));
     }
+    rules.repeated.forEach(array -> array.reuseMemory(translation.kernel()));
     int bytes = Usage.of(translation.kernel()).sharedBytes();
     if (rules.lastArray != null && bytes > MOST_SHARED_BYTES) {
       rules.report(rules.lastArray, Problem.SHARED_TOO_LARGE, String.valueOf(bytes));
@@ -62,15 +70,15 @@ public final class BlockRules {
           branch.ifPresent(place -> report(value, Problem.DIVERGENT_BARRIER, place));
       case PURE_PTX, READING_PTX, PTX -> checkInline(value, (Inline) value.aux(), branch);
       case SHARED, DYNAMIC_SHARED -> {
-        if (loops.around(block) != null) {
-          report(value, Problem.SHARED_PLACEMENT, "in a loop");
-        } else if (branch.isPresent()) {
+        if (branch.isPresent()) {
           report(
               value,
               Problem.SHARED_PLACEMENT,
               "under the branch at " + branch.get() + ", which differs between threads");
         } else if (divergence.differs(value)) {
           report(value, Problem.SHARED_PLACEMENT, "with a length that differs between threads");
+        } else if (loops.around(block) != null) {
+          checkRepeated(value, block);
         }
       }
       default -> {}
@@ -78,6 +86,16 @@ public final class BlockRules {
     if (value.is(Op.SHARED) || value.is(Op.SCRATCH)) {
       lastArray = value;
     }
+  }
+
+  private void checkRepeated(Value value, BasicBlock block) {
+    RepeatedSharedArray array = new RepeatedSharedArray(flow, block, value);
+    if (value.is(Op.DYNAMIC_SHARED)) {
+      report(value, Problem.SHARED_PLACEMENT, "in a loop, where each trip would take more memory");
+    } else if (array.outlivesItsTrip()) {
+      report(value, Problem.SHARED_PLACEMENT, "in a loop, and may be kept for the next trip");
+    }
+    repeated.add(array);
   }
 
   private void checkInline(Value value, Inline inline, Optional<String> branch) {

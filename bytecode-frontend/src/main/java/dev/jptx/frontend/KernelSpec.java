@@ -22,8 +22,15 @@ public record KernelSpec(
     List<Integer> block,
     boolean fastMath,
     boolean boundsChecks,
+    int stackBytes,
     BlockResources resources,
     Set<Integer> constants) {
+  /** As in {@code @Kernel}. */
+  public static final int DEFAULT_STACK_BYTES = 8192;
+
+  /** CUDA gives a thread 512 KiB of local memory, and spilled registers need some of it. */
+  public static final int MOST_LOCAL_BYTES = 508 * 1024;
+
   public KernelSpec(
       String owner,
       String name,
@@ -40,13 +47,23 @@ public record KernelSpec(
         block,
         fastMath,
         boundsChecks,
+        DEFAULT_STACK_BYTES,
         BlockResources.DEFAULT,
         Set.of());
   }
 
   public KernelSpec withConstants(Set<Integer> indices) {
     return new KernelSpec(
-        owner, name, descriptor, parameters, block, fastMath, boundsChecks, resources, indices);
+        owner,
+        name,
+        descriptor,
+        parameters,
+        block,
+        fastMath,
+        boundsChecks,
+        stackBytes,
+        resources,
+        indices);
   }
 
   /**

@@ -3,8 +3,8 @@ package dev.jptx.frontend;
 /** What a kernel's body may not do. A constant's name is its stable code in javac's errors. */
 public enum Problem {
   RECURSION(
-      "%s is recursive, and a kernel has no call stack",
-      "rewrite the recursion as a loop, with a local array as its stack if it needs one"),
+      "%s is recursive, and %s other objects at each depth, which a GPU has no heap for",
+      "keep the nodes of a tree or a list in an array, link them by index, and recurse on the index"),
   CATCH(
       "only the host knows whether this exception matches a catch of %s",
       "create the exception with new where it is thrown, or catch Throwable"),
@@ -22,7 +22,7 @@ public enum Problem {
       "declare it with its class, or with a sealed type, or create the object inside the kernel"),
   OBJECT_ESCAPES(
       "%s, and a GPU has no heap to keep it in",
-      "keep a fixed number of objects, and store lasting data in arrays of primitives or records"),
+      "keep a fixed number of objects; store lasting data in arrays of primitives or records, and link nodes by index"),
   IDENTITY(
       "the identity of this %s is not kept on the GPU, where it is a plain value",
       "compare contents, with equals or field by field, or keep an int that says which one it is"),
@@ -58,19 +58,22 @@ public enum Problem {
       "%s cannot be sent to the host to be printed",
       "print its fields; primitives, strings, enums, records and local arrays can be sent"),
   ARRAY_LENGTH(
-      "the length of a local array must be known at compile time",
-      "use a constant upper bound as the length, or pass scratch space as an array parameter"),
+      "an array of objects, or of rows that are made or replaced one by one, needs a constant length",
+      "use a constant upper bound as the length, an array of primitives for each field, or new int[rows][columns]"),
   ARRAY_TOO_LARGE(
       "a local array of %s elements is too large: the limit for this type is %s",
       "pass scratch space as an array parameter"),
+  STACK_TOO_SMALL(
+      "this array needs %s bytes of the thread's stack, which has %s",
+      "raise stackBytes in @Kernel, or make the array once, outside the loop or the recursion"),
   LOCAL_MEMORY(
-      "local arrays take %s bytes for each thread, and a GPU allows %s",
+      "local arrays and the stack take %s bytes for each thread, and a GPU allows %s",
       "make them smaller, make one array and pass it to each helper, or pass scratch space as an array parameter"),
   DIVERGENT_BARRIER(
       "some threads may skip this barrier: the branch at %s differs between threads",
       "move the barrier out of the branch and guard only the work, or let those threads return"),
   SHARED_PLACEMENT(
-      "all threads of a block must make a shared array once and alike, but this one is made %s",
+      "all threads of a block must make a shared array alike, and keep one at a time, but this one is made %s",
       "make it at the top of the kernel, and pass it to the code that needs it"),
   SHARED_LENGTH(
       "the length of a static shared array must be known at compile time",

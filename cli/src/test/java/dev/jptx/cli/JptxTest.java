@@ -193,10 +193,10 @@ class JptxTest {
     jptx("compile", classes);
     javac(
         folder,
-        SOURCE.replace("2 * n", "n < 1 ? 0 : 2 + twice(n - 1)"),
+        SOURCE.replace("2 * n", "(int) (n * Math.random())"),
         "-proc:none",
         "-Xplugin:jptx off");
-    assertFails(jptx("compile", classes), "[RECURSION]", "Helper.twice (K.java:11)", "fix: ");
+    assertFails(jptx("compile", classes), "[RANDOM]", "Helper.twice (K.java:11)", "fix: ");
     assertThat(resources(classes)).containsOnlyKeys(fromJavac.keySet());
   }
 

@@ -13,6 +13,8 @@ public enum Cell implements Aux {
   F32(4, Type.F32),
   F64(8, Type.F64),
   ADDRESS(8, Type.GLOBAL),
+  LOCAL_ADDRESS(8, Type.LOCAL),
+  SHARED_ADDRESS(4, Type.SHARED),
   // At any address. The others lie at a multiple of their size.
   S16_UNALIGNED(2, Type.I32),
   S32_UNALIGNED(4, Type.I32),

@@ -2,6 +2,7 @@ package dev.jptx.ir;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -67,6 +68,11 @@ public final class Value implements Symbol {
       operand(i);
     }
     return Arrays.asList(operands);
+  }
+
+  /** Changes this one use of each operand, which {@link #replaceWith} cannot. */
+  public void replaceOperands(UnaryOperator<Value> replacement) {
+    operands().replaceAll(replacement);
   }
 
   public boolean is(Op expected) {

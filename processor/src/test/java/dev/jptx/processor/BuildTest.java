@@ -34,7 +34,7 @@ class BuildTest {
       }
       class Second {}
       """;
-  private static final String RECURSIVE = "n < 1 ? 0 : n * «RECURSION»f(n - 1)";
+  private static final String REFUSED = "(int) (n * Math«RANDOM».random())";
 
   @TempDir private Path folder;
   private Project project;
@@ -49,8 +49,8 @@ class BuildTest {
     project.source("lib/Helper.java", helper("n + 1")).buildCleanly();
     assertThat(project.outputs()).contains("p/K.k.ptx", "p/K.k.properties", "p/Second.class");
 
-    project.source("lib/Helper.java", helper(RECURSIVE));
-    Sources.assertErrors(project.build(new KernelProcessor()), "Helper.java", helper(RECURSIVE));
+    project.source("lib/Helper.java", helper(REFUSED));
+    Sources.assertErrors(project.build(new KernelProcessor()), "Helper.java", helper(REFUSED));
     assertThat(project.outputs()).allMatch(name -> name.matches("lib/.*|p/KLauncher.*"));
   }
 
@@ -79,10 +79,10 @@ class BuildTest {
   @Test
   void aSharedHelpersErrorIsReportedOnceAndOtherKernelsStillCompile() throws IOException {
     project
-        .source("lib/Helper.java", helper(RECURSIVE))
+        .source("lib/Helper.java", helper(REFUSED))
         .source("p/Twin.java", KERNEL.replace("class K", "class Twin").replace("Second", "Third"))
         .source("Good.java", "class Good { @dev.jptx.Kernel static void k() {} }");
-    Sources.assertErrors(project.build(new KernelProcessor()), "Helper.java", helper(RECURSIVE));
+    Sources.assertErrors(project.build(new KernelProcessor()), "Helper.java", helper(REFUSED));
     assertThat(project.outputs())
         .contains("Good.k.ptx")
         .doesNotContain("p/K.class", "p/Twin.class");
@@ -91,8 +91,8 @@ class BuildTest {
   @Test
   void aFaultInAJarIsReportedAtTheUsersCall() throws IOException {
     List<Diagnostic<? extends JavaFileObject>> errors =
-        project.dependsOn(jarOf(helper(RECURSIVE))).build(new KernelProcessor());
-    Sources.assertErrors(errors, "K.java", KERNEL.replace(".f(", "«RECURSION».f("));
+        project.dependsOn(jarOf(helper(REFUSED))).build(new KernelProcessor());
+    Sources.assertErrors(errors, "K.java", KERNEL.replace(".f(", "«RANDOM».f("));
     assertThat(Sources.text(errors.get(0)))
         .contains("in Helper.f (Helper.java:1), called from K.k (K.java:3)");
   }
@@ -124,9 +124,9 @@ class BuildTest {
 
   @Test
   void withoutDebugInformationTheErrorIsOnTheKernel() throws IOException {
-    project.source("lib/Helper.java", helper(RECURSIVE));
+    project.source("lib/Helper.java", helper(REFUSED));
     Sources.assertErrors(
-        project.build(new KernelProcessor(), "-g:none"), "K.java", atKernel("RECURSION"));
+        project.build(new KernelProcessor(), "-g:none"), "K.java", atKernel("RANDOM"));
   }
 
   @Test

@@ -47,24 +47,25 @@ class CaretTest {
   void pointsAtTheConstruct(Kind kind, String name, int lineOffset, String statements) {
     Site site = new Site("Test", "k", "Test.java", FIRST_LINE + lineOffset, null);
     Construct construct = new Construct(kind, name == null ? "" : name);
-    assertErrors(site, construct, "", statements.replace("^", "«RECURSION»").replace('~', '\n'));
+    assertErrors(
+        site, construct, "", statements.replace("^", "«NATIVE_METHOD»").replace('~', '\n'));
   }
 
   @Test
   void fallsBackOnTheKernelWithoutDebugInformation() {
     Site site = new Site("Test", "k", "", 0, null);
-    assertErrors(site, new Construct(Kind.CALL, "f"), "«RECURSION»", "f(1);", "-g:none");
+    assertErrors(site, new Construct(Kind.CALL, "f"), "«NATIVE_METHOD»", "f(1);", "-g:none");
   }
 
   @Test
   void pointsAtTheUsersCallAndShowsTheChain() {
     Site kernel = new Site("Test", "k", "Test.java", FIRST_LINE, null);
     Site library = new Site("lib.Maths", "f", "Maths.java", 31, kernel);
-    assertThat(assertErrors(library, new Construct(Kind.CALL, "f"), "", "n = «RECURSION»f(1);"))
+    assertThat(assertErrors(library, new Construct(Kind.CALL, "f"), "", "n = «NATIVE_METHOD»f(1);"))
         .singleElement()
         .asString()
         .contains("\n  in Maths.f (Maths.java:31), called from Test.k (Test.java:5)\n")
-        .contains("fix: call another method of this library", "if the library is yours, rewrite");
+        .contains("fix: call another method of this library", "if the library is yours, write");
   }
 
   @Test
@@ -73,7 +74,7 @@ class CaretTest {
     for (int depth = 1; depth < 100; depth++) {
       site = new Site("lib.Maths", "f" + depth, "", 0, site);
     }
-    assertThat(assertErrors(site, new Construct(Kind.CALL, "f"), "", "«RECURSION»f(1);"))
+    assertThat(assertErrors(site, new Construct(Kind.CALL, "f"), "", "«NATIVE_METHOD»f(1);"))
         .singleElement()
         .asString()
         .containsSubsequence(
@@ -83,7 +84,7 @@ class CaretTest {
   private static List<String> assertErrors(
       Site site, Construct construct, String atKernel, String statements, String... options) {
     List<Construct> constructs = Collections.nCopies(site.frames().size(), construct);
-    Finding finding = new Finding(Problem.RECURSION, site, constructs, List.of("f"));
+    Finding finding = new Finding(Problem.NATIVE_METHOD, site, constructs, List.of("f"));
     return Sources.assertErrors(
         new KernelProcessor(classes -> (spec, trace) -> new Compilation.Refused(List.of(finding))),
         """

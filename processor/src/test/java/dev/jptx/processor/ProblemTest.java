@@ -28,12 +28,18 @@ class ProblemTest {
   private static final List<String> CASES =
       List.of(
           """
-          static int f(int n) { return n < 2 ? 1 : n * «RECURSION»f(n - 1); }
-          KERNEL a[0] = f(n); }""",
+          record Tree(Tree left, Tree right) {}
+          static Tree grow(int n) { return n < 1 ? null : new Tree(grow(n - 1), grow(n / 2)); }
+          KERNEL a[0] = «RECURSION»grow(n) == null ? 0 : 1; }""",
           """
-          record Parcel(int kg) {}
-          static int price(Parcel p) { return p.kg() + «RECURSION»price(p); }
-          KERNEL a[0] = price(new Parcel(n)); }""",
+          static class Link { Link next; }
+          static Link list;
+          static int size(Link link) { return link == null ? 0 : 1 + size(link«OBJECT_ESCAPES».next); }
+          KERNEL a[0] = size(list); }""",
+          """
+          record Link(Link next) {}
+          static int f(int n, Link to) { return n < 1 ? 0 : 1 + «RECURSION»f(n - 1, new Link(to)); }
+          KERNEL a[0] = f(n, null); }""",
           """
           static class Lazy { static final int N = Integer.getInteger("n"); }
           KERNEL
@@ -98,13 +104,20 @@ class ProblemTest {
           KERNEL a[0] = shape«UNKNOWN_CLASS».area(); }""",
           """
           KERNEL
-            int[] last = new int[300];
+            int[] last = a;
             for (int i = 0; i < n; i++) {
-              int[] next = «OBJECT_ESCAPES»new int[300];
+              int[] next = «STACK_TOO_SMALL»new int[3000];
               next[i] = last[a[i]] + 1;
               last = next;
             }
             a[0] = last[n];
+          }""",
+          """
+          record Link(Link next) {}
+          KERNEL
+            Link head = null;
+            «OBJECT_ESCAPES»for (int i = 0; i < n; i++) head = new Link(head);
+            for (; head != null; head = head.next()) a[0]++;
           }""",
           """
           static final Integer A = 1000, B = 1000;
@@ -124,7 +137,7 @@ class ProblemTest {
           KERNEL a[0] = DICE«UNSUPPORTED_DATA».nextInt(); }""",
           "KERNEL Thread«THREADS».yield(); }",
           "KERNEL a[0] = java.util.Arrays.stream(a)«COLLECTION».sorted().sum(); }",
-          "KERNEL a[0] = java.util.Arrays.stream(a).filter(v -> v > n)«ARRAY_LENGTH».toArray()[0]; }",
+          "KERNEL a[0] = java.util.Arrays.stream(a).filter(v -> v > n)«COLLECTION».toArray()[0]; }",
           "KERNEL a[0] = java.time.LocalDate«JDK_MEMBER».now().getYear(); }",
           "KERNEL a[0] = java.util.Optional.of(n).map(v -> (int) System«JDK_MEMBER».nanoTime()).get(); }",
           "KERNEL a[0] = (int) System«JDK_MEMBER».nanoTime(); }",
@@ -135,7 +148,8 @@ class ProblemTest {
           """
           static class Plain { int x; }
           KERNEL System.out«UNPRINTABLE».println(new Plain()); }""",
-          "KERNEL int[] b = «ARRAY_LENGTH»new int[n]; a[0] = b[0]; }",
+          "KERNEL Integer[] b = «ARRAY_LENGTH»new Integer[n]; a[0] = b[0]; }",
+          "KERNEL int[][] b = new int[n][n]; b«ARRAY_LENGTH»[0] = a; a[0] = b[1][0]; }",
           "KERNEL int[] b = «ARRAY_TOO_LARGE»new int[1 << 20]; a[0] = b[n]; }",
           """
           %s
@@ -150,7 +164,15 @@ class ProblemTest {
             a[0] = 1;
           }""",
           "KERNEL if (threadIdxX() < n) «DIVERGENT_BARRIER»barrier(); a[0] = 1; }",
-          "KERNEL for (int i = 0; i < n; i++) a[i] = «SHARED_PLACEMENT»sharedInts(4)[0]; }",
+          """
+          KERNEL
+            int[] last = sharedInts(4);
+            for (int i = 0; i < n; i++) {
+              int[] next = «SHARED_PLACEMENT»sharedInts(4);
+              next[0] = last[1];
+              last = next;
+            }
+          }""",
           "KERNEL a[0] = «SHARED_LENGTH»sharedInts(n)[0]; }",
           "KERNEL a[0] = «SHARED_TOO_LARGE»sharedInts(12289)[0]; }",
           """

@@ -30,7 +30,7 @@ final class Syntax {
   }
 
   static String of(Cell cell) {
-    return cell == Cell.ADDRESS ? "u64" : cell.toString();
+    return cell.type().isAddress() ? "u" + cell.type().width() : cell.toString();
   }
 
   /** The type by which registers are declared, moved and selected. */

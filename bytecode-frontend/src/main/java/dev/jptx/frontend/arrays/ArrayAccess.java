@@ -63,6 +63,9 @@ public final class ArrayAccess {
     if (array.kind() instanceof Kind.InputTable table) {
       return HostData.of(machine, array).element(table, index);
     }
+    if (StackArrays.hasRows(array)) {
+      return StackArrays.row(machine, array, index);
+    }
     return array.kind() instanceof Kind.MemoryArray memory
         ? ElementAccess.load(machine, memory.element(), address(machine, array, index))
         : LocalArrays.load(machine, array, index);
@@ -82,6 +85,8 @@ public final class ArrayAccess {
     } else if (!(array.kind() instanceof Kind.MemoryArray memory)) {
       LocalArrays.store(
           machine, array, index, storable(machine, array.kind().type().substring(1), value));
+    } else if (StackArrays.hasRows(array)) {
+      throw machine.refusal(Problem.ARRAY_LENGTH);
     } else if (memory.element() instanceof ElementLayout.Row) {
       throw machine.refusal(
           Problem.HOST_STORE, "the list of rows of a " + Descriptors.display(memory.type()));

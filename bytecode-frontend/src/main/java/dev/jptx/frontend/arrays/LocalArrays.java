@@ -1,5 +1,8 @@
 package dev.jptx.frontend.arrays;
 
+import static dev.jptx.frontend.KernelSpec.MOST_LOCAL_BYTES;
+
+import dev.jptx.frontend.KernelSpec.ParameterSpec;
 import dev.jptx.frontend.Problem;
 import dev.jptx.frontend.classfile.Descriptors;
 import dev.jptx.frontend.classfile.MethodCall;
@@ -20,6 +23,7 @@ import dev.jptx.frontend.state.ElementLayout;
 import dev.jptx.frontend.state.Kind;
 import dev.jptx.ir.Aux;
 import dev.jptx.ir.Builder;
+import dev.jptx.ir.KernelParameter;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
 import java.util.ArrayDeque;
@@ -30,54 +34,88 @@ import java.util.List;
 
 /**
  * Arrays that a kernel makes. They live in registers, where an index that is no constant costs a
- * select per element; longer ones that meet such an index move to the thread's own memory.
+ * select per element; longer ones that meet such an index move to the thread's own memory. Those
+ * that cannot have a fixed place there are {@link StackArrays}.
  */
 public final class LocalArrays {
   private static final int MOST_SELECTED = 8;
   private static final int MOST_IN_REGISTERS = 256;
   private static final int MOST_BYTES = 64 * 1024;
-
-  /** CUDA gives a thread 512 KiB of local memory, and spilled registers need some of it. */
-  private static final int MOST_BYTES_IN_ALL = 508 * 1024;
+  private static final int DEEPEST_ARITHMETIC = 6;
 
   private LocalArrays() {}
 
   /** Each place that makes an array has memory of its own, for as long as the thread runs. */
   public static void checkTotal(Machine machine) {
-    long bytes = 0;
+    List<Journal.UsesStack> uses = machine.journal().since(0, Journal.UsesStack.class);
+    long bytes = uses.isEmpty() ? 0 : (machine.stack().capacity() + 15) & -16;
     Position firstTooMany = null;
     for (Journal.StackAllocation allocation :
         machine.journal().since(0, Journal.StackAllocation.class)) {
       bytes += (allocation.bytes() + 15) & -16;
-      if (bytes > MOST_BYTES_IN_ALL && firstTooMany == null) {
+      if (bytes > MOST_LOCAL_BYTES && firstTooMany == null) {
         firstTooMany = allocation.position();
       }
     }
     if (firstTooMany != null) {
       machine.report(
           firstTooMany.finding(
-              Problem.LOCAL_MEMORY, String.valueOf(bytes), String.valueOf(MOST_BYTES_IN_ALL)));
+              Problem.LOCAL_MEMORY, String.valueOf(bytes), String.valueOf(MOST_LOCAL_BYTES)));
     }
   }
 
   /** With one length for each dimension that is made. */
   public static AbstractValue allocate(Machine machine, String type, List<AbstractValue> lengths) {
-    List<Integer> extents =
-        lengths.stream().map(length -> constantLength(machine, machine.value(length))).toList();
-    lengths.forEach(length -> Checks.arrayLength(machine, machine.value(length)));
+    List<Value> extents = lengths.stream().map(machine::value).toList();
+    for (Value extent : extents) {
+      if (!extent.isConstant()) {
+        requestUnrolling(machine, extent);
+        if (followsFromSpecialized(machine, extent, 0)) {
+          throw machine.refusal(Problem.ARRAY_LENGTH); // the compiler then tries with constants
+        }
+        // Code that only makes text is better refused, and so left to the host.
+        if (makesText(machine)) {
+          throw machine.refusal(Problem.STRING, "text that is built in an array");
+        }
+      }
+    }
+    extents.forEach(extent -> Checks.arrayLength(machine, extent));
     return make(machine, type, extents);
   }
 
-  private static int constantLength(Machine machine, Value length) {
-    if (!length.isConstant()) {
-      requestUnrolling(machine, length);
-      throw machine.refusal(Problem.ARRAY_LENGTH);
+  /** Whether it is plain arithmetic on constants and on {@code @Specialize} parameters. */
+  private static boolean followsFromSpecialized(Machine machine, Value value, int depth) {
+    if (value.aux() instanceof KernelParameter.Part part) {
+      int index = machine.out().kernel().parameters().indexOf(part.parameter());
+      List<ParameterSpec> declared = machine.spec().parameters();
+      return 0 <= index && index < declared.size() && !declared.get(index).specialized().isEmpty();
     }
-    return (int) length.bits();
+    return value.isConstant()
+        || (depth < DEEPEST_ARITHMETIC
+            && value.op().isPure()
+            && !value.operands().isEmpty()
+            && value.operands().stream()
+                .allMatch(operand -> followsFromSpecialized(machine, operand, depth + 1)));
   }
 
-  private static AbstractValue make(Machine machine, String type, List<Integer> extents) {
-    Kind.LocalArray kind = new Kind.LocalArray(type, extents.get(0));
+  private static boolean makesText(Machine machine) {
+    return machine.position().onThrowPath()
+        || machine.calls().stream()
+            .anyMatch(call -> call.method().descriptor().endsWith(")" + Descriptors.STRING));
+  }
+
+  private static AbstractValue make(Machine machine, String type, List<Value> extents) {
+    Value length = extents.get(0);
+    boolean fewRows = length.isConstant() && length.bits() <= MOST_SELECTED;
+    if (!fewRows
+        && !extents.stream().allMatch(Value::isConstant)
+        && StackArrays.canHold(type, extents.size())) {
+      return StackArrays.allocate(machine, type, extents);
+    }
+    if (!length.isConstant()) {
+      throw machine.refusal(Problem.ARRAY_LENGTH);
+    }
+    Kind.LocalArray kind = new Kind.LocalArray(type, (int) length.bits());
     String element = type.substring(1);
     int most =
         Descriptors.isReference(element)
@@ -88,7 +126,9 @@ public final class LocalArrays {
           Problem.ARRAY_TOO_LARGE, String.valueOf(kind.length()), String.valueOf(most));
     }
     if (kind.length() > MOST_IN_REGISTERS || machine.knowledge().belongsInMemory(kind)) {
-      return makeInMemory(machine, kind, PrimitiveType.of(element));
+      return machine.stack().isInSubroutine() || machine.knowledge().isCarried(kind)
+          ? StackArrays.allocate(machine, type, extents)
+          : makeInMemory(machine, kind, PrimitiveType.of(element));
     }
     Reference array =
         machine.create(kind, Collections.nCopies(kind.length(), Instances.zero(machine, element)));
@@ -111,11 +151,14 @@ public final class LocalArrays {
         new Kind.MemoryArray(array.type(), new ElementLayout.Plain(element), Kind.Space.LOCAL);
     AbstractValue made =
         machine.create(kind, List.of(new Scalar(address), machine.i32(array.length())));
-    AbstractValue zero = Instances.zero(machine, element.descriptor());
-    MethodCall fill =
-        MethodCall.ofStatic(
-            "java/util/Arrays", "fill", "(" + array.type() + element.descriptor() + ")V");
-    return machine.keeping(made, () -> machine.invoke(fill, List.of(made, zero)));
+    return zeroed(machine, made, element);
+  }
+
+  static AbstractValue zeroed(Machine machine, AbstractValue array, PrimitiveType element) {
+    String type = element.descriptor();
+    MethodCall fill = MethodCall.ofStatic("java/util/Arrays", "fill", "([" + type + type + ")V");
+    AbstractValue zero = Instances.zero(machine, type);
+    return machine.keeping(array, () -> machine.invoke(fill, List.of(array, zero)));
   }
 
   /** {@code Arrays.copyOf} */

@@ -160,7 +160,7 @@ final class InlinePtx {
   }
 
   private Value address(AbstractObject array, Value index) {
-    if (!(array.kind() instanceof Kind.MemoryArray memory) || memory.space() == Kind.Space.LOCAL) {
+    if (!(array.kind() instanceof Kind.MemoryArray memory) || memory.space().isLocal()) {
       throw bad("it needs an array in global or shared memory, not a local one");
     }
     return ArrayAccess.span(machine, array, index, attribute("bytes", 0));

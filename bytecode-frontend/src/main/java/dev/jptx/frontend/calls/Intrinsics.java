@@ -147,7 +147,8 @@ final class Intrinsics {
               machine.out(), Identity.sameWithOwnEquals(machine, operands.get(0), operands.get(1)));
       case UnsafeAccess.CLASS + ".getUnsafe" -> UnsafeAccess.instance(machine);
       case STREAMS + "allocate" -> allocate(machine, operands.get(0));
-      case STREAMS + "unknownLength" -> throw machine.refusal(Problem.ARRAY_LENGTH);
+      case STREAMS + "unknownLength" ->
+          throw machine.refusal(Problem.COLLECTION, "an array of a stream whose size is not known");
       case UNTYPED + "newLike" ->
           machine.dispatch(
               operands.get(0),

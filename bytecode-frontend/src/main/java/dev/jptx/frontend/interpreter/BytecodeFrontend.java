@@ -52,7 +52,8 @@ public final class BytecodeFrontend implements Frontend {
 
   private Translation translate(KernelSpec spec, Knowledge knowledge) {
     while (true) {
-      Machine machine = new Machine(classes, spec, knowledge, new Inliner());
+      Inliner inliner = new Inliner();
+      Machine machine = new Machine(classes, spec, knowledge, inliner);
       try {
         interpret(machine, spec);
       } catch (Budget.Exhausted exhausted) {
@@ -73,7 +74,11 @@ public final class BytecodeFrontend implements Frontend {
       }
       if (!knowledge.learnFrom(machine)) {
         LocalArrays.checkTotal(machine);
-        return result(machine);
+        Translation translation = result(machine);
+        if (translation.findings().isEmpty()) {
+          inliner.lowerRecursions(translation.kernel());
+        }
+        return translation;
       }
     }
   }

@@ -14,11 +14,21 @@ import dev.jptx.frontend.machine.InlinedCall;
 import dev.jptx.frontend.machine.Linker;
 import dev.jptx.frontend.machine.Machine;
 import dev.jptx.frontend.objects.ClassInitialization;
+import dev.jptx.frontend.recursion.RecursiveCall;
 import dev.jptx.frontend.state.AbstractValue;
+import dev.jptx.ir.BasicBlock;
+import dev.jptx.ir.IrKernel;
+import dev.jptx.ir.analysis.ControlFlow;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Starts the interpreter on each method that a call resolves to, unless that would never end. */
 final class Inliner implements Linker {
+  /** The last one goes on while the machine is in a subroutine. */
+  private final List<RecursiveCall> recursions = new ArrayList<>();
+
   @Override
   public AbstractValue invoke(Machine machine, MethodCall call, List<AbstractValue> operands) {
     return Calls.invoke(machine, call, operands);
@@ -43,6 +53,28 @@ final class Inliner implements Linker {
     if (method.has(ACC_STATIC)) {
       ClassInitialization.trigger(machine, method.owner());
     }
+    if (!machine.knowledge().needsStack(method)) {
+      return interpret(machine, method, operands);
+    }
+    if (machine.stack().isInSubroutine()) {
+      return recursions.get(recursions.size() - 1).call(method, operands);
+    }
+    RecursiveCall outermost =
+        new RecursiveCall(machine, (callee, arguments) -> interpret(machine, callee, arguments));
+    recursions.add(outermost);
+    return outermost.start(method, operands);
+  }
+
+  /** Comes last, for a kernel that has no errors. */
+  void lowerRecursions(IrKernel kernel) {
+    if (!recursions.isEmpty()) {
+      Set<BasicBlock> blocks = new HashSet<>(new ControlFlow(kernel).blocks());
+      recursions.forEach(recursion -> recursion.lower(blocks));
+    }
+  }
+
+  private static AbstractValue interpret(
+      Machine machine, Method method, List<AbstractValue> operands) {
     InlinedCall call = new InlinedCall(machine, method, operands);
     Activation activation;
     try {

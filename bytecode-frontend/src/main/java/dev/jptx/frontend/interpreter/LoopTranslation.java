@@ -1,6 +1,5 @@
 package dev.jptx.frontend.interpreter;
 
-import dev.jptx.frontend.Problem;
 import dev.jptx.frontend.classfile.BytecodeBlock;
 import dev.jptx.frontend.classfile.BytecodeRegion;
 import dev.jptx.frontend.classfile.Loop;
@@ -110,7 +109,10 @@ final class LoopTranslation {
         return edges;
       }
       noteChangedFields(header.state(), backEdgeStates.get(1));
-      notes.accumulatesObjects |= round == USUAL_WIDENINGS;
+      if (round == USUAL_WIDENINGS) {
+        notes.accumulatesObjects = true;
+        noteAccumulated(header.state());
+      }
       restart();
     }
   }
@@ -134,18 +136,19 @@ final class LoopTranslation {
       machine.journal().add(new Journal.WantsUnrolling());
     }
     if (changing.keySet().stream().anyMatch(value -> value.type() == Type.LOCAL)) {
-      refuseCarriedAllocations();
+      noteCarriedAllocations();
     }
     return true;
   }
 
-  /** An allocation reuses its memory on each trip, so the last trip's array must be gone. */
-  private void refuseCarriedAllocations() {
+  /**
+   * An allocation reuses its memory on each trip, so the last trip's array must be gone. If it may
+   * not be, the kernel is translated again, with that array in registers or on the stack.
+   */
+  private void noteCarriedAllocations() {
     for (Journal.StackAllocation allocation :
         machine.journal().since(journalMark, Journal.StackAllocation.class)) {
       machine.journal().add(new Journal.Carried(allocation.array()));
-      String what = "this array may outlive the trip of the loop that made it";
-      machine.report(allocation.position().finding(Problem.OBJECT_ESCAPES, what));
     }
   }
 
@@ -172,6 +175,15 @@ final class LoopTranslation {
     return state;
   }
 
+  private void noteAccumulated(State header) {
+    Set<AbstractObject> before = new HashSet<>(entry.state().mutableObjects());
+    for (AbstractObject object : header.mutableObjects()) {
+      if (object.kind() instanceof Kind.Instance && !before.contains(object)) {
+        machine.knowledge().noteAccumulated(object.kind().type());
+      }
+    }
+  }
+
   /** The others keep their constants when the loop is met again. */
   private void noteChangedFields(State header, State latch) {
     Set<AbstractObject> kept = new HashSet<>(latch.mutableObjects());
@@ -189,6 +201,10 @@ final class LoopTranslation {
   }
 
   private AbstractValue generalized(AbstractValue operand) {
+    // A tail call assigns every parameter. An array that it only passes on must not go in frames.
+    if (machine.stack().isInSubroutine() && operand instanceof Reference) {
+      return operand;
+    }
     if (operand instanceof Scalar scalar) {
       return new Scalar(machine.unknown(scalar.value().type()));
     }

@@ -1,23 +1,22 @@
 package dev.jptx.frontend.interpreter;
 
-import dev.jptx.frontend.Finding;
 import dev.jptx.frontend.Problem;
+import dev.jptx.frontend.classfile.Library;
 import dev.jptx.frontend.classfile.Method;
 import dev.jptx.frontend.host.Omissions;
 import dev.jptx.frontend.machine.InlinedCall;
 import dev.jptx.frontend.machine.Journal;
-import dev.jptx.frontend.machine.Knowledge;
 import dev.jptx.frontend.machine.Machine;
-import dev.jptx.frontend.machine.Position;
-import dev.jptx.frontend.machine.Refusal;
 import dev.jptx.frontend.state.AbstractValue.Scalar;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
  * Recursion that needs no stack. A method is inlined in itself until the tests that end the
  * recursion are decided: by constants, by the objects at hand, or by the branches that led there.
- * If that fails, the kernel is translated again with the method's tail calls as jumps.
+ * If that fails, the kernel is translated again with the method's tail calls as jumps, and then
+ * with the method as a subroutine.
  */
 final class Recursion {
   /** How often a method may be inside itself with other objects or constants each time. */
@@ -26,6 +25,11 @@ final class Recursion {
   /** How often with the same ones, as when it reflects its argument into a range. */
   private static final int MOST_REFLECTIONS = 3;
 
+  /** Inlining that has cost so much, or gone so deep, is given up although it might end. */
+  private static final int MOST_STEPS = 100_000;
+
+  private static final int DEEPEST_CALLS = 400;
+
   private Recursion() {}
 
   /** Returns if the call is to be inlined. */
@@ -33,26 +37,25 @@ final class Recursion {
     Method method = next.method();
     List<InlinedCall> earlier =
         machine.calls().stream().filter(outer -> outer.method() == method).toList();
-    if (earlier.isEmpty()) {
+    if (earlier.isEmpty() || machine.knowledge().needsStack(method)) {
       return;
     }
-    // A call that just passes its own arguments on is a mistake, and better refused.
-    boolean passesOn = earlier.get(earlier.size() - 1).arguments().equals(next.arguments());
-    if (!passesOn && earlier.stream().anyMatch(outer -> repeatsForever(machine, outer, next))) {
+    if (earlier.stream().anyMatch(outer -> repeatsForever(machine, outer, next))) {
       machine.callLibrary("CallChecks", "overflow", "()V", List.of());
     }
-    Knowledge knowledge = machine.knowledge();
-    boolean endless =
-        earlier.size() > MOST_REENTRIES
-            || earlier.stream().filter(outer -> looksAlike(outer, next)).count() > MOST_REFLECTIONS;
-    if (endless && !knowledge.recursive.containsKey(method)) {
-      Position first = (earlier.size() > 1 ? earlier.get(1) : next).position();
-      knowledge.recursive.put(method, first.finding(Problem.RECURSION, method.toString()));
+    Set<Method> recursive = machine.knowledge().recursive;
+    if (earlier.size() > MOST_REENTRIES
+        || earlier.stream().filter(outer -> looksAlike(outer, next)).count() > MOST_REFLECTIONS
+        || (earlier.size() > 1
+            && !Library.isOpaque(method.owner())
+            && (machine.calls().size() > DEEPEST_CALLS
+                || next.stepsBefore() - earlier.get(0).stepsBefore() > MOST_STEPS))) {
+      recursive.add(method);
     }
-    Finding finding = knowledge.recursive.get(method);
-    if (finding != null) {
+    if (recursive.contains(method)) {
       machine.journal().add(new Journal.Recurses(method));
-      throw new Refusal(finding);
+      // No user sees this, since the kernel is translated again.
+      throw machine.refusal(Problem.RECURSION, method.toString(), "takes");
     }
     next.markRecursive();
   }
@@ -82,7 +85,17 @@ final class Recursion {
         && Omissions.areImmutable(machine, next.arguments())
         && !machine.journal().since(0, Journal.Effect.class).contains(Journal.Effect.PRINTS)
         && !machine.inputs().hasUserPtx()
+        && !mayHaveStoredToStatics(machine, outer)
         && calls.subList(calls.indexOf(outer), calls.size()).stream()
             .allMatch(call -> call.handlers().isEmpty());
+  }
+
+  private static boolean mayHaveStoredToStatics(Machine machine, InlinedCall call) {
+    return machine
+            .journal()
+            .since(call.journalMark(), Journal.Effect.class)
+            .contains(Journal.Effect.CHANGES)
+        && machine.inputs().all().stream()
+            .anyMatch(input -> input.source().isPresent() && input.element().isPresent());
   }
 }

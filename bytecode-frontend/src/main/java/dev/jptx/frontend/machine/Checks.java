@@ -113,6 +113,14 @@ public final class Checks {
     }
   }
 
+  /** For a limit that a JVM does not have, so that no handler may hide it. */
+  static void requireUncaught(
+      Machine machine, Value condition, String exception, Expression message) {
+    if (!condition.isConstant(1)) {
+      Exceptions.failUnless(machine, condition, create(exception, message));
+    }
+  }
+
   public static void initialized(Machine machine, Value succeeded, String className) {
     Exceptions.throwUnless(
         machine,

@@ -16,6 +16,7 @@ import dev.jptx.ir.Value;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -146,6 +147,16 @@ public final class Exceptions {
     for (AbstractObject exception : AbstractValue.objectsAmong(List.of(caught))) {
       machine.throwSites().arrive(call, code, exception.kind().type(), siteOf(machine, exception));
     }
+  }
+
+  /** The numbers of the places where an exception may have been made. */
+  public static Set<Integer> origins(Machine machine, AbstractObject exception) {
+    return machine.throwSites().candidates(siteOf(machine, exception));
+  }
+
+  /** Tells those for an exception that comes back from a subroutine. */
+  public static void setOrigins(Machine machine, AbstractObject exception, Set<Integer> origins) {
+    machine.throwSites().setCandidates(siteOf(machine, exception), origins);
   }
 
   private static Value siteOf(Machine machine, AbstractObject exception) {

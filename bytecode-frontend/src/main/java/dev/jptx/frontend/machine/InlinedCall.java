@@ -12,6 +12,8 @@ public final class InlinedCall {
   private final Position position;
   private final List<AbstractValue> arguments;
   private final int depth;
+  private final int journalMark;
+  private final int stepsBefore;
   private boolean recursive;
   private List<ExceptionHandler> handlers = List.of();
 
@@ -21,6 +23,18 @@ public final class InlinedCall {
     this.position = machine.position();
     this.arguments = arguments;
     this.depth = machine.state().depth() + 1;
+    this.journalMark = machine.journal().mark();
+    this.stepsBefore = machine.budget().spent();
+  }
+
+  /** Where its entries in the journal begin. */
+  public int journalMark() {
+    return journalMark;
+  }
+
+  /** How much of the budget was spent when it began. */
+  public int stepsBefore() {
+    return stepsBefore;
   }
 
   public Method method() {

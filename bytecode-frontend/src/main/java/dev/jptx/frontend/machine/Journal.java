@@ -27,6 +27,9 @@ public final class Journal {
   public record StackAllocation(Kind.LocalArray array, int bytes, Position position)
       implements Entry {}
 
+  /** A call or an array takes room on the {@link ThreadStack}. */
+  public record UsesStack() implements Entry {}
+
   /** An array in memory outlives the trip of the loop that made it. */
   public record Carried(Kind.LocalArray array) implements Entry {}
 

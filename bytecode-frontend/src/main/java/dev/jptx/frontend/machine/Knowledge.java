@@ -60,7 +60,12 @@ public final class Knowledge {
   /** Whether to leave out each branch that no thread can take, and to allow more work. */
   public boolean prunesBranches;
 
-  public final Map<Method, Finding> recursive = new HashMap<>();
+  private final Set<String> accumulated = new HashSet<>();
+  private final Set<String> assumedUnchanging = new HashSet<>();
+  private final Set<Method> needingStack = new HashSet<>();
+
+  /** The methods whose inlining in themselves has found no end. */
+  public final Set<Method> recursive = new HashSet<>();
 
   /** For recursive methods, the same code with tail calls as jumps. */
   public final Map<Method, Method> asLoops = new HashMap<>();
@@ -78,7 +83,10 @@ public final class Knowledge {
       learnt |= entry instanceof Journal.VariableIndex index && variablyIndexed.add(index.array());
       learnt |= entry instanceof Journal.Carried array && carried.add(array.array());
       learnt |= entry instanceof Journal.LostIdentity lost && comparedByIdentity.add(lost.type());
-      learnt |= entry instanceof Journal.Recurses call && rewriteAsLoop(call.method());
+      learnt |= entry instanceof Journal.Recurses call && stopInlining(call.method());
+    }
+    if (prunesBranches) {
+      learnt |= assumedUnchanging.addAll(accumulated);
     }
     if (learnt && machine.budget().spent() > LARGE_STEPS) {
       loops.clear(); // an array that has moved to memory is no reason to unroll
@@ -86,9 +94,15 @@ public final class Knowledge {
     return learnt;
   }
 
-  private boolean rewriteAsLoop(Method method) {
+  /** First makes its tail calls jumps, and if that is not enough, gives it a stack. */
+  private boolean stopInlining(Method method) {
     return !asLoops.containsKey(method)
-        && asLoops.computeIfAbsent(method, key -> key.asLoop().orElse(null)) != null;
+        && (asLoops.computeIfAbsent(method, key -> key.asLoop().orElse(null)) != null
+            || needingStack.add(method));
+  }
+
+  public boolean needsStack(Method method) {
+    return needingStack.contains(method);
   }
 
   /** The first error that was put off by leaving one of these to the host. */
@@ -105,6 +119,24 @@ public final class Knowledge {
 
   public boolean belongsInMemory(Kind.LocalArray array) {
     return variablyIndexed.contains(array) && !carried.contains(array);
+  }
+
+  /** Whether such an array may outlive the trip of the loop that made it. */
+  public boolean isCarried(Kind.LocalArray array) {
+    return carried.contains(array);
+  }
+
+  /** Notes a mutable class of which a loop keeps more objects with each round of its fixpoint. */
+  public void noteAccumulated(String type) {
+    accumulated.add(type);
+  }
+
+  /**
+   * Whether to treat such a class as if its fields were final, so that its objects can be copied.
+   * Only a kernel that was refused tries this, until a store shows that it {@link #needsIdentity}.
+   */
+  public boolean isAssumedUnchanging(String type) {
+    return assumedUnchanging.contains(type);
   }
 
   /** Whether objects of this type must be told apart, even if they are immutable. */

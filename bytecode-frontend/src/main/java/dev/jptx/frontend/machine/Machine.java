@@ -47,6 +47,7 @@ public final class Machine {
   private final ThrowSites throwSites = new ThrowSites();
   private final List<InlinedCall> calls = new ArrayList<>();
   private final PathConditions conditions = new PathConditions();
+  private final ThreadStack stack;
   private final Linker linker;
   private Position position = Position.OUTSIDE;
 
@@ -58,6 +59,7 @@ public final class Machine {
     IrKernel kernel = new IrKernel(spec.name(), spec.block(), spec.resources());
     this.out = new Builder(kernel);
     this.budget = new Budget(kernel, knowledge.prunesBranches);
+    this.stack = new ThreadStack(this);
     this.inputs = new LaunchInputs(kernel);
     this.state = new LiveState(State.atLaunch(new Scalar(kernel.constant(Type.I64, 0))));
   }
@@ -93,6 +95,10 @@ public final class Machine {
   /** The calls being inlined, outermost first. */
   public List<InlinedCall> calls() {
     return calls;
+  }
+
+  public ThreadStack stack() {
+    return stack;
   }
 
   ThrowSites throwSites() {
@@ -253,7 +259,7 @@ public final class Machine {
     return new Path(out.block(), state.current());
   }
 
-  void resume(Path path) {
+  public void resume(Path path) {
     out.enter(path.block);
     state.switchTo(path.state);
   }
@@ -307,7 +313,7 @@ public final class Machine {
   }
 
   /** Goes on where the condition holds. Where it does not, the action must end the path. */
-  void leaveUnless(Value condition, Runnable action) {
+  public void leaveUnless(Value condition, Runnable action) {
     if (condition.isConstant(0)) {
       action.run();
     } else if (!condition.isConstant()) {

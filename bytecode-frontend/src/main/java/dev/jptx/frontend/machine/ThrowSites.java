@@ -69,7 +69,11 @@ public final class ThrowSites {
   void arrive(InlinedCall call, BytecodeBlock code, String type, Value number) {
     Set<Integer> candidates = arriving.get(new Handler(call, code, type));
     if (candidates != null) {
-      merged.put(number, new TreeSet<>(candidates));
+      setCandidates(number, candidates);
     }
+  }
+
+  void setCandidates(Value number, Set<Integer> candidates) {
+    merged.put(number, new TreeSet<>(candidates));
   }
 }

@@ -131,7 +131,7 @@ public final class Identity {
   }
 
   private static boolean isOnStack(AbstractObject object) {
-    return object.kind() instanceof Kind.MemoryArray array && array.space() == Kind.Space.LOCAL;
+    return object.kind() instanceof Kind.MemoryArray array && array.space().isLocal();
   }
 
   private static Value addressOf(Machine machine, AbstractObject array) {

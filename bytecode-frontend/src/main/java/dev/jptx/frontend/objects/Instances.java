@@ -30,7 +30,10 @@ public final class Instances {
 
   public static Kind.Instance kindOf(Machine machine, String className) {
     List<Field> fields = machine.classes().instanceFields(className);
-    return new Kind.Instance(Descriptors.of(className), fields.stream().allMatch(Field::isFinal));
+    String type = Descriptors.of(className);
+    return new Kind.Instance(
+        type,
+        fields.stream().allMatch(Field::isFinal) || machine.knowledge().isAssumedUnchanging(type));
   }
 
   public static AbstractValue zero(Machine machine, String type) {
@@ -127,6 +130,9 @@ public final class Instances {
           }
           Field field = resolve(machine, object, node);
           if (object.isValue()) {
+            if (machine.knowledge().isAssumedUnchanging(object.kind().type())) {
+              machine.journal().add(new Journal.LostIdentity(object.kind().type()));
+            }
             throw machine.refusal(
                 Problem.HOST_STORE,
                 object.kind() instanceof Kind.InputObject input

@@ -57,8 +57,16 @@ public sealed interface Kind {
 
   enum Space {
     GLOBAL,
+    /** The thread's memory, at a place that is the array's alone. */
     LOCAL,
-    SHARED
+    /** The thread's stack. Such an array has more fields, which say where on it. */
+    STACK,
+    SHARED;
+
+    /** Whether it is the thread's own. */
+    public boolean isLocal() {
+      return this == LOCAL || this == STACK;
+    }
   }
 
   /** It stays on the host. If its path enters a table, its field is its index in the columns. */

@@ -25,8 +25,13 @@ public final class ControlFlow {
   }
 
   public ControlFlow(IrKernel kernel) {
+    this(kernel, kernel.entry());
+  }
+
+  /** Of the blocks that one of them reaches. */
+  public ControlFlow(IrKernel kernel, BasicBlock start) {
     positions = new int[kernel.blockCount()];
-    orderBlocks(kernel);
+    orderBlocks(kernel, start);
     for (int i = 0; i < blocks.size(); i++) {
       positions[blocks.get(i).id()] = i;
       predecessors.add(new ArrayList<>(2));
@@ -38,9 +43,9 @@ public final class ControlFlow {
     }
   }
 
-  private void orderBlocks(IrKernel kernel) {
+  private void orderBlocks(IrKernel kernel, BasicBlock start) {
     int[] visits = new int[kernel.blockCount()];
-    Deque<BasicBlock> path = new ArrayDeque<>(List.of(kernel.entry()));
+    Deque<BasicBlock> path = new ArrayDeque<>(List.of(start));
     while (!path.isEmpty()) {
       BasicBlock block = path.element();
       List<BasicBlock> successors = block.exit().successors();

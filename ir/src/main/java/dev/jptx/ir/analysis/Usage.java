@@ -2,12 +2,14 @@ package dev.jptx.ir.analysis;
 
 import dev.jptx.ir.Aux;
 import dev.jptx.ir.BasicBlock;
+import dev.jptx.ir.Cell;
 import dev.jptx.ir.Exit;
 import dev.jptx.ir.Inline;
 import dev.jptx.ir.IrKernel;
 import dev.jptx.ir.KernelParameter;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Special;
+import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -49,9 +51,24 @@ public final class Usage {
       }
     }
     usage.instructions.forEach(value -> usage.ops.add(value.op()));
+    usage.followSavedAddresses();
     usage.loaded.addAll(usage.arraysBehind(MemoryAccess::read));
     usage.stored.addAll(usage.arraysBehind(MemoryAccess::written));
     return usage;
+  }
+
+  /** An address that is loaded from the thread's memory may be any that is stored there. */
+  private void followSavedAddresses() {
+    List<Value> saved = new ArrayList<>();
+    for (Value value : ops.contains(Op.STACK) ? instructions : List.<Value>of()) {
+      if (value.aux() == Cell.ADDRESS && value.operand(0).type() == Type.LOCAL) {
+        if (value.is(Op.STORE)) {
+          saved.add(value.operand(1));
+        } else {
+          incoming.put(value, saved);
+        }
+      }
+    }
   }
 
   public boolean has(Op op) {

@@ -15,7 +15,7 @@ public final class BlockParameters {
   private BlockParameters() {}
 
   /** What each predecessor passes to one parameter. */
-  static List<Value> sources(BasicBlock block, int index, ControlFlow flow) {
+  public static List<Value> sources(BasicBlock block, int index, ControlFlow flow) {
     List<Value> sources = new ArrayList<>();
     for (BasicBlock predecessor : flow.predecessors(block)) {
       sources.add(((Exit.Jump) predecessor.exit()).argument(index));
@@ -41,7 +41,7 @@ public final class BlockParameters {
   }
 
   /** Returns whether it removed any. */
-  static boolean removeIf(BasicBlock block, ControlFlow flow, Predicate<Value> unwanted) {
+  public static boolean removeIf(BasicBlock block, ControlFlow flow, Predicate<Value> unwanted) {
     List<Value> parameters = block.parameters();
     if (parameters.isEmpty() || parameters.stream().noneMatch(unwanted)) {
       return false;

@@ -90,6 +90,9 @@ public enum ProcessorProblem {
   REGISTER_BUDGET(
       "registers = %d is not from %d to %d, which is what a thread of this block can have",
       "ask for a number in that range, or leave the choice to the assembler"),
+  STACK_SIZE(
+      "stackBytes = %d is out of range: a thread's stack has from 1 to %d bytes",
+      "choose a size in that range, or pass scratch space as an array parameter"),
   LAUNCHER_METHOD_CLASH(
       "kernels %s and %s would have the same launcher method, which takes device arrays for both"
           + " and cannot tell one RecordArray from another",

@@ -15,6 +15,7 @@ import static dev.jptx.processor.errors.ProcessorProblem.PRIVATE_KERNEL;
 import static dev.jptx.processor.errors.ProcessorProblem.SPECIALIZE_RANGE;
 import static dev.jptx.processor.errors.ProcessorProblem.SPECIALIZE_TYPE;
 import static dev.jptx.processor.errors.ProcessorProblem.SPECIALIZE_VALUES;
+import static dev.jptx.processor.errors.ProcessorProblem.STACK_SIZE;
 import static dev.jptx.processor.errors.ProcessorProblem.SYNCHRONIZED_KERNEL;
 import static dev.jptx.processor.errors.ProcessorProblem.TOO_MANY_PARAMETERS;
 import static dev.jptx.processor.errors.ProcessorProblem.TOO_MANY_VARIANTS;
@@ -96,6 +97,7 @@ public final class SignatureCheck {
     BlockResources wanted = resources(kernel, block);
     boolean fastMath = resolved(kernel.get("fastMath", Boolean.class)).orElse(false);
     boolean boundsChecks = resolved(kernel.get("boundsChecks", Boolean.class)).orElse(true);
+    int stackBytes = stackBytes(kernel);
     List<ParameterType> parameterTypes = new ArrayList<>();
     List<ParameterSpec> parameters = new ArrayList<>();
     for (VariableElement parameter : method.getParameters()) {
@@ -124,6 +126,7 @@ public final class SignatureCheck {
             block,
             fastMath,
             boundsChecks,
+            stackBytes,
             wanted,
             Set.of());
     return add(new KernelMethod(method, spec, parameterTypes, resources.next(name)));
@@ -189,6 +192,16 @@ public final class SignatureCheck {
     if (combinations > MOST_COMBINATIONS) {
       error(method, TOO_MANY_VARIANTS, method.getSimpleName(), MOST_COMBINATIONS);
     }
+  }
+
+  private int stackBytes(AnnotationUse kernel) {
+    int bytes =
+        resolved(kernel.get("stackBytes", Integer.class)).orElse(KernelSpec.DEFAULT_STACK_BYTES);
+    if (bytes < 1 || bytes > KernelSpec.MOST_LOCAL_BYTES) {
+      errors.add(
+          kernel.error("stackBytes", STACK_SIZE.describe(bytes, KernelSpec.MOST_LOCAL_BYTES)));
+    }
+    return bytes;
   }
 
   private List<Integer> block(AnnotationUse kernel) {

@@ -136,6 +136,9 @@ public final class JvmBlock {
     int expected =
         place.warp == EVERY_WARP ? live : Integer.bitCount(liveLanes[place.warp] & place.mask);
     if (rendezvous.waiters.size() == expected) {
+      if (place.warp == EVERY_WARP) {
+        shared.passBarrier();
+      }
       close(rendezvous);
     }
   }

@@ -7,6 +7,7 @@ import dev.jptx.runtime.element.Primitive;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** A block's shared arrays. The k-th that each thread makes is the block's k-th. */
 public final class JvmShared {
@@ -38,7 +39,10 @@ public final class JvmShared {
   private record Made(Class<?> type, JvmMemory memory, long start) {}
 
   private final JvmRun run;
-  private final List<Made> arrays = new ArrayList<>();
+  private final List<@Nullable Made> arrays = new ArrayList<>();
+
+  /** How many arrays all threads have made before their last barrier. */
+  private int settled;
 
   JvmShared(JvmRun run) {
     this.run = run;
@@ -83,6 +87,14 @@ public final class JvmShared {
     return type.isPrimitive() ? Primitive.of(type) : run.binding.backend.layouts.of(type);
   }
 
+  /** No thread will ask for the arrays so far, so those that a loop has made can be collected. */
+  synchronized void passBarrier() {
+    for (; settled < arrays.size(); settled++) {
+      Made made = arrays.get(settled);
+      arrays.set(settled, made != null && made.start != 0 ? made : null);
+    }
+  }
+
   private synchronized JvmMemory next(Class<?> type, int length, long start) {
     int k = Cursor.of(JvmWorker.current()).arrays++;
     Made made = k < arrays.size() ? arrays.get(k) : null;
@@ -105,7 +117,7 @@ public final class JvmShared {
 
   private synchronized long startInLaunch(Object elements) {
     for (Made made : arrays) {
-      if (made.memory.flat == elements) {
+      if (made != null && made.memory.flat == elements) {
         return made.start;
       }
     }

@@ -211,6 +211,28 @@ class SharedArraysTest extends OnEveryDevice<SharedArraysTestLauncher> {
         .withMessageContainingAll("16 bytes of static", "232448 of dynamic");
   }
 
+  /** It has no barrier after its reads, which a fresh array does not need. */
+  private static int mirrored(int value) {
+    int[] values = sharedInts(12000);
+    values[threadIdxX()] = value;
+    barrier();
+    return values[63 - threadIdxX()];
+  }
+
+  @Kernel(block = 64)
+  static void mirrorRows(int[] rows) {
+    for (int row = 0; row < rows.length / 64; row++) {
+      rows[64 * row + threadIdxX()] = mirrored(rows[64 * row + threadIdxX()]);
+    }
+  }
+
+  @Test
+  void eachTripOfALoopHasAFreshArray() {
+    int[] rows = IntStream.range(0, 5 * 64).toArray();
+    kernels.mirrorRows(Grid.blocks(1), rows);
+    assertThat(rows).isEqualTo(IntStream.range(0, 5 * 64).map(i -> i ^ 63).toArray());
+  }
+
   @Kernel
   static void poke(int bytes, int longs, int index) {
     dynamicSharedBytes(bytes)[0] = 1;

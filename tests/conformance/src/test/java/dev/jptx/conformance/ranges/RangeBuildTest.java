@@ -56,7 +56,7 @@ class RangeBuildTest {
           Object named(Device d) { return d.range(0, 1).mapToObj(i -> new Named("")).toArray(); }
           void unknown(Device d, RecordArray<?> a) { d.range(0, 1).forEach(i -> a.length()); }
           void waits(Device d) { d.range(0, 1).forEach(i -> Gpu.barrier()); }
-          void allocates(Device d, int[] x) { d.range(0, 1).forEach(i -> x[i] = new int[i].length); }
+          void allocates(Device d, int[] x) { d.range(0, 1).forEach(i -> x[i] = new Named[i].length); }
           void nests(Device d) { d.range(0, 1).forEach(i -> d.range(0, i).sum()); }
           void counts(Device d, java.util.concurrent.atomic.LongAdder total) {
             d.range(0, 1).forEach(i ->
