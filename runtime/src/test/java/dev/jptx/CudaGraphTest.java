@@ -11,6 +11,8 @@ import dev.jptx.fake.FakeLibCuda;
 import dev.jptx.fixture.TextKernel;
 import java.lang.management.ManagementFactory;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class CudaGraphTest extends CudaFixture {
@@ -145,6 +147,35 @@ class CudaGraphTest extends CudaFixture {
         .hasNoSuppressedExceptions();
     one.launch();
     assertThat(catchThrowable(late::toArray)).hasMessageContaining("Index 4");
+  }
+
+  @Test
+  void threadsShareAStreamWhileTheyCaptureReplayAndFail() {
+    List<CompletableFuture<Void>> threads =
+        IntStream.rangeClosed(1, 4)
+            .mapToObj(
+                id ->
+                    CompletableFuture.runAsync(
+                        () -> replayOwnGraphs(id), work -> new Thread(work).start()))
+            .toList();
+    threads.forEach(CompletableFuture::join);
+  }
+
+  private void replayOwnGraphs(int id) {
+    for (int round = 1; round <= 25; round++) {
+      try (FloatArray sum = device.floats(1);
+          ByteArray bytes = device.bytes(1);
+          GpuGraph graph =
+              stream.capture(
+                  () -> {
+                    kernels.move(THREAD, bytes, id, 0);
+                    kernels.saxpy(THREAD, id, x, sum);
+                  })) {
+        IntStream.range(0, round).forEach(any -> graph.launch());
+        assertThat(sum.get(0)).isEqualTo(round * id);
+        assertThat(catchThrowable(bytes::toArray)).hasMessageContaining("Index " + id + " ");
+      }
+    }
   }
 
   @Test

@@ -5,7 +5,6 @@ import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 
 /**
@@ -18,7 +17,7 @@ final class HostDataWatch {
   private final List<Reading> readings = new ArrayList<>();
 
   /** The elements that each table had when a launch first read it. */
-  private final Map<Object, Object> snapshots = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Object> snapshots = new IdentityHashMap<>();
 
   void add(Command.WithHostData launch) {
     long changes = launch.reread();
