@@ -47,14 +47,12 @@ class CudaGraphTest extends CudaFixture {
   @Test
   void aReplayTakesTwoCallsAndAllocatesNothing() {
     GpuGraph graph = adding(500);
-    assertThat(callsOfReplay(graph)).isEqualTo(callsOfReplay(adding(1))).isEqualTo(2);
-    assertThat(y.get(0)).isEqualTo(1002);
-
-    GpuGraph brief = adding(0);
-    for (int i = 0;
-        i < 1500;
-        i++) { // A driver that does nothing could not make what a full queue needs.
-      brief.launch();
+    // Closed here: the driver would miss what the collector frees while it is detached.
+    try (GpuGraph brief = adding(0)) {
+      assertThat(callsOfReplay(graph)).isEqualTo(callsOfReplay(brief)).isEqualTo(2);
+      assertThat(y.get(0)).isEqualTo(1000);
+      // A driver that does nothing could not make what a full queue needs.
+      IntStream.range(0, 1500).forEach(any -> brief.launch());
     }
     device.synchronize();
     FakeLibCuda.attach(null);
@@ -66,6 +64,7 @@ class CudaGraphTest extends CudaFixture {
     }
     long allocated = threads.getCurrentThreadAllocatedBytes() - before;
     FakeLibCuda.attach(gpu);
+    graph.close();
     assertThat(allocated / 1000).isZero();
   }
 
