@@ -58,8 +58,8 @@ public enum Problem {
       "%s cannot be sent to the host to be printed",
       "print its fields; primitives, strings, enums, records and local arrays can be sent"),
   ARRAY_LENGTH(
-      "an array of objects, or of rows that are made or replaced one by one, needs a constant length",
-      "use a constant upper bound as the length, an array of primitives for each field, or new int[rows][columns]"),
+      "an array of such objects, or of rows that are made or replaced one by one, needs a constant length",
+      "use a constant upper bound as the length, an array of records of primitives, or new int[rows][columns]"),
   ARRAY_TOO_LARGE(
       "a local array of %s elements is too large: the limit for this type is %s",
       "pass scratch space as an array parameter"),

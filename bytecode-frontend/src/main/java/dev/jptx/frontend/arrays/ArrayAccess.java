@@ -63,8 +63,8 @@ public final class ArrayAccess {
     if (array.kind() instanceof Kind.InputTable table) {
       return HostData.of(machine, array).element(table, index);
     }
-    if (StackArrays.hasRows(array)) {
-      return StackArrays.row(machine, array, index);
+    if (StackArrays.holdsReferences(array)) {
+      return StackArrays.load(machine, array, index);
     }
     return array.kind() instanceof Kind.MemoryArray memory
         ? ElementAccess.load(machine, memory.element(), address(machine, array, index))
@@ -85,8 +85,8 @@ public final class ArrayAccess {
     } else if (!(array.kind() instanceof Kind.MemoryArray memory)) {
       LocalArrays.store(
           machine, array, index, storable(machine, array.kind().type().substring(1), value));
-    } else if (StackArrays.hasRows(array)) {
-      throw machine.refusal(Problem.ARRAY_LENGTH);
+    } else if (StackArrays.holdsReferences(array)) {
+      StackArrays.store(machine, array, index, storable(machine, memory.element().type(), value));
     } else if (memory.element() instanceof ElementLayout.Row) {
       throw machine.refusal(
           Problem.HOST_STORE, "the list of rows of a " + Descriptors.display(memory.type()));

@@ -109,11 +109,14 @@ public final class LocalArrays {
     boolean fewRows = length.isConstant() && length.bits() <= MOST_SELECTED;
     if (!fewRows
         && !extents.stream().allMatch(Value::isConstant)
-        && StackArrays.canHold(type, extents.size())) {
+        && StackArrays.holdsPrimitives(type, extents.size())) {
       return StackArrays.allocate(machine, type, extents);
     }
     if (!length.isConstant()) {
-      throw machine.refusal(Problem.ARRAY_LENGTH);
+      if (!StackArrays.holdsValues(machine, type)) {
+        throw machine.refusal(Problem.ARRAY_LENGTH);
+      }
+      return StackArrays.allocate(machine, type, extents);
     }
     Kind.LocalArray kind = new Kind.LocalArray(type, (int) length.bits());
     String element = type.substring(1);

@@ -3,6 +3,7 @@ package dev.jptx.frontend.interpreter;
 import dev.jptx.frontend.classfile.BytecodeBlock;
 import dev.jptx.frontend.classfile.BytecodeRegion;
 import dev.jptx.frontend.classfile.Loop;
+import dev.jptx.frontend.machine.CanonicalAliases;
 import dev.jptx.frontend.machine.Compaction;
 import dev.jptx.frontend.machine.Journal;
 import dev.jptx.frontend.machine.Knowledge;
@@ -86,12 +87,16 @@ final class LoopTranslation {
   }
 
   private Edges roll() {
-    restart();
-    List<State> backEdgeStates = List.of(firstApproximation());
+    List<State> backEdgeStates = List.of();
     for (int round = 1; ; round++) {
+      restart();
+      CanonicalAliases.run(machine, notes.movedKinds);
+      State first = machine.path().state().copy();
+      if (round == 1) {
+        backEdgeStates = List.of(firstApproximation());
+      }
       Merge header =
-          new Merge(
-              machine, prepend(entry.state(), backEdgeStates), round > MOST_WIDENINGS ? 1 : -1);
+          new Merge(machine, prepend(first, backEdgeStates), round > MOST_WIDENINGS ? 1 : -1);
       machine.out().block().exitBy(new Exit.Jump(header.block(), header.arguments(0)));
       Edges edges = new Edges();
       edges.send(loop.header(), new Path(header.block(), header.state().copy()));
@@ -104,6 +109,7 @@ final class LoopTranslation {
       }
       machine.join(latches); // later passes like a loop to have one latch
       Compaction.run(machine);
+      CanonicalAliases.run(machine, notes.movedKinds);
       backEdgeStates = List.of(header.state(), machine.path().state());
       if (close(header, new Merge(machine, backEdgeStates))) {
         return edges;
@@ -112,8 +118,11 @@ final class LoopTranslation {
       if (round == USUAL_WIDENINGS) {
         notes.accumulatesObjects = true;
         noteAccumulated(header.state());
+        if (machine.knowledge().prunesBranches
+            && notes.movedKinds.addAll(CanonicalAliases.ambiguousKinds(machine))) {
+          return roll();
+        }
       }
-      restart();
     }
   }
 

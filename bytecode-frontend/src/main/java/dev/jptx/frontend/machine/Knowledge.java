@@ -14,6 +14,7 @@ import dev.jptx.ir.Site;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -37,6 +38,9 @@ public final class Knowledge {
     public Unrolling unrolling = Unrolling.UNTRIED;
     public final Set<FieldOf> changedFields = new HashSet<>();
     public boolean accumulatesObjects;
+
+    /** The kinds that need {@link CanonicalAliases}. */
+    public final Set<Kind> movedKinds = new LinkedHashSet<>();
   }
 
   /** A field of any object of a kind. The first element of an array stands for them all. */

@@ -31,6 +31,11 @@ public final class Frame {
     return slots;
   }
 
+  /** The slots that count. */
+  public List<@Nullable AbstractValue> values() {
+    return Arrays.asList(slots).subList(0, height);
+  }
+
   public int height() {
     return height;
   }

@@ -2,7 +2,6 @@ package dev.jptx.frontend.state;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -90,7 +89,7 @@ public final class State {
   /** How many slots and fields refer to each object that the frames reach. */
   public Map<AbstractObject, Integer> referrers() {
     List<@Nullable AbstractValue> slots = new ArrayList<>();
-    frames.forEach(frame -> slots.addAll(Arrays.asList(frame.slots()).subList(0, frame.height())));
+    frames.forEach(frame -> slots.addAll(frame.values()));
     return referrers(slots);
   }
 
