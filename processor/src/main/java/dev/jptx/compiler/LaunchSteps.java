@@ -73,6 +73,7 @@ final class LaunchSteps {
       case SUB -> PreconditionStep.SUB;
       case MUL -> PreconditionStep.MUL;
       case DIV -> PreconditionStep.DIV;
+      case SHL -> PreconditionStep.SHL;
       case AND -> PreconditionStep.AND;
       case MIN -> PreconditionStep.MIN;
       case MAX -> PreconditionStep.MAX;

@@ -15,6 +15,7 @@ public enum PreconditionStep {
   SUB(2),
   MUL(2),
   DIV(2),
+  SHL(2),
   AND(2),
   MIN(2),
   MAX(2),

@@ -16,6 +16,8 @@ public final class Formula implements Symbol {
     SUB(Math::subtractExact),
     MUL(Math::multiplyExact),
     DIV((a, b) -> b == -1 ? Math.negateExact(a) : a / b),
+    /** A count outside 0 to 62 is an overflow. */
+    SHL((a, b) -> Math.multiplyExact(a, 1L << b)),
     AND((a, b) -> a & b),
     MIN(Math::min),
     MAX(Math::max);
@@ -25,6 +27,10 @@ public final class Formula implements Symbol {
 
     Operator(LongBinaryOperator exact) {
       this.exact = exact;
+    }
+
+    boolean commutes() {
+      return this != SUB && this != DIV && this != SHL;
     }
 
     @Override

@@ -110,7 +110,7 @@ public final class Formulas {
   public Formula apply(Operator operator, Formula x, Formula y) {
     Range a = x.range();
     Range b = y.range();
-    if (a.isExact() && !b.isExact() && operator != Operator.SUB && operator != Operator.DIV) {
+    if (a.isExact() && !b.isExact() && operator.commutes()) {
       return apply(operator, y, x);
     }
     switch (operator) {
@@ -137,7 +137,7 @@ public final class Formulas {
           return (a.max() <= b.min()) == (operator == Operator.MIN) ? x : y;
         }
       }
-      case AND -> {}
+      case SHL, AND -> {}
     }
     // If the dividend may overflow, its range is not a real bound, so it must not be divided.
     Range range =
@@ -156,6 +156,10 @@ public final class Formulas {
       case ADD -> a.plus(b, Type.I64);
       case SUB -> a.minus(b, Type.I64);
       case MUL -> a.times(b, Type.I64);
+      case SHL ->
+          b.isNonNegative() && b.max() < Long.SIZE - 1
+              ? a.times(new Range(1L << b.min(), 1L << b.max()), Type.I64)
+              : any;
       case MIN, MAX -> a.combine(b, Type.I64, operator.exact);
       case DIV ->
           b.contains(0) || (b.contains(-1) && a.contains(Long.MIN_VALUE))

@@ -63,6 +63,14 @@ final class Definitions {
 
   /** A mask that is not negative bounds the result. */
   private void mask() {
+    Division division = Division.of(query, value);
+    if (division != null && !division.divisor().isConstant()) {
+      Bound mask = query.exact(division.divisor()).plus(-1);
+      Proof natural = query.nonNegative(mask);
+      if (natural != null) {
+        add((lower ? Bound.of(0) : mask).given(natural));
+      }
+    }
     for (Value operand : value.operands()) {
       if (query.facts.range(operand).isNonNegative()) {
         Bound mask = lower ? Bound.of(0) : query.exact(operand);
@@ -105,7 +113,7 @@ final class Definitions {
 
   private void quotient() {
     Bound dividend = query.exact(value.operand(0));
-    Division division = Division.of(query.structure.kernel, value);
+    Division division = Division.of(query, value);
     Bound divisor = division == null ? null : query.exact(division.divisor());
     Proof signs =
         Proof.both(

@@ -219,7 +219,7 @@ final class Elimination {
    */
   private boolean isLater(Value other) {
     return query.structure.rank(other) > query.structure.rank(x)
-        && Division.of(query.structure.kernel, other) == null;
+        && Division.of(query, other) == null;
   }
 
   /** Takes from the goal a multiple of the fact that cancels x. False if there is none. */

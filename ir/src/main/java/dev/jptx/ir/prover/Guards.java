@@ -139,7 +139,7 @@ final class Guards {
   /** A test of a row or column restricts the id that it is a piece of. False for other values. */
   private boolean decompose(Value piece) {
     Structure structure = query.structure;
-    Division division = Division.of(structure.kernel, piece);
+    Division division = Division.of(query, piece);
     if (division == null || !facts.range(division.dividend()).isNonNegative()) {
       return false;
     }

@@ -78,7 +78,7 @@ public final class Prover {
   private static void walk(
       KernelEntry entry, BiConsumer<Value, Prover> before, BiConsumer<BasicBlock, Prover> atExit) {
     Prover prover = new Prover(entry.kernel(), entry.preconditions().formulas(), true);
-    prover.structure.indexForLaunches();
+    prover.structure.indexForLaunches(prover.uniforms::isComputable);
     for (BasicBlock block : prover.blocks()) {
       prover.enter(block);
       for (Value value : block.body()) {

@@ -7,6 +7,7 @@ import dev.jptx.ir.IrKernel;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Site;
 import dev.jptx.ir.Special;
+import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.ValueMap;
 import dev.jptx.ir.analysis.ControlFlow;
@@ -18,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** What the prover reads from the kernel's shape: where values come from, and in which order. */
@@ -37,6 +39,7 @@ final class Structure {
   private final ValueMap<Integer> ranks = new ValueMap<>();
   private final ValueMap<BasicBlock> joins = new ValueMap<>();
   private final Map<Piece, Value> pieces = new HashMap<>();
+  private final Map<List<Value>, Value> powers = new HashMap<>();
   private final List<Value> ids = new ArrayList<>();
 
   Structure(IrKernel kernel) {
@@ -45,13 +48,13 @@ final class Structure {
   }
 
   /** Indexes what only proofs about launches look up. */
-  void indexForLaunches() {
+  void indexForLaunches(Predicate<Value> isComputable) {
     for (BasicBlock block : dominators.preorder()) {
       if (!dominators.flow().isLoopHeader(block)) {
         block.parameters().forEach(parameter -> joins.put(parameter, block));
       }
       for (Value value : block.body()) {
-        Division division = Division.of(kernel, value);
+        Division division = Division.of(this, value, isComputable);
         if (division != null) {
           pieces.putIfAbsent(new Piece(division, Division.givesRemainder(value)), value);
         } else if (value.is(Op.SPECIAL) && !Uniforms.isGiven(value) && ids.size() < 32) {
@@ -89,6 +92,13 @@ final class Structure {
                 Aux.NONE,
                 List.of(division.dividend(), division.divisor()),
                 Site.UNKNOWN));
+  }
+
+  /** {@code 1 << count}, in no block. */
+  Value powerOfTwo(Type type, Value count) {
+    return powers.computeIfAbsent(
+        List.of(kernel.constant(type, 1), count),
+        operands -> kernel.newInstruction(Op.SHL, Aux.NONE, operands, Site.UNKNOWN));
   }
 
   /** The varying values that it is computed from or moves with, and itself. */

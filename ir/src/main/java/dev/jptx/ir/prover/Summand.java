@@ -68,7 +68,7 @@ record Summand(Polynomial factor, Polynomial varying, Polynomial rest) {
     Structure structure = query.structure;
     if (a == b
         || !query.varies(b)
-        || (Division.of(structure.kernel, a) != null && Division.of(structure.kernel, b) != null)) {
+        || (Division.of(query, a) != null && Division.of(query, b) != null)) {
       return false;
     }
     return (a.is(Op.SPECIAL) && b.is(Op.SPECIAL))

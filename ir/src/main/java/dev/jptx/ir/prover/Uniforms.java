@@ -53,7 +53,7 @@ final class Uniforms {
   private static boolean hasFormula(Value value) {
     return switch (value.op()) {
       case MIN, MAX, AND, DIV, REM, UDIV, UREM -> value.type().isInteger();
-      case SHR, USHR -> value.operand(1).isConstant();
+      case SHL, SHR, USHR -> true;
       default -> Polynomial.isArithmetic(value) || Facts.isConversion(value);
     };
   }

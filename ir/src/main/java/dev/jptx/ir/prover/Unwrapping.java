@@ -28,6 +28,8 @@ final class Unwrapping {
       exact = arithmetic(query, value);
     } else if (Facts.isConversion(value)) {
       exact = conversion(query, value);
+    } else if (value.is(Op.SHL)) {
+      exact = shiftedLeft(query, value);
     } else {
       exact = formula(query, value);
     }
@@ -49,7 +51,9 @@ final class Unwrapping {
     return query.facts.about(value).isEmpty()
         && (Polynomial.isArithmetic(value)
             || Facts.isConversion(value)
-            || (query.atLaunch && !Uniforms.isGiven(value) && query.uniforms.isComputable(value)));
+            || (query.atLaunch
+                && !Uniforms.isGiven(value)
+                && query.uniforms.isComputable(value.is(Op.SHL) ? value.operand(1) : value)));
   }
 
   private static Bound arithmetic(Query query, Value value) {
@@ -98,9 +102,25 @@ final class Unwrapping {
     return unchanged == null ? null : x.given(unchanged);
   }
 
+  /** By a count that the launcher can compute, and of which Java uses the low bits. */
+  private static @Nullable Bound shiftedLeft(Query query, Value value) {
+    Bound count = exact(query, value.operand(1));
+    if (value.operand(1).isConstant() || query.varies(count.value())) {
+      return null;
+    }
+    Polynomial bits =
+        query.uniforms.apply(
+            Formula.Operator.AND, count.value(), Bound.of(value.type().width() - 1).value());
+    Polynomial power = query.uniforms.apply(Formula.Operator.SHL, Bound.of(1).value(), bits);
+    Bound x = exact(query, value.operand(0));
+    Bound product = x.with(x.value().times(power)).restingOn(count);
+    Proof fits = query.within(product, Range.of(value.type()));
+    return fits == null ? null : product.given(fits);
+  }
+
   /** For an operation on arguments that the launcher can repeat. */
   private static @Nullable Bound formula(Query query, Value value) {
-    Division division = value.is(Op.AND) ? null : Division.of(query.structure.kernel, value);
+    Division division = value.is(Op.AND) ? null : Division.of(query, value);
     Bound x = exact(query, value.operand(0));
     Bound y = exact(query, division == null ? value.operand(1) : division.divisor());
     if (query.varies(x.value()) || query.varies(y.value())) {

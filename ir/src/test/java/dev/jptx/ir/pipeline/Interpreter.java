@@ -147,6 +147,9 @@ final class Interpreter {
             case SUB -> a.subtract(b);
             case MUL -> a.multiply(b);
             case DIV -> a.divide(b);
+            case SHL ->
+                a.multiply(
+                    BigInteger.valueOf(BigInteger.TWO.pow(b.intValueExact()).longValueExact()));
             case AND -> a.and(b);
             case MIN -> a.min(b);
             case MAX -> a.max(b);

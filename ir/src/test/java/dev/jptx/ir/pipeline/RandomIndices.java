@@ -225,11 +225,20 @@ final class RandomIndices {
       case 3, 4 -> out.emit(Op.ADD, out.emit(Op.MUL, x, uniform()), latest());
       case 5 -> out.emit(Op.MUL, x, y);
       case 6, 7 -> divide(x, y);
-      case 8 -> out.emit(pick(List.of(Op.SHL, Op.SHR, Op.USHR)), x, random.nextInt(4));
+      case 8 -> shift(x);
       case 9 -> out.emit(pick(List.of(Op.AND, Op.AND, Op.OR, Op.MIN, Op.MAX)), x, y);
       case 10 -> out.emit(Op.SELECT, compare(x, y), x, uniform());
       default -> out.emit(Op.ADD, x, y);
     };
+  }
+
+  private Value shift(Value x) {
+    Op op = pick(List.of(Op.SHL, Op.SHR, Op.USHR, Op.AND));
+    Value count = random.nextBoolean() ? kernel.constant(type, random.nextInt(4)) : uniform();
+    count = type == Type.I64 ? out.emit(Op.TRUNC, count) : count;
+    return op == Op.AND
+        ? out.emit(op, x, out.emit(Op.ADD, out.emit(Op.SHL, kernel.constant(type, 1), count), -1))
+        : out.emit(op, x, count);
   }
 
   private Value divide(Value x, Value y) {

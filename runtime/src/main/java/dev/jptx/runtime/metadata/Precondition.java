@@ -87,7 +87,7 @@ public final class Precondition {
             return false;
           }
         }
-        case ADD, SUB, MUL, DIV -> {
+        case ADD, SUB, MUL, DIV, SHL -> {
           try {
             v[i] = exact(steps[i], v[a], v[b]);
           } catch (ArithmeticException overflow) {
@@ -104,6 +104,12 @@ public final class Precondition {
       case ADD -> Math.addExact(x, y);
       case SUB -> Math.subtractExact(x, y);
       case MUL -> Math.multiplyExact(x, y);
+      case SHL -> {
+        if (y < 0 || y >= Long.SIZE - 1) {
+          throw new ArithmeticException("no such power of two is a long");
+        }
+        yield Math.multiplyExact(x, 1L << y);
+      }
       default -> y == -1 ? Math.negateExact(x) : x / y;
     };
   }
