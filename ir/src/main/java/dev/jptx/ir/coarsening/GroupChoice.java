@@ -4,6 +4,7 @@ import dev.jptx.ir.Aux;
 import dev.jptx.ir.BasicBlock;
 import dev.jptx.ir.Cell;
 import dev.jptx.ir.Exit;
+import dev.jptx.ir.IrKernel;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Remark;
 import dev.jptx.ir.Site;
@@ -11,15 +12,20 @@ import dev.jptx.ir.Special;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.Aliasing;
+import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Loops;
 import dev.jptx.ir.analysis.Polynomial;
+import dev.jptx.ir.coarsening.Group.Span;
 import dev.jptx.ir.prover.Alignment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides from a kernel's accesses whether its threads should form {@linkplain Group groups}. */
+/**
+ * Decides from a kernel's accesses whether its threads should form {@linkplain Group groups} along
+ * x.
+ */
 final class GroupChoice {
   private static final int VECTOR_BYTES = 16;
   private static final String BUSY = "each keeps memory busy by itself";
@@ -32,7 +38,9 @@ final class GroupChoice {
 
   // What a thread loads at once must fit its registers.
   private static final int MOST_MERGING_ACCESSES = 160;
-  private static final int MOST_SINGLE_ACCESSES = 48;
+  static final int MOST_SINGLE_ACCESSES = 48;
+
+  static final Span PADDED = new Span(USUAL_SIZE, Group.Spacing.APART_AND_PADDED);
 
   /**
    * A load or store whose address differs between the members of a group.
@@ -75,16 +83,14 @@ final class GroupChoice {
 
   private final Loops loops;
   private final Lockstep lockstep;
-  private final Aliasing aliasing;
   private final Alignment atFirstId;
   private final List<Value> instructions = new ArrayList<>();
   private final List<Access> accesses = new ArrayList<>();
 
-  GroupChoice(Loops loops, Lockstep lockstep, Aliasing aliasing) {
-    this.loops = loops;
-    this.lockstep = lockstep;
-    this.aliasing = aliasing;
-    this.atFirstId = new Alignment(loops, Lockstep::isId);
+  GroupChoice(IrKernel kernel) {
+    this.loops = new Loops(ControlFlow.of(kernel));
+    this.lockstep = new Lockstep(loops.flow(), List.of(Special.Axis.X));
+    this.atFirstId = new Alignment(loops, Lockstep::isIdAlongX);
     for (BasicBlock block : loops.flow().blocks()) {
       instructions.addAll(block.body());
       for (Value value : block.body()) {
@@ -112,32 +118,42 @@ final class GroupChoice {
   @Nullable Remark obstacle() {
     // First, since the tests below compare each access with every other.
     if (sizeFor(MOST_MERGING_ACCESSES) == 1) {
-      return notGrouped(site(), BUSY);
+      return notGrouped(BUSY);
     }
     for (Value value : instructions) {
       if (!canShare(value)) {
         return notGrouped(value.site(), "this needs a thread of its own");
       }
-      if (value.is(Op.STORE) && !writesOwnElement(value)) {
-        return notGrouped(value.site(), "another thread may touch what this stores");
+      if (value.is(Op.STORE) && !lockstep.varies(value.operand(0))) {
+        return notGrouped(value.site(), "they would all store to one place");
       }
     }
     Exit.Branch parting = lockstep.loopDivergence(loops);
     if (parting != null) {
       return notGrouped(parting.site(), "their loops may differ from here");
     }
-    Group group = group();
-    if (hasLoops() && accesses.stream().noneMatch(access -> gainsInLoop(access, group))) {
-      return notGrouped(site(), "no loop has accesses that they could merge");
-    }
-    if (group.size() == 1) {
-      return notGrouped(site(), BUSY);
+    if (span().size() == 1) {
+      return notGrouped(BUSY);
     }
     int cost = instructions.stream().filter(lockstep::varies).mapToInt(v -> v.op().cost()).sum();
     int bytes = accesses.stream().mapToInt(a -> Math.max(a.bytes(), Integer.BYTES)).sum();
     return cost > MOST_COST_PER_BYTE * bytes
-        ? notGrouped(site(), "they wait for arithmetic, not for memory")
+        ? notGrouped("they wait for arithmetic, not for memory")
         : null;
+  }
+
+  /** Whether adjacent ids would merge accesses; if the kernel has loops, in one of them. */
+  boolean mergesAccesses() {
+    if (!applies() || sizeFor(MOST_MERGING_ACCESSES) == 1) {
+      return false;
+    }
+    Span span = span();
+    return span.adjacent()
+        && (!hasLoops() || accesses.stream().anyMatch(access -> gainsInLoop(access, span)));
+  }
+
+  Remark notGrouped(String reason) {
+    return notGrouped(site(), reason);
   }
 
   private static Remark notGrouped(Site site, String reason) {
@@ -148,7 +164,7 @@ final class GroupChoice {
    * Adjacent ids, if their accesses can merge: as many as fill a vector with the widest. An access
    * that does not merge would touch each sector once for every member.
    */
-  Group group() {
+  Span span() {
     List<Access> strided = accesses.stream().filter(access -> !isGathered(access)).toList();
     int most = Math.min(hasLoops() ? USUAL_SIZE : VECTOR_BYTES, sizeFor(MOST_MERGING_ACCESSES));
     int size = strided.stream().mapToInt(Access::fillingVector).reduce(most, Math::min);
@@ -156,23 +172,18 @@ final class GroupChoice {
         strided.stream().allMatch(this::isDense)
             && (size == 1 || hasLoops() || strided.stream().allMatch(one -> merges(one, size)));
     return adjacent
-        ? new Group(size, Group.Spacing.ADJACENT)
-        : new Group(sizeApart(), Group.Spacing.APART);
+        ? new Span(size, Group.Spacing.ADJACENT)
+        : new Span(sizeApart(), Group.Spacing.APART);
   }
 
-  /**
-   * Null unless its members share a load in a loop. They must never part, or a repeated update
-   * would apply twice.
-   */
-  @Nullable Group paddedGroup() {
-    boolean sharesALoad =
-        loops.flow().blocks().stream()
+  /** Whether {@link #PADDED} members would share a load in a loop. */
+  boolean sharesALoad(Aliasing aliasing) {
+    return sizeApart() == USUAL_SIZE
+        && lockstep.mayRepeatMembers(aliasing)
+        && loops.flow().blocks().stream()
             .filter(block -> loops.around(block) != null)
             .flatMap(block -> block.body().stream())
             .anyMatch(value -> value.is(Op.LOAD) && !lockstep.varies(value));
-    return sharesALoad && sizeApart() == USUAL_SIZE && !lockstep.hasDivergentRegions()
-        ? new Group(USUAL_SIZE, Group.Spacing.APART_AND_PADDED)
-        : null;
   }
 
   private int sizeApart() {
@@ -188,29 +199,12 @@ final class GroupChoice {
   }
 
   private static boolean canShare(Value value) {
-    if (value.aux() instanceof Special special) {
-      return special.axis() != Special.Axis.X || Lockstep.isId(value);
+    if (TileChoice.seesOtherThanId(value, Special.Axis.X)) {
+      return false;
     }
     return isAccess(value)
         || value.is(Op.CHECK)
         || (value.op().isPure() && !value.is(Op.PURE_PTX) && !value.type().equals(Type.SHARED));
-  }
-
-  /** Otherwise neighbours may race, which the simulator should see as it is written. */
-  private boolean writesOwnElement(Value store) {
-    List<Access> own = accesses.stream().filter(access -> access.instruction == store).toList();
-    return !own.isEmpty()
-        && instructions.stream()
-            .filter(other -> isAccess(other) && mayShareArray(other, store))
-            .allMatch(
-                other ->
-                    accesses.stream()
-                        .anyMatch(a -> a.instruction == other && a.isBeside(own.get(0))));
-  }
-
-  private boolean mayShareArray(Value access, Value store) {
-    return Aliasing.arrayOf(access.operand(0)) == Aliasing.arrayOf(store.operand(0))
-        || aliasing.mayTouch(access, store);
   }
 
   /** Whether neighbours, with the accesses beside this one, leave no gap. */
@@ -239,12 +233,12 @@ final class GroupChoice {
   }
 
   /** A window that slides merges too once its loop is unrolled, if the body has no branch. */
-  private boolean gainsInLoop(Access access, Group group) {
+  private boolean gainsInLoop(Access access, Span span) {
     Loops.Loop loop = loops.around(access.block);
-    if (loop == null || !group.adjacent() || !isDense(access)) {
+    if (loop == null || !isDense(access)) {
       return false;
     }
-    return merges(access, group.size())
+    return merges(access, span.size())
         || (loop.header().exit().successors().contains(access.block)
             && access.block.exit().successors().contains(loop.header()));
   }
@@ -272,7 +266,7 @@ final class GroupChoice {
               .plus(index, ((Aux.Bytes) element.aux()).count());
       List<Value> varying = offset.filter(lockstep::varies, true).values();
       if (varying.size() == 1
-          && Lockstep.isId(varying.get(0))
+          && Lockstep.isIdAlongX(varying.get(0))
           && offset.coefficientOf(varying.get(0)).isConstant()) {
         return new Access(
             instruction, block, offset, offset.coefficientOf(varying.get(0)).constant());

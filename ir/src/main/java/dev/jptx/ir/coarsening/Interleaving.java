@@ -7,17 +7,22 @@ import dev.jptx.ir.Exit;
 import dev.jptx.ir.IrKernel;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Site;
-import dev.jptx.ir.Special;
+import dev.jptx.ir.Special.Axis;
+import dev.jptx.ir.Symbol;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
-import dev.jptx.ir.launch.EntryGeometry;
+import dev.jptx.ir.analysis.Polynomial;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,94 +32,119 @@ import org.jspecify.annotations.Nullable;
  * runs them one by one.
  */
 final class Interleaving {
-  /** With ids a block apart, a launch has at most so many threads along x. */
-  static final int MOST_THREADS_APART = 1 << 30;
-
   private final Lockstep lockstep;
+  private final Group group;
   private final IrKernel coarse;
   private final Builder out;
+
+  /** Where a group restarts to run its members one by one, and whether any way leads there. */
+  private final BasicBlock inTurn;
+
+  private boolean restarts;
+
+  /** Row by row. */
   private final List<Member> members = new ArrayList<>();
+
   private final Map<BasicBlock, BasicBlock> shared = new HashMap<>();
 
-  private Interleaving(IrKernel original, Lockstep lockstep) {
+  /** The outcomes of the tests that padding makes every member pass. */
+  private final Map<Value, Boolean> settled = new HashMap<>();
+
+  private Interleaving(IrKernel original, Lockstep lockstep, Group group) {
     this.lockstep = lockstep;
+    this.group = group;
     this.coarse = original.emptyTwin();
     this.out = new Builder(coarse);
+    this.inTurn = coarse.newBlock();
+    if (group.isProduct()) {
+      coarse.fixBlock(group.block());
+    }
   }
 
-  static IrKernel of(IrKernel original, Lockstep lockstep, Group group) {
-    Interleaving pass = new Interleaving(original, lockstep);
-    pass.build(ControlFlow.of(original).blocks(), group);
+  /** The lockstep is that of the interior's kernel. */
+  static IrKernel of(Interior interior, Lockstep lockstep, Group group) {
+    Interleaving pass = new Interleaving(interior.kernel(), lockstep, group);
+    pass.build(interior);
     return pass.coarse;
   }
 
-  private void build(List<BasicBlock> blocks, Group group) {
-    int size = group.size();
-    Value thread = special(Special.Kind.GLOBAL_ID);
-    // The masks on groups and first change nothing. They tell the prover that no id wraps.
-    Value groups =
-        out.emit(
-            Op.AND,
-            out.emit(Op.ARGUMENT, EntryGeometry.GROUPS.parts().get(0)),
-            Integer.MAX_VALUE / size);
-    Value step = group.adjacent() ? out.i32(1) : special(Special.Kind.BLOCK_DIM);
-    BasicBlock inTurn = coarse.newBlock();
-    Value first;
-    Value end;
-
-    if (group.adjacent()) {
-      goOnIf(out.emit(Op.LT, thread, groups), coarse.newBlock());
-      first = out.emit(Op.MUL, thread, size);
-      end = out.emit(Op.ADD, first, size);
-    } else {
-      Value start = out.emit(Op.MUL, special(Special.Kind.BLOCK_IDX), out.emit(Op.MUL, step, size));
-      first =
-          out.emit(
-              Op.AND,
-              out.emit(Op.ADD, start, special(Special.Kind.THREAD_IDX)),
-              MOST_THREADS_APART - 1);
-      Value all = out.emit(Op.MUL, groups, size);
-      end = out.emit(Op.MIN, nth(first, step, size), all);
-      if (group.spacing() == Group.Spacing.APART) {
-        goOnIf(out.emit(Op.LT, nth(first, step, size - 1), all), inTurn);
+  private void build(Interior interior) {
+    Map<Axis, Members> spans = new EnumMap<>(Axis.class);
+    for (Axis axis : group.geometry().groupedAxes()) {
+      spans.put(axis, Members.emit(out, group, axis, exists -> goOnIf(exists, coarse.newBlock())));
+    }
+    Map<Axis, List<Value>> ids = new EnumMap<>(Axis.class);
+    spans.forEach(
+        (axis, span) -> {
+          if (group.along(axis).padded()) {
+            ids.put(axis, pad(span.ids(), span.end(), axis, new LeadingGuards(interior.kernel())));
+          } else {
+            goOnIf(span.complete(), inTurn);
+            ids.put(axis, span.ids());
+          }
+        });
+    for (int i = 0; i < group.size(); i++) {
+      Map<Axis, Value> own = new EnumMap<>(Axis.class);
+      for (Axis axis : ids.keySet()) {
+        own.put(axis, Objects.requireNonNull(ids.get(axis)).get(position(i, axis)));
+      }
+      members.add(new Member(own, settled));
+    }
+    for (Interior.Test test : interior.tests()) {
+      for (int i = 0; i < members.size(); i++) {
+        goOnIf(lastThenFirst(i).passes(test), inTurn);
       }
     }
-    for (int i = 0; i < size; i++) {
-      Value id = nth(first, step, i);
-      if (i > 0 && group.spacing() == Group.Spacing.APART_AND_PADDED) {
-        Value works =
-            out.emit(Op.AND, out.emit(Op.LT, id, end), passesFirstGuard(id, blocks.get(0)));
-        id = out.emit(Op.SELECT, works, id, first);
+    runInStep();
+    if (restarts) {
+      out.enter(inTurn);
+      runInTurn(ControlFlow.of(interior.original()).blocks(), spans, new EnumMap<>(Axis.class));
+    }
+  }
+
+  private int position(int member, Axis axis) {
+    return axis == Axis.X ? member % group.x().size() : member / group.x().size();
+  }
+
+  /** The tests of the last and the first member mostly imply those of the others. */
+  private Member lastThenFirst(int i) {
+    return members.get((i + members.size() - 1) % members.size());
+  }
+
+  /**
+   * Replaces each id that was not launched, or whose threads would return at once, by the first
+   * that has work. If none has, the thread returns.
+   */
+  private List<Value> pad(List<Value> ids, Value end, Axis axis, LeadingGuards guards) {
+    List<LeadingGuards.Term> terms = guards.termsOf(axis, lockstep);
+    List<Value> works = new ArrayList<>();
+    Value any = out.truth(false);
+    for (Value id : ids) {
+      Member trial = new Member(Map.of(axis, id), Map.of());
+      trial.code.copy(guards.code());
+      Value all = works.isEmpty() ? out.truth(true) : out.emit(Op.LT, id, end);
+      for (LeadingGuards.Term term : terms) {
+        Value condition = trial.code.get(term.condition());
+        all = out.emit(Op.AND, all, term.outcome() ? condition : out.not(condition));
       }
-      members.add(new Member(id));
+      works.add(all);
+      any = out.emit(Op.OR, any, all);
     }
-    runInStep(inTurn);
-    out.enter(inTurn);
-    runInTurn(blocks, first, step, end);
-  }
+    goOnIf(any, coarse.newBlock());
+    terms.forEach(term -> settled.put(term.condition(), term.outcome()));
 
-  /** False only if the thread with that id would return at once, having done nothing. */
-  private Value passesFirstGuard(Value id, BasicBlock start) {
-    if (!(start.exit() instanceof Exit.Branch guard)
-        || guard.ifTrue().onlyReturns() == guard.ifFalse().onlyReturns()
-        || !start.body().stream().allMatch(value -> value.op().isPure())) {
-      return out.truth(true);
+    Value spare = ids.get(works.size() - 1);
+    for (int i = works.size() - 2; i >= 0; i--) {
+      spare = out.emit(Op.SELECT, works.get(i), ids.get(i), spare);
     }
-    Member trial = new Member(id);
-    trial.code.copy(start.body());
-    Value condition = trial.code.get(guard.condition());
-    return guard.ifFalse().onlyReturns() ? condition : out.not(condition);
+    List<Value> padded = new ArrayList<>(List.of(spare));
+    for (int i = 1; i < works.size(); i++) {
+      padded.add(out.emit(Op.SELECT, works.get(i), ids.get(i), spare));
+    }
+    return padded;
   }
 
-  private Value special(Special.Kind kind) {
-    return out.special(kind, Special.Axis.X);
-  }
-
-  private Value nth(Value first, Value step, int n) {
-    return out.emit(Op.ADD, first, out.emit(Op.MUL, step, n));
-  }
-
-  private void runInStep(BasicBlock inTurn) {
+  private void runInStep() {
     List<BasicBlock> blocks = lockstep.inStep();
     shared.put(blocks.get(0), out.block());
     blocks.stream()
@@ -129,7 +159,7 @@ final class Interleaving {
       if (region != null) {
         runOneByOne(region);
       } else if (block.exit() instanceof Exit.Branch branch) {
-        branchTogether(branch, inTurn);
+        branchTogether(branch);
       } else if (block.exit() instanceof Exit.Jump jump) {
         jumpTogether(
             jump.target(), members.stream().map(one -> one.code.get(jump.arguments())).toList());
@@ -140,11 +170,11 @@ final class Interleaving {
   /** Bound only now, since a divergent region may have copied the block too. */
   private void addParameters(BasicBlock block) {
     for (Value parameter : block.parameters()) {
-      Value last = parameter;
-      for (int i = 0; i < members.size(); i++) {
-        last = i < copiesOf(parameter) ? coarse.addParameter(out.block(), parameter.type()) : last;
-        members.get(i).code.bind(List.of(parameter), List.of(last));
-      }
+      bindForAll(
+          parameter,
+          member ->
+              member.code.bind(
+                  List.of(parameter), List.of(coarse.addParameter(out.block(), parameter.type()))));
     }
   }
 
@@ -152,41 +182,53 @@ final class Interleaving {
     return Objects.requireNonNull(shared.get(block));
   }
 
-  private int copiesOf(Value value) {
-    return lockstep.varies(value) ? members.size() : 1;
+  /** The first member that is sure to have the same value as this one. */
+  private int leader(Value value, int member) {
+    int column = lockstep.variesAlong(value, Axis.X) ? position(member, Axis.X) : 0;
+    int row = lockstep.variesAlong(value, Axis.Y) ? position(member, Axis.Y) : 0;
+    return row * group.x().size() + column;
+  }
+
+  private IntStream leaders(Value value) {
+    return IntStream.range(0, members.size()).filter(i -> leader(value, i) == i);
+  }
+
+  /** Each leader makes its copy of the value, and the others take their leader's. */
+  private void bindForAll(Value value, Consumer<Member> make) {
+    List<Value> one = List.of(value);
+    for (int i = 0; i < members.size(); i++) {
+      int leader = leader(value, i);
+      if (leader == i) {
+        make.accept(members.get(i));
+      } else {
+        members.get(i).code.bind(one, members.get(leader).code.get(one));
+      }
+    }
   }
 
   private void copyForAll(Value instruction) {
-    List<Value> one = List.of(instruction);
-    for (int i = 0; i < members.size(); i++) {
-      if (i < copiesOf(instruction)) {
-        members.get(i).code.copy(one);
-      } else {
-        members.get(i).code.bind(one, members.get(0).code.get(one));
-      }
-    }
+    bindForAll(instruction, member -> member.code.copy(List.of(instruction)));
   }
 
   private void jumpTogether(BasicBlock target, List<List<Value>> argumentsByMember) {
     List<Value> arguments = new ArrayList<>();
     for (int i = 0; i < target.parameters().size(); i++) {
-      for (List<Value> own : argumentsByMember.subList(0, copiesOf(target.parameters().get(i)))) {
-        arguments.add(own.get(i));
+      for (int member : leaders(target.parameters().get(i)).toArray()) {
+        arguments.add(argumentsByMember.get(member).get(i));
       }
     }
     out.jump(sharedOf(target), arguments);
   }
 
-  private void branchTogether(Exit.Branch branch, BasicBlock inTurn) {
+  private void branchTogether(Exit.Branch branch) {
     out.at(branch.site());
-    // The last and the first member come first: their tests mostly imply those of the others.
-    List<Value> conditions = new ArrayList<>();
-    for (int i = 0; i < copiesOf(branch.condition()); i++) {
-      Member member = members.get((i + members.size() - 1) % members.size());
-      conditions.add(member.code.get(branch.condition()));
-    }
+    List<Value> conditions =
+        IntStream.range(0, members.size())
+            .mapToObj(i -> lastThenFirst(i).code.get(branch.condition()))
+            .distinct()
+            .collect(Collectors.toCollection(ArrayList::new));
     if (conditions.size() > 1 && branch.ifTrue().onlyReturns() != branch.ifFalse().onlyReturns()) {
-      goOnIfAll(conditions, branch, branch.ifFalse().onlyReturns(), inTurn);
+      goOnIfAll(conditions, branch, branch.ifFalse().onlyReturns());
       return;
     }
     boolean trueFirst = branch.ifTrue().id() < branch.ifFalse().id();
@@ -200,22 +242,25 @@ final class Interleaving {
     out.block().exitBy(lead);
     for (boolean outcome : List.of(true, false)) {
       out.enter(lead.target(outcome));
-      goOnIfAll(conditions, branch, outcome, inTurn);
+      goOnIfAll(conditions, branch, outcome);
     }
   }
 
-  private void goOnIfAll(
-      List<Value> conditions, Exit.Branch branch, boolean outcome, BasicBlock otherwise) {
-    conditions.forEach(condition -> goOnIf(outcome ? condition : out.not(condition), otherwise));
+  private void goOnIfAll(List<Value> conditions, Exit.Branch branch, boolean outcome) {
+    conditions.forEach(condition -> goOnIf(outcome ? condition : out.not(condition), inTurn));
     out.jump(sharedOf(branch.target(outcome)), List.of());
   }
 
   /** One branch for each part of a conjunction, so that the prover can drop parts. */
   private void goOnIf(Value condition, BasicBlock otherwise) {
+    if (condition.isConstant(1)) {
+      return;
+    }
     if (condition.is(Op.AND)) {
       condition.operands().forEach(part -> goOnIf(part, otherwise));
       return;
     }
+    restarts |= otherwise == inTurn;
     BasicBlock onward = coarse.newBlock();
     BasicBlock leaving = coarse.newBlock();
     leaving.exitBy(new Exit.Jump(otherwise, List.of()));
@@ -237,42 +282,84 @@ final class Interleaving {
     }
   }
 
-  /** The first member always exists. With its test last, this rare loop is not unrolled. */
-  private void runInTurn(List<BasicBlock> blocks, Value first, Value step, Value end) {
+  /**
+   * A loop along each axis for which no id has been chosen yet. The first member always exists.
+   * With its test last, such a rare loop is not unrolled.
+   */
+  private void runInTurn(List<BasicBlock> blocks, Map<Axis, Members> spans, Map<Axis, Value> ids) {
+    Axis axis = spans.keySet().stream().filter(a -> !ids.containsKey(a)).findFirst().orElse(null);
+    if (axis == null) {
+      BasicBlock next = coarse.newBlock();
+      Member member = new Member(ids, Map.of());
+      member.code.copy(blocks.get(0).body());
+      member.code.copyOnward(blocks, null, next);
+      out.enter(next);
+      return;
+    }
+    Members span = Objects.requireNonNull(spans.get(axis));
     BasicBlock header = coarse.newBlock();
     Value id = coarse.addParameter(header, Type.I32);
+    ids.put(axis, id);
     out.at(Site.UNKNOWN);
-    out.jump(header, List.of(first));
+    out.jump(header, List.of(span.ids().get(0)));
     out.enter(header);
-    BasicBlock next = coarse.newBlock();
-    Member member = new Member(id);
-    member.code.copy(blocks.get(0).body());
-    member.code.copyOnward(blocks, null, next);
-    out.enter(next);
+    runInTurn(blocks, spans, ids);
     out.at(Site.UNKNOWN);
-    Value following = out.emit(Op.ADD, id, step);
-    goOnIf(out.emit(Op.LT, following, end), coarse.newBlock());
+    Value following = out.emit(Op.ADD, id, span.step());
+    BasicBlock done = coarse.newBlock();
+    goOnIf(out.emit(Op.LT, following, span.end()), done);
     out.jump(header, List.of(following));
+    out.enter(done);
   }
 
   private final class Member {
     final Copier code = new Copier(out, this::substitute);
-    private final Value id;
 
-    Member(Value id) {
-      this.id = id;
+    /** Along x before y, as a check lists them. */
+    private final Map<Axis, Value> ids;
+
+    private final Map<Value, Boolean> outcomes;
+
+    Member(Map<Axis, Value> ids, Map<Value, Boolean> outcomes) {
+      this.ids = ids;
+      this.outcomes = outcomes;
     }
 
     private @Nullable Value substitute(Value instruction) {
       if (instruction.is(Op.CHECK)) {
         List<Value> operands = code.get(instruction.operands());
-        operands.add(id);
+        operands.addAll(ids.values());
         return out.emit(Op.CHECK, instruction.aux(), operands);
       }
-      if (Lockstep.isId(instruction)) {
-        return instruction.type() == Type.I64 ? out.emit(Op.SEXT, id) : id;
+      Boolean outcome = outcomes.get(instruction);
+      return outcome != null ? out.truth(outcome) : idFor(instruction);
+    }
+
+    private @Nullable Value idFor(Value instruction) {
+      Axis axis = Lockstep.axisOfId(instruction);
+      Value id = axis == null ? null : ids.get(axis);
+      return id != null && instruction.type() == Type.I64 ? out.emit(Op.SEXT, id) : id;
+    }
+
+    Value passes(Interior.Test test) {
+      Value holds = out.emit(test.op(), valueOf(test.left()), valueOf(test.right()));
+      return test.outcome() ? holds : out.not(holds);
+    }
+
+    /** The sum's factors are ids and arguments. */
+    private Value valueOf(Polynomial sum) {
+      Value total = out.constant(Type.I32, sum.constant());
+      for (Polynomial.Term term : sum.terms()) {
+        Value product = out.constant(Type.I32, term.coefficient());
+        for (Symbol symbol : term.factors()) {
+          Value factor = (Value) symbol;
+          Value id = idFor(factor);
+          product =
+              out.emit(Op.MUL, product, id != null ? id : out.emit(factor.op(), factor.aux()));
+        }
+        total = out.emit(Op.ADD, total, product);
       }
-      return null;
+      return total;
     }
   }
 }

@@ -4,13 +4,16 @@ import dev.jptx.ir.BasicBlock;
 import dev.jptx.ir.Exit;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Special;
+import dev.jptx.ir.Special.Axis;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.Aliasing;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Loops;
 import dev.jptx.ir.analysis.PostDominators;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
@@ -22,8 +25,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Divergence analysis for the members of a group: threads that differ only in their global id along
- * x.
+ * Divergence analysis for the members of a group: threads that differ only in their global ids
+ * along some axes.
  *
  * <p>A branch on ids, such as the test for an image's edge, sends nearly all groups one way. If
  * nothing has been stored yet, a group whose members disagree can restart and run them one by one,
@@ -41,7 +44,10 @@ final class Lockstep {
 
   private final ControlFlow flow;
   private final PostDominators joins;
-  private final Set<Value> varying = new HashSet<>();
+  private final List<Axis> axes;
+
+  /** Along x and along y, the values that change with the id. */
+  private final List<Set<Value>> varying = List.of(new HashSet<>(), new HashSet<>());
 
   /** The varying values that may change irregularly from one id to the next. */
   private final Set<Value> irregular = new HashSet<>();
@@ -51,7 +57,8 @@ final class Lockstep {
   private final Set<BasicBlock> diverging = new HashSet<>();
   private final List<BasicBlock> inStep;
 
-  Lockstep(ControlFlow flow) {
+  Lockstep(ControlFlow flow, List<Axis> axes) {
+    this.axes = axes;
     this.flow = flow;
     this.joins = new PostDominators(flow.blocks(), block -> block.exit().successors());
     for (int known = -1; known < factCount(); ) {
@@ -61,15 +68,40 @@ final class Lockstep {
     inStep = findInStep();
   }
 
-  static boolean isId(Value value) {
+  /** Null unless the value is the global id along x or y. */
+  static @Nullable Axis axisOfId(Value value) {
     return value.aux() instanceof Special special
-        && special.axis() == Special.Axis.X
-        && (special.kind() == Special.Kind.GLOBAL_ID
-            || special.kind() == Special.Kind.GLOBAL_ID_LONG);
+            && special.axis() != Axis.Z
+            && (special.kind() == Special.Kind.GLOBAL_ID
+                || special.kind() == Special.Kind.GLOBAL_ID_LONG)
+        ? special.axis()
+        : null;
+  }
+
+  static boolean isIdAlongX(Value value) {
+    return axisOfId(value) == Axis.X;
+  }
+
+  private Set<Value> along(Axis axis) {
+    return varying.get(axis.index());
+  }
+
+  boolean variesAlong(Value value, Axis axis) {
+    return along(axis).contains(value);
   }
 
   boolean varies(Value value) {
-    return varying.contains(value);
+    return variesAlong(value, Axis.X) || variesAlong(value, Axis.Y);
+  }
+
+  boolean variesOnlyAlong(Value value, Axis axis) {
+    return variesAlong(value, axis) && !variesAlong(value, axis == Axis.X ? Axis.Y : Axis.X);
+  }
+
+  /** How many different ones the members of a group have. */
+  int copies(Value value, Group group) {
+    return (variesAlong(value, Axis.X) ? group.x().size() : 1)
+        * (variesAlong(value, Axis.Y) ? group.y().size() : 1);
   }
 
   /** The blocks that they run together, in reverse postorder. */
@@ -77,8 +109,20 @@ final class Lockstep {
     return inStep;
   }
 
-  boolean hasDivergentRegions() {
-    return !regions.isEmpty();
+  /**
+   * Whether two members may have one id. In lockstep, both load before either stores; in a
+   * divergent region, an update would apply twice.
+   */
+  boolean mayRepeatMembers(Aliasing aliasing) {
+    for (DivergentRegion region : regions.values()) {
+      List<Value> code =
+          region.blocks.stream().skip(1).flatMap(block -> block.body().stream()).toList();
+      if (code.stream().anyMatch(value -> value.is(Op.STORE))
+          && code.stream().anyMatch(v -> v.is(Op.LOAD) && !aliasing.isReadOnly(v.operand(0)))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** The one that begins at the block's exit. */
@@ -105,16 +149,18 @@ final class Lockstep {
   }
 
   private int factCount() {
-    return varying.size() + irregular.size() + afterStore.size();
+    return varying.get(0).size() + varying.get(1).size() + irregular.size() + afterStore.size();
   }
 
   private void visit(BasicBlock block) {
     for (Value value : block.body()) {
-      if (isId(value) || containsAny(varying, value.operands())) {
-        varying.add(value);
-        if (!isRegular(value) || containsAny(irregular, value.operands())) {
-          irregular.add(value);
+      for (Axis axis : axes) {
+        if (axisOfId(value) == axis || containsAny(along(axis), value.operands())) {
+          along(axis).add(value);
         }
+      }
+      if (varies(value) && (!isRegular(value) || containsAny(irregular, value.operands()))) {
+        irregular.add(value);
       }
       if (value.is(Op.STORE)) {
         afterStore.add(block);
@@ -125,8 +171,10 @@ final class Lockstep {
     }
     if (block.exit() instanceof Exit.Jump jump) {
       for (int i = 0; i < jump.arguments().size(); i++) {
-        if (varies(jump.argument(i))) {
-          differ(jump.target().parameters().get(i));
+        for (Axis axis : axes) {
+          if (variesAlong(jump.argument(i), axis)) {
+            differ(jump.target().parameters().get(i), axis);
+          }
         }
       }
     } else if (block.exit() instanceof Exit.Branch branch
@@ -135,18 +183,18 @@ final class Lockstep {
       diverging.add(block);
       BasicBlock join = joins.meetingPoint(block);
       if (join != null) {
-        join.parameters().forEach(this::differ);
+        axes.forEach(axis -> join.parameters().forEach(parameter -> differ(parameter, axis)));
       }
     }
   }
 
-  private void differ(Value parameter) {
-    varying.add(parameter);
+  private void differ(Value parameter, Axis axis) {
+    along(axis).add(parameter);
     irregular.add(parameter);
   }
 
   private static boolean containsAny(Set<Value> set, List<Value> values) {
-    return values.stream().anyMatch(set::contains);
+    return !Collections.disjoint(set, values);
   }
 
   private static boolean isRegular(Value value) {

@@ -7,6 +7,7 @@ import dev.jptx.ir.Special;
 import dev.jptx.ir.Special.Axis;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -54,7 +55,7 @@ public record EntryGeometry(int idsX, int idsY, List<Integer> block) {
         || instruction.type().equals(Type.SHARED);
   }
 
-  /** The user's threads along x or y, in an entry with a block of its own. */
+  /** The user's threads along x or y, in an entry with a block of its own or groups along y. */
   public static Value launchedThreads(Builder out, Axis axis) {
     return out.emit(Op.ARGUMENT, THREADS.get(axis.index()).parts().get(0));
   }
@@ -83,10 +84,14 @@ public record EntryGeometry(int idsX, int idsY, List<Integer> block) {
 
   /** The hidden parameters that such an entry takes. */
   public List<KernelParameter> parameters() {
-    if (hasOwnBlock()) {
-      return List.of(LAUNCHED);
+    List<KernelParameter> hidden = new ArrayList<>();
+    if (!hasOwnBlock() && idsX > 1) {
+      hidden.add(GROUPS);
     }
-    return isGrouped() ? List.of(GROUPS) : List.of();
+    if (hasOwnBlock() || idsY > 1) {
+      hidden.add(LAUNCHED);
+    }
+    return hidden;
   }
 
   /** With a block of its own: asks that no id wraps, and that the entry's blocks fit a grid. */

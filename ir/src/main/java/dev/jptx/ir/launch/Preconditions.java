@@ -128,13 +128,15 @@ public final class Preconditions {
     }
   }
 
-  /** Whether something other than an address must be a multiple. */
+  /** Whether an argument other than an address must be a multiple. */
   public boolean requiresRoundSizes() {
-    return multiples.keySet().stream()
-        .anyMatch(
-            number ->
-                !(number.source() instanceof Formula.Argument argument
-                    && argument.part().type().isAddress()));
+    return multiples.keySet().stream().anyMatch(Preconditions::hasSize);
+  }
+
+  private static boolean hasSize(Formula number) {
+    return number.source() instanceof Formula.Argument argument
+        ? !argument.part().type().isAddress()
+        : number.operands().stream().anyMatch(Preconditions::hasSize);
   }
 
   private Requirement isMultiple(Formula number, int powerOfTwo) {

@@ -6,13 +6,13 @@ import dev.jptx.ir.Aux;
 import dev.jptx.ir.BasicBlock;
 import dev.jptx.ir.Builder;
 import dev.jptx.ir.Exit;
-import dev.jptx.ir.IrKernel;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Loops;
 import dev.jptx.ir.analysis.Polynomial;
+import dev.jptx.ir.launch.KernelEntry;
 import dev.jptx.ir.prover.Prover;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -73,6 +73,8 @@ public final class AddressLowering {
   /** By the address that each got when it was computed from its index. */
   private final Map<Value, Element> lowered = new HashMap<>();
 
+  private final Map<Value, BasicBlock> homes = new HashMap<>();
+
   /** The elements that the current block has accessed, latest first. */
   private final Deque<Element> accessed = new ArrayDeque<>();
 
@@ -86,7 +88,11 @@ public final class AddressLowering {
   /** Elements in an arm of a branch that has no other of their array to step from. */
   private final Set<Value> lone = new HashSet<>();
 
-  private AddressLowering(ControlFlow flow) {
+  /** Whether a thread has a tile of results, and so too many addresses to keep through a loop. */
+  private final boolean tiled;
+
+  private AddressLowering(ControlFlow flow, boolean tiled) {
+    this.tiled = tiled;
     loops = new Loops(flow);
     for (BasicBlock block : flow.blocks()) {
       for (Value value : block.body()) {
@@ -106,8 +112,10 @@ public final class AddressLowering {
     }
   }
 
-  public static void run(IrKernel kernel) {
-    Rewriter.withProver(kernel, new AddressLowering(ControlFlow.of(kernel))::visit);
+  public static void run(KernelEntry entry) {
+    ControlFlow flow = ControlFlow.of(entry.kernel());
+    boolean tiled = entry.geometry().idsY() > 1 && entry.geometry().hasOwnBlock();
+    Rewriter.withProver(entry.kernel(), new AddressLowering(flow, tiled)::visit);
   }
 
   private @Nullable Value visit(Builder out, Value value, Prover prover) {
@@ -118,6 +126,7 @@ public final class AddressLowering {
     if (value.is(Op.ELEMENT)) {
       Polynomial index = Polynomial.of(value.operand(1));
       Value address = regroup(out, value, index, prover);
+      homes.put(address, out.block());
       lowered.put(address, new Element(value.operand(0), value.aux(), index, address));
       return address;
     }
@@ -127,6 +136,9 @@ public final class AddressLowering {
       return null;
     }
     Value address = step(out, element);
+    if (tiled && address == element.address && isBehindLoop(homes.get(address), out.block())) {
+      address = fromColumn(out, element, prover);
+    }
     accessed.addFirst(element.at(address));
     if (accessed.size() > MOST_REMEMBERED) {
       accessed.removeLast();
@@ -160,6 +172,43 @@ public final class AddressLowering {
             earlier.address,
             bytes(
                 out, stride.type() == Type.I32 ? out.emit(Op.SEXT, stride) : stride, element.size));
+      }
+    }
+    return element.address;
+  }
+
+  private boolean isBehindLoop(@Nullable BasicBlock home, BasicBlock use) {
+    ControlFlow flow = loops.flow();
+    return home != null
+        && loops.around(use) == null
+        && flow.blocks().subList(flow.position(home), flow.position(use)).stream()
+            .anyMatch(flow::isLoopHeader);
+  }
+
+  /**
+   * Computes the address again, from a column and a row that other addresses share. Since neither
+   * the index nor the column is negative, the row is their exact difference.
+   */
+  private static Value fromColumn(Builder out, Element element, Prover prover) {
+    for (Polynomial.Term term : element.index.terms()) {
+      Value column = ((Value) term.factors().get(0)).current();
+      if (term.factors().size() == 1
+          && term.coefficient() > 0
+          && column.type() == Type.I32
+          && element.array.type() == Type.GLOBAL
+          && !column.is(Op.ARGUMENT)) {
+        Value scaled = out.emit(Op.MUL, column, term.coefficient());
+        if (prover.isNonNegative(scaled)) {
+          Value row =
+              element
+                  .index
+                  .select(other -> !other.equals(term), element.index.constant())
+                  .emit(out);
+          Value start =
+              out.emit(
+                  Op.OFFSET, element.array, bytes(out, out.emit(Op.ZEXT, scaled), element.size));
+          return out.emit(Op.OFFSET, start, bytes(out, out.emit(Op.SEXT, row), element.size));
+        }
       }
     }
     return element.address;

@@ -7,6 +7,7 @@ import dev.jptx.ir.Op;
 import dev.jptx.ir.Remark;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
+import dev.jptx.ir.coarsening.UnalignedCoarsening;
 import dev.jptx.ir.launch.Formulas;
 import dev.jptx.ir.launch.KernelEntry;
 import dev.jptx.ir.passes.Rewriter;
@@ -87,15 +88,21 @@ public final class Entries {
     // A loop gains from wide accesses even in a grid that is too small for groups.
     boolean hasLoops = ControlFlow.of(wide.kernel()).hasLoops();
     KernelEntry grouped = hasLoops ? wide.copy(extend(base, "grouped_wide")) : wide;
+    boolean mayTile = UnalignedCoarsening.mayTile(wide.kernel());
+    KernelEntry unaligned = mayTile ? wide.copy(extend(base, "grouped")) : null;
     int remarksBefore = grouped.remarks().size();
     pipeline.run(grouped, Stage.GROUP);
     List<Remark> obstacles =
         !grouped.geometry().isGrouped() ? grouped.takeRemarksAfter(remarksBefore) : List.of();
-    KernelEntry unaligned = null;
     if (hasLoops && grouped.geometry().isGrouped()) {
       lower(grouped);
       addWide(grouped);
-      unaligned = wide.copy(extend(base, "grouped"));
+      // A tile gains more without vectors than a single thread does with them, so it comes first.
+      if (unaligned != null
+          && (grouped.geometry().idsY() == 1 || grouped.preconditions().requiresRoundSizes())) {
+        addUnaligned(unaligned);
+      }
+      unaligned = mayTile ? null : wide.copy(extend(base, "grouped"));
     }
 
     // Where the wide entry has asked for nothing yet, one lowering serves both.
@@ -110,7 +117,9 @@ public final class Entries {
     }
     addWide(wide);
     // Nearly all arrays are aligned, so a wide entry that asks no more leaves this one no launches.
-    if (unaligned != null && (!wide.isImproved() || wide.preconditions().requiresRoundSizes())) {
+    if (unaligned != null
+        && grouped.geometry().isGrouped()
+        && (!wide.isImproved() || wide.preconditions().requiresRoundSizes())) {
       addUnaligned(unaligned);
     }
     obstacles.forEach(fast::remark); // the one entry that is sure to be kept

@@ -65,7 +65,7 @@ public enum Pass {
   UNROLLING(Unrolling::run),
   STRENGTH_REDUCTION(entry -> StrengthReduction.run(entry.kernel())),
   DIVISION_LOWERING(entry -> DivisionLowering.run(entry.kernel())),
-  ADDRESS_LOWERING(entry -> AddressLowering.run(entry.kernel())),
+  ADDRESS_LOWERING(AddressLowering::run),
   COMMON_INDEX_HOISTING(entry -> CommonIndexHoisting.run(entry.kernel())),
   ACCESS_ALIGNMENT(AccessAlignment::run),
   VECTORIZATION(Vectorization::run),

@@ -99,7 +99,7 @@ public final class CompiledKernel implements LoadedKernel {
       if (!queue.isRaceFree(general, shape, arguments)) {
         return;
       }
-      if (coverage.block() == null) {
+      if (coverage.block() == null && coverage.idsX() > 1) {
         buffer.put(metadata.groupsOffset, Integer.BYTES, shape.threadsX() / coverage.idsX());
       }
     }

@@ -196,7 +196,7 @@ public final class Metadata {
     staticShared = number(Keys.SHARED_BYTES, 0);
     hasSm80 = flag(Keys.SM80);
     boolean groups = false;
-    boolean ownBlocks = false;
+    boolean launched = false;
     for (int n = 0; values.containsKey(Keys.of(Keys.FAST_ENTRIES, n, Keys.ENTRY)); n++) {
       Precondition test = new Precondition(text(Keys.of(Keys.FAST_ENTRIES, n, Keys.TEST)), bytes);
       String ownBlock = Keys.of(Keys.FAST_ENTRIES, n, Keys.BLOCK);
@@ -214,8 +214,8 @@ public final class Metadata {
       if (coverage.block() != null && !isPositive(coverage.block())) {
         throw new IllegalArgumentException("its " + ownBlock + " is " + text(ownBlock));
       }
-      groups |= coverage.block() == null && !coverage.isAsLaunched();
-      ownBlocks |= coverage.block() != null;
+      groups |= coverage.block() == null && coverage.idsX() > 1;
+      launched |= coverage.block() != null || coverage.idsY() > 1;
     }
     for (int n = 0; values.containsKey(Keys.of(Keys.GUARDS, n, Keys.AXIS)); n++) {
       guards.add(
@@ -223,7 +223,7 @@ public final class Metadata {
               within(Keys.of(Keys.GUARDS, n, Keys.AXIS), 0, 2),
               number(Keys.of(Keys.GUARDS, n, Keys.OFFSET))));
     }
-    launchedOffset = ownBlocks ? offset(Keys.LAUNCHED_OFFSET, 5 * Integer.BYTES) : ABSENT;
+    launchedOffset = launched ? offset(Keys.LAUNCHED_OFFSET, 5 * Integer.BYTES) : ABSENT;
     groupsOffset = groups ? offset(Keys.GROUPS_OFFSET, Integer.BYTES) : ABSENT;
     List<Parameter> all = new ArrayList<>();
     int arguments = 0;

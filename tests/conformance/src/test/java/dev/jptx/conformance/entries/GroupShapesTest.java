@@ -125,10 +125,10 @@ class GroupShapesTest extends AtEveryEntry<GroupShapesTestLauncher> {
 
   @Test
   void narrowGridsWithEdgesKeepTheirThreads() {
-    for (int width : new int[] {LONG_ROW - 16, LONG_ROW}) {
+    for (int width : new int[] {4 * LONG_ROW - 16, 4 * LONG_ROW}) {
       int rows = filling() / 64;
       assertAgreesIn(
-          width < LONG_ROW ? FAST : WIDE,
+          width < 4 * LONG_ROW ? FAST : WIDE,
           (on, k) -> {
             IntArray out = ints(on, width * rows);
             k.inner(

@@ -26,7 +26,7 @@ class UnalignedGroupsTest extends AtEveryEntry<UnalignedGroupsTestLauncher> {
     }
     c[i * n + j] *= 3;
     for (int k = 0; k < depth; k++) {
-      c[i * n + j] += a[i * depth + k] * b[k * n + j];
+      c[i * n + j] += a[i * depth + k] * b[(i + k) * n + j];
     }
     c[i * n + j] += j;
   }
@@ -47,7 +47,7 @@ class UnalignedGroupsTest extends AtEveryEntry<UnalignedGroupsTestLauncher> {
                     n,
                     depth,
                     ints(on, rows * 5),
-                    ints(on, 5 * n),
+                    ints(on, (rows + 5) * n),
                     c);
                 return c.toArray();
               });
