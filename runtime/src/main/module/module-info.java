@@ -7,6 +7,7 @@ module dev.jptx {
   requires static jdk.jfr;
 
   exports dev.jptx;
+  exports dev.jptx.hopper;
   exports dev.jptx.spi;
   exports dev.jptx.runtime.collective to dev.jptx.algorithms;
   exports dev.jptx.runtime.cpu to dev.jptx.algorithms;

@@ -307,16 +307,19 @@ CUresult cuTensorMapEncodeTiled(CUtensorMap *map, CUtensorMapDataType type, cuui
 
 CUresult cuModuleLoadDataEx(CUmodule *module, const void *image, unsigned int count,
                             CUjit_option *options, void **values) {
-  void *log = NULL, *logBytes = NULL;
+  void *log = NULL, *logBytes = NULL, *lineInfo = NULL;
   for (unsigned int i = 0; i < count; i++) {
     if (options[i] == CU_JIT_ERROR_LOG_BUFFER) {
       log = values[i];
+    } else if (options[i] == CU_JIT_GENERATE_LINE_INFO) {
+      lineInfo = values[i];
     } else {
       REQUIRE(options[i] == CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, INVALID_VALUE);
       logBytes = values[i];
     }
   }
-  return IN_CONTEXT(ADDRESS(module), ADDRESS(image), ADDRESS(log), ADDRESS(logBytes));
+  return IN_CONTEXT(ADDRESS(module), ADDRESS(image), ADDRESS(log), ADDRESS(logBytes),
+                    ADDRESS(lineInfo));
 }
 
 CUresult cuModuleGetFunction(CUfunction *function, CUmodule module, const char *name) {
@@ -346,7 +349,7 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, voi
   unsigned int sharedBytes = config->sharedMemBytes;
   CUstream stream = config->hStream;
   REQUIRE(config->attrs == NULL && config->numAttrs == 0, NOT_SUPPORTED);
-  REQUIRE(kernelParams == NULL, NOT_SUPPORTED);
+  REQUIRE(kernelParams == NULL || extra == NULL, INVALID_VALUE);
   REQUIRE(gridX && gridY && gridZ && blockX && blockY && blockZ, INVALID_VALUE);
   REQUIRE(gridX <= INT32_MAX && gridY <= 65535 && gridZ <= 65535 && blockZ <= 64, INVALID_VALUE);
   void *buffer = NULL;
@@ -360,5 +363,5 @@ CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, voi
     }
   }
   return IN_CONTEXT(ADDRESS(function), gridX, gridY, gridZ, blockX, blockY, blockZ, sharedBytes,
-                    ADDRESS(buffer), bytes, ADDRESS(stream));
+                    ADDRESS(buffer), bytes, ADDRESS(stream), ADDRESS(kernelParams));
 }

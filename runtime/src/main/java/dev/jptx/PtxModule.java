@@ -2,10 +2,10 @@ package dev.jptx;
 
 import dev.jptx.runtime.compiled.DriverBackend;
 import dev.jptx.runtime.compiled.LoadedEntry;
-import dev.jptx.runtime.compiled.PtxSignature;
 import dev.jptx.runtime.device.ModuleMemory;
 import dev.jptx.runtime.device.Region;
 import dev.jptx.runtime.driver.Driver;
+import dev.jptx.runtime.driver.PtxSignature;
 import dev.jptx.runtime.metadata.IdCoverage;
 import java.util.List;
 import java.util.Map;

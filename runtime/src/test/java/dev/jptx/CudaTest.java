@@ -124,6 +124,15 @@ class CudaTest extends CudaFixture {
         "Future.thing needs sm_100",
         "sm_90",
         "newer GPU");
+    KernelsLauncher older =
+        new KernelsLauncher(
+            device,
+            (name, text) ->
+                text.replace("target=70", "target=80\ntarget.last=80\ntarget.feature=Old.thing"));
+    assertFails(
+        () -> older.move(ONE, new byte[1], 0, 0),
+        "Old.thing needs sm_80 and runs on no other",
+        "sm_90");
     gpu.failNext("cuModuleLoadDataEx", FakeGpu.UNSUPPORTED_PTX_VERSION);
     assertFails(() -> kernels.move(ONE, new byte[1], 0, 0), "update the driver");
     assertThatIllegalArgumentException()

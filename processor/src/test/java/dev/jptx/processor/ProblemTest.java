@@ -187,7 +187,13 @@ class ProblemTest {
           """
           @Ptx(value = "pmevent 1;", lanes = Ptx.Lanes.WARPGROUP) static native void f();
           KERNEL «WARPGROUP_BLOCK»f(); }""",
-          "KERNEL dev.jptx.runtime.intrinsic.HopperIntrinsics«TENSOR_MAP».encodedMap(a, n); }",
+          """
+          @Kernel(block = 128)
+          static void k(dev.jptx.hopper.TensorMap.Halves a, dev.jptx.hopper.TensorMap.Halves b, int n) {
+            var staging = dev.jptx.hopper.SharedTile.halves(64, 64);
+            var tile = dev.jptx.hopper.WarpGroup.zero(64).await();
+            tile«TENSOR_MAP».store(n > 0 ? a : b, 0, 0, staging);
+          }""",
           "KERNEL a[0] = lib.Broken«UNREADABLE_CLASS».f(n); }",
           "KERNEL a[0] = lib.Foreign«UNSUPPORTED_BYTECODE».f(); }",
           """

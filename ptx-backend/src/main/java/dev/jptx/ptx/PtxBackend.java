@@ -141,7 +141,7 @@ public final class PtxBackend {
     }
     BlockResources resources = kernel.resources();
     if (resources.hasClusters()) {
-      text.append(".reqnctapercluster " + resources.cluster() + ", 1, 1\n");
+      text.append(".explicitcluster\n.reqnctapercluster " + resources.cluster() + ", 1, 1\n");
     }
     if (resources.registers() > 0) {
       text.append(".maxnreg " + resources.registers() + "\n");

@@ -26,6 +26,7 @@ final class ThreadExit {
   private final Assembly out;
   private final boolean faults;
   private final boolean copies;
+  private final boolean clusters;
 
   /** Whether a warp that leaves must still answer its warpgroup's count. */
   private final boolean warpsWait;
@@ -40,7 +41,8 @@ final class ThreadExit {
         kernel.parameters().stream()
             .anyMatch(parameter -> parameter.shape() instanceof KernelParameter.EncodedMap);
     warpsWait = faults && usage.has(Inline.Lanes.WARPGROUP);
-    blockWaits = kernel.resources().hasClusters() || (faults && copies);
+    clusters = kernel.resources().hasClusters();
+    blockWaits = clusters || (faults && copies);
   }
 
   private boolean isImmediate() {
@@ -122,8 +124,10 @@ final class ThreadExit {
     String plane = out.compute(Type.I32, "mul.lo.s32", special("%ntid.x"), special("%ntid.y"));
     String threads = out.compute(Type.I32, "mul.lo.s32", plane, special("%ntid.z"));
     out.emit(unlessLast(InstructionSelection.at(counters(), BLOCK_COUNTER), threads) + "ret");
-    out.emit("barrier.cluster.arrive");
-    out.emit("barrier.cluster.wait");
+    if (clusters) {
+      out.emit("barrier.cluster.arrive");
+      out.emit("barrier.cluster.wait");
+    }
     if (faults && copies) {
       // Nobody may be left to wait for the loads, and which are under way is not known here.
       for (int i = 0; i < 2; i++) { // A sleep may end early.

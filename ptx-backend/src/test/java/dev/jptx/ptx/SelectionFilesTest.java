@@ -53,7 +53,7 @@ class SelectionFilesTest {
   void theFilesHaveEveryOperation() throws IOException {
     List<Usage> usages = kernels().stream().map(IrParser::parse).map(Usage::of).toList();
     assertThat(Stream.of(Op.values()).filter(op -> usages.stream().noneMatch(used -> used.has(op))))
-        .containsOnly(Op.CONSTANT, Op.BLOCK_PARAMETER, Op.ELEMENT, Op.WARPGROUP_COUNT);
+        .containsOnly(Op.CONSTANT, Op.BLOCK_PARAMETER, Op.ELEMENT);
   }
 
   private static void check(String source) throws InterruptedException {

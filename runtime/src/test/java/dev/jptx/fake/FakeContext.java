@@ -233,6 +233,7 @@ final class FakeContext {
   private int code(String call, Words in) {
     switch (call) {
       case "cuModuleLoadDataEx" -> {
+        require(in.at(4) == 1, "a module without the line information that profilers need");
         String text = in.pointer(1).getString(0);
         try {
           Code code = new Code(PtxModule.parse(text), text);
@@ -281,13 +282,10 @@ final class FakeContext {
     Dim3 grid = in.dimensions(1);
     Dim3 block = in.dimensions(4);
     int shared = (int) in.at(7);
-    int bytes = (int) in.at(9);
     require(block.x() * block.y() * block.z() <= gpu.mostThreads, "too many threads");
     require(shared <= function.mostDynamicShared, "shared memory that was not asked for");
-    require(bytes == function.entry.parameterBytes(), "parameters of the wrong size");
     ByteBuffer parameters =
-        ByteBuffer.wrap(bytes == 0 ? new byte[0] : in.pointer(8).getByteArray(0, bytes))
-            .order(ByteOrder.LITTLE_ENDIAN);
+        ByteBuffer.wrap(parametersOf(function, in)).order(ByteOrder.LITTLE_ENDIAN);
     long[] addresses =
         function.entry.parameters().stream()
             .filter(parameter -> parameter.size() == Long.BYTES)
@@ -297,6 +295,23 @@ final class FakeContext {
       stream(in.at(10)).capture.modules.add(function.code);
     }
     stream(in.at(10)).add(() -> run(function.entry, grid, block, shared, parameters), addresses);
+  }
+
+  private byte[] parametersOf(Function function, Words in) {
+    Entry entry = function.entry;
+    byte[] bytes = new byte[entry.parameterBytes()];
+    if (in.at(11) != 0) {
+      for (int i = 0; i < entry.parameters().size(); i++) {
+        var parameter = entry.parameters().get(i);
+        in.pointer(11).getPointer(8L * i).read(0, bytes, parameter.offset(), parameter.size());
+      }
+      return bytes;
+    }
+    require(in.at(9) == bytes.length, "parameters of the wrong size");
+    require(
+        !function.code.text().contains(".param .align 64"),
+        "one buffer for parameters that each GPU lays out differently");
+    return bytes.length == 0 ? bytes : in.pointer(8).getByteArray(0, bytes.length);
   }
 
   private void encodeTensorMap(Words in) {

@@ -43,6 +43,11 @@ public final class Library {
         || Format.isRuntimeClass(RuntimeClasses.PACKAGE, className);
   }
 
+  /** Whether its local arrays are operands of the tensor cores, which cannot be in memory. */
+  public static boolean keepsArraysInRegisters(String className) {
+    return className.startsWith(RuntimeClasses.PACKAGE + "/hopper/");
+  }
+
   /** Whether it is jptx's or the JDK's code, which counts as the line that calls it. */
   public static boolean isOpaque(String className) {
     return owns(className) || Jdk.owns(className);

@@ -2,9 +2,11 @@ package dev.jptx.frontend.interpreter;
 
 import dev.jptx.frontend.classfile.BytecodeBlock;
 import dev.jptx.frontend.classfile.BytecodeRegion;
+import dev.jptx.frontend.classfile.Library;
 import dev.jptx.frontend.classfile.Loop;
 import dev.jptx.frontend.machine.CanonicalAliases;
 import dev.jptx.frontend.machine.Compaction;
+import dev.jptx.frontend.machine.InlinedCall;
 import dev.jptx.frontend.machine.Journal;
 import dev.jptx.frontend.machine.Knowledge;
 import dev.jptx.frontend.machine.Knowledge.Unrolling;
@@ -67,7 +69,7 @@ final class LoopTranslation {
 
   /** Returns the paths that leave the loop. */
   Edges run() {
-    Edges exits = notes.unrolling == Unrolling.WANTED ? unroll() : null;
+    Edges exits = notes.unrolling == Unrolling.WANTED || isOverRegisters() ? unroll() : null;
     if (exits != null) {
       return exits;
     }
@@ -78,6 +80,12 @@ final class LoopTranslation {
       return run();
     }
     return exits;
+  }
+
+  /** Such a loop is of no use unless it is unrolled, however large the user's lambda in it is. */
+  private boolean isOverRegisters() {
+    InlinedCall innermost = machine.calls().get(machine.calls().size() - 1);
+    return Library.keepsArraysInRegisters(innermost.method().owner());
   }
 
   private void restart() {
@@ -241,10 +249,11 @@ final class LoopTranslation {
   private @Nullable Edges unroll() {
     restart();
     int start = machine.budget().spent();
+    int mostSteps = isOverRegisters() ? Integer.MAX_VALUE : MOST_UNROLLED_STEPS;
     Edges edges = new Edges();
     edges.send(loop.header(), machine.path());
     for (int trips = 0; edges.awaits(loop.header()); trips++) {
-      if (trips > MOST_UNROLLED_TRIPS || machine.budget().spent() - start > MOST_UNROLLED_STEPS) {
+      if (trips > MOST_UNROLLED_TRIPS || machine.budget().spent() - start > mostSteps) {
         notes.unrolling = Unrolling.TOO_LONG;
         return null;
       }

@@ -1,5 +1,6 @@
 package dev.jptx.runtime.compiled;
 
+import dev.jptx.runtime.driver.PtxSignature;
 import dev.jptx.runtime.metadata.Metadata.Parameter;
 import java.util.List;
 import java.util.Objects;

@@ -8,6 +8,8 @@ import dev.jptx.DeviceException;
 import dev.jptx.GpuInfo;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** PTX that the driver has compiled for its GPU. */
 final class CudaModule implements Driver.Code {
@@ -18,16 +20,25 @@ final class CudaModule implements Driver.Code {
   private final long module;
   private final Context.Made made;
 
+  /** Empty unless a parameter is aligned to more than 16 bytes, as a tensor map is. */
+  private final Map<String, PtxSignature> overaligned;
+
   CudaModule(Context context, GpuInfo gpu, String ptx) {
     this.context = context;
     this.gpu = gpu;
+    overaligned = PtxSignature.hasOveralignedParameter(ptx) ? PtxSignature.parseAll(ptx) : Map.of();
     // Other libraries bring old versions of JNA, so this class uses only what 4.2 has.
     ByteBuffer log = ByteBuffer.allocateDirect(LOG_BYTES + 1);
     try {
       long[] loaded = {0};
       byte[] text = Native.toByteArray(ptx, UTF_8.name());
-      int[] options = {LibCuda.JIT_ERROR_LOG_BUFFER, LibCuda.JIT_ERROR_LOG_BUFFER_SIZE_BYTES};
-      long[] values = {Context.addressOf(log), LOG_BYTES};
+      // Without the last, the driver drops the Java lines that a profiler would show.
+      int[] options = {
+        LibCuda.JIT_ERROR_LOG_BUFFER,
+        LibCuda.JIT_ERROR_LOG_BUFFER_SIZE_BYTES,
+        LibCuda.JIT_GENERATE_LINE_INFO
+      };
+      long[] values = {Context.addressOf(log), LOG_BYTES, 1};
       context.enter();
       int result = LibCuda.cuModuleLoadDataEx(loaded, text, options.length, options, values);
       if (result != LibCuda.SUCCESS) {
@@ -76,9 +87,20 @@ final class CudaModule implements Driver.Code {
     private final int staticShared;
     private volatile int mostDynamicShared;
 
+    /**
+     * Where each parameter lies in a launch's buffer, if the driver must take them one by one. Each
+     * GPU puts an overaligned parameter at another offset.
+     */
+    private final int @Nullable [] offsets;
+
     Function(String name, long handle) {
       this.name = name;
       this.handle = handle;
+      PtxSignature signature = overaligned.get(name);
+      offsets =
+          signature == null
+              ? null
+              : signature.slots().stream().mapToInt(PtxSignature.Slot::offset).toArray();
       mostThreads = attribute(LibCuda.FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
       staticShared = attribute(LibCuda.FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
       mostDynamicShared = SharedMemory.DEFAULT_BYTES - staticShared;
@@ -106,7 +128,7 @@ final class CudaModule implements Driver.Code {
       if (geometry.sharedBytes > mostDynamicShared) {
         optIn(geometry.sharedBytes);
       }
-      ((CudaStream) stream).launch(handle, geometry, parameters);
+      ((CudaStream) stream).launch(handle, geometry, parameters, offsets);
     }
 
     /** Asks for all that there is, so that no launch lowers the limit under another. */

@@ -41,11 +41,13 @@ final class CudaStream implements Driver.Stream {
     return handle;
   }
 
-  void launch(long function, Geometry geometry, ByteBuffer parameters) {
+  void launch(long function, Geometry geometry, ByteBuffer parameters, int @Nullable [] offsets) {
     launch.fill(geometry, parameters);
+    long pointers = offsets == null ? 0 : launch.pointersTo(offsets);
+    long extra = offsets == null ? launch.extra() : 0;
     context.enter();
     checkUnlessCrashed(
-        "cuLaunchKernelEx", LibCuda.cuLaunchKernelEx(launch.config(), function, 0, launch.extra()));
+        "cuLaunchKernelEx", LibCuda.cuLaunchKernelEx(launch.config(), function, pointers, extra));
   }
 
   @Override

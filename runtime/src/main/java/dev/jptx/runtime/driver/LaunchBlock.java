@@ -17,6 +17,8 @@ final class LaunchBlock {
   private ByteBuffer block = ByteBuffer.allocate(0);
   private long address;
   private int size;
+  private ByteBuffer pointers = ByteBuffer.allocate(0);
+  private long pointersAddress;
 
   LaunchBlock(long stream) {
     this.stream = stream;
@@ -40,6 +42,19 @@ final class LaunchBlock {
     block.putLong(LibCuda.LAUNCH_PARAM_BUFFER_POINTER).putLong(address + PARAMETERS);
     block.putLong(LibCuda.LAUNCH_PARAM_BUFFER_SIZE).putLong(address + SIZE);
     block.putLong(LibCuda.LAUNCH_PARAM_END);
+  }
+
+  /** The {@code kernelParams} of the parameters that are filled in, in place of {@link #extra}. */
+  long pointersTo(int[] offsets) {
+    if (pointers.capacity() < offsets.length * Long.BYTES) {
+      pointers =
+          ByteBuffer.allocateDirect(offsets.length * Long.BYTES).order(ByteOrder.nativeOrder());
+      pointersAddress = Context.addressOf(pointers);
+    }
+    for (int i = 0; i < offsets.length; i++) {
+      pointers.putLong(i * Long.BYTES, address + PARAMETERS + offsets[i]);
+    }
+    return pointersAddress;
   }
 
   long config() {

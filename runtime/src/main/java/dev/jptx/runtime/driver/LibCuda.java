@@ -50,6 +50,7 @@ final class LibCuda {
   static final int TENSOR_MAP_FLOAT_OOB_FILL_NONE = 0;
   static final int JIT_ERROR_LOG_BUFFER = 5;
   static final int JIT_ERROR_LOG_BUFFER_SIZE_BYTES = 6;
+  static final int JIT_GENERATE_LINE_INFO = 13;
   static final long LAUNCH_PARAM_END = 0;
   static final long LAUNCH_PARAM_BUFFER_POINTER = 1;
   static final long LAUNCH_PARAM_BUFFER_SIZE = 2;

@@ -112,7 +112,7 @@ class PackagesTest {
   void exportedPackagesHoldOnlyPublicTypes() {
     classes()
         .that()
-        .resideInAnyPackage(API, "dev.jptx.spi", SIMULATOR_API)
+        .resideInAnyPackage(API, "dev.jptx.hopper", "dev.jptx.spi", SIMULATOR_API)
         .and(describe("are files", PackagesTest::isFile))
         .should()
         .bePublic()

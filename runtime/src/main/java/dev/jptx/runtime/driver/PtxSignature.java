@@ -1,4 +1,4 @@
-package dev.jptx.runtime.compiled;
+package dev.jptx.runtime.driver;
 
 import dev.jptx.Dim3;
 import java.util.ArrayList;
@@ -36,6 +36,13 @@ public record PtxSignature(List<Slot> slots, int bytes, @Nullable Dim3 block) {
   }
 
   public record Slot(String declaration, Kind kind, int offset, int size) {}
+
+  /** Without a regular expression, whose first use would slow the first launch of any kernel. */
+  static boolean hasOveralignedParameter(String ptx) {
+    return ptx.contains(".param .align 64")
+        || ptx.contains(".param .align 128")
+        || ptx.contains(".param .align 32");
+  }
 
   public static Map<String, PtxSignature> parseAll(String ptx) {
     Map<String, PtxSignature> entries = new LinkedHashMap<>();

@@ -1,0 +1,236 @@
+package dev.jptx.hopper;
+
+import dev.jptx.DeviceArray;
+import dev.jptx.Gpu;
+import dev.jptx.Warp;
+import dev.jptx.runtime.intrinsic.BulkCopies;
+import dev.jptx.runtime.intrinsic.BulkCopies.Box;
+import dev.jptx.runtime.intrinsic.Mbarrier;
+import dev.jptx.runtime.intrinsic.Wgmma;
+import java.util.function.Consumer;
+
+/**
+ * A ring of stages in shared memory. One thread, the producer, has the copy engine fill them in
+ * turn, and each consuming warpgroup reads all of them in the same order.
+ *
+ * <p>All threads of the block make a pipeline and its tiles alike, as they would a shared array.
+ * Making one holds a barrier.
+ */
+public final class TilePipeline {
+  private final int stages;
+
+  /** How many blocks release each stage. */
+  private final int blocks;
+
+  /** For each stage a barrier that says it is full, and then for each one that says it is free. */
+  private final long[] barriers;
+
+  private final Cursor filling = new Cursor();
+  private final Cursor reading = new Cursor();
+
+  private TilePipeline(int stages, int consumers, int blocks) {
+    if (stages < 1 || consumers < 1 || consumers > Gpu.blockDimX() / WarpGroup.SIZE) {
+      throw new IllegalArgumentException(
+          "a pipeline of this block cannot have "
+              + stages
+              + " stages and "
+              + consumers
+              + " consumers");
+    }
+    this.stages = stages;
+    this.blocks = blocks;
+    barriers = Gpu.sharedLongs(2 * stages);
+    if (Gpu.threadIdxX() == 0) {
+      for (int stage = 0; stage < stages; stage++) {
+        Mbarrier.init(full(stage), 1);
+        Mbarrier.init(free(stage), blocks * consumers * WarpGroup.WARPS);
+      }
+      Mbarrier.publish();
+    }
+    if (blocks > 1) {
+      Cluster.barrier();
+    } else {
+      Gpu.barrier();
+    }
+  }
+
+  /** A constant number of stages, for so many consuming warpgroups. */
+  public static TilePipeline of(int stages, int consumers) {
+    return new TilePipeline(stages, consumers, 1);
+  }
+
+  /**
+   * Likewise, but the blocks of the cluster move through the stages together, so they can {@link
+   * Loads#multicast}. All of them must produce and consume equally often.
+   */
+  public static TilePipeline acrossCluster(int stages, int consumers) {
+    return new TilePipeline(stages, consumers, Cluster.size());
+  }
+
+  /** A tile for each stage, which loads from that tensor fill. */
+  public <A extends DeviceArray<float[]>> Buffer<A> buffer(
+      TensorMap<A> tensor, int rows, int columns) {
+    return new Buffer<>(tensor, SharedTile.firstOf(stages, tensor, rows, columns), stages);
+  }
+
+  /** Waits until the next stage is free, and starts the loads that fill it. */
+  public void produce(Consumer<Loads> loads) {
+    // A new barrier counts as having passed the phase before its first.
+    Mbarrier.await(free(filling.stage), filling.parity ^ 1);
+    Loads started = new Loads(filling.stage);
+    loads.accept(started);
+    Mbarrier.arriveExpecting(full(filling.stage), started.bytes[0]);
+    filling.advance(stages);
+  }
+
+  /**
+   * Waits until the next stage is full, reads it, and releases it once the warpgroup's products
+   * have finished.
+   */
+  public void consume(Consumer<Stage> reader) {
+    Stage stage = next();
+    reader.accept(stage);
+    Wgmma.await(new float[0], 0);
+    stage.release();
+  }
+
+  /** Waits until the next stage is full. The warpgroup must {@link Stage#release} it once. */
+  public Stage next() {
+    Stage stage = new Stage(reading.stage);
+    Mbarrier.await(full(reading.stage), reading.parity);
+    reading.advance(stages);
+    return stage;
+  }
+
+  private int full(int stage) {
+    return Mbarrier.addressOf(barriers, 0) + stage * Mbarrier.BYTES;
+  }
+
+  private int free(int stage) {
+    return full(stages + stage);
+  }
+
+  /** A stage, and whether the ring has been gone round an odd number of times. */
+  private static final class Cursor {
+    int stage;
+    int parity;
+
+    void advance(int stages) {
+      boolean wraps = stage == stages - 1;
+      parity ^= wraps ? 1 : 0;
+      stage = wraps ? 0 : stage + 1;
+    }
+  }
+
+  /**
+   * The tiles that hold parts of one tensor, one for each stage.
+   *
+   * @param <A> the tensor's array
+   */
+  public static final class Buffer<A extends DeviceArray<float[]>> {
+    private final TensorMap<A> tensor;
+    private final SharedTile<A> first;
+    private final int count;
+
+    private Buffer(TensorMap<A> tensor, SharedTile<A> first, int count) {
+      this.tensor = tensor;
+      this.first = first;
+      this.count = count;
+    }
+
+    private SharedTile<A> at(int stage, int stages) {
+      if (stages != count) {
+        throw new IllegalArgumentException("the buffer belongs to another pipeline");
+      }
+      return first.plus(stage);
+    }
+  }
+
+  /** A full stage, which a warpgroup holds. */
+  public final class Stage {
+    private final int index;
+
+    private Stage(int index) {
+      this.index = index;
+    }
+
+    /** What the producer loaded into that buffer. */
+    public <A extends DeviceArray<float[]>> SharedTile<A> tile(Buffer<A> buffer) {
+      return buffer.at(index, stages);
+    }
+
+    /** Lets the producer fill it again. The products that read it must have been awaited. */
+    public void release() {
+      Warp.sync();
+      if (Warp.lane() < blocks) {
+        if (blocks > 1) {
+          Mbarrier.arriveAt(free(index), Warp.lane());
+        } else {
+          Mbarrier.arrive(free(index));
+        }
+      }
+    }
+  }
+
+  /**
+   * Starts the loads of one stage. A load fills a buffer's tile with the elements from a row and a
+   * column on, and with zeros outside the tensor. The column must be a multiple of 8.
+   */
+  public final class Loads {
+    private final int stage;
+
+    /** In an array, so that this object is immutable, and its constants stay constants in loops. */
+    private final int[] bytes = {0};
+
+    private Loads(int stage) {
+      this.stage = stage;
+    }
+
+    /** Loads from the first layer. */
+    public void load(Buffer<?> buffer, int row, int column) {
+      load(buffer, 0, row, column);
+    }
+
+    /** Loads from that layer. */
+    public void load(Buffer<?> buffer, int layer, int row, int column) {
+      copy(buffer, layer, row, column, 1);
+    }
+
+    /** Multicasts from the first layer. */
+    public void multicast(Buffer<?> buffer, int row, int column) {
+      multicast(buffer, 0, row, column);
+    }
+
+    /**
+     * As {@link #load}, for a tile that all blocks of a pipeline {@linkplain #acrossCluster across
+     * the cluster} ask for here. Each fetches an equal share of its rows, a multiple of 8, for all.
+     */
+    public void multicast(Buffer<?> buffer, int layer, int row, int column) {
+      copy(buffer, layer, row, column, blocks);
+    }
+
+    private <A extends DeviceArray<float[]>> void copy(
+        Buffer<A> buffer, int layer, int row, int column, int sharers) {
+      SharedTile<A> tile = buffer.at(stage, stages);
+      int rows = tile.rows() / sharers;
+      if (tile.rows() % (8 * sharers) != 0) {
+        throw new IllegalArgumentException(
+            sharers + " blocks cannot share " + tile.rows() + " rows in multiples of 8");
+      }
+      int down = sharers > 1 ? Cluster.rank() * rows : 0;
+      Box first = tile.box(buffer.tensor, rows, layer, row, column);
+      A source = buffer.tensor.array();
+      for (int right = 0; right < tile.columns(); right += SharedTile.PANEL) {
+        Box box = SharedTile.moved(first, down, right);
+        int address = tile.address() + down * SharedTile.LINE_BYTES + tile.placeOf(0, right);
+        if (sharers > 1) {
+          BulkCopies.multicast(
+              tile.array, 0, source, 0, address, box, full(stage), (1 << sharers) - 1);
+        } else {
+          BulkCopies.load(tile.array, 0, source, 0, address, box, full(stage));
+        }
+      }
+      bytes[0] += SharedTile.bytes(tile.rows(), tile.columns());
+    }
+  }
+}
