@@ -1,8 +1,8 @@
 package dev.jptx.hopper;
 
 import dev.jptx.Gpu;
+import dev.jptx.runtime.intrinsic.AsyncBarriers;
 import dev.jptx.runtime.intrinsic.HopperIntrinsics;
-import dev.jptx.runtime.intrinsic.Mbarrier;
 
 /**
  * The neighbouring blocks along x that {@code @Kernel(cluster = n)} runs at the same time. They can
@@ -33,6 +33,6 @@ public final class Cluster {
 
   /** As {@link Gpu#barrier}, for all threads of the cluster. */
   public static void barrier() {
-    Mbarrier.clusterBarrier();
+    AsyncBarriers.clusterBarrier();
   }
 }

@@ -2,7 +2,7 @@ package dev.jptx.hopper;
 
 import dev.jptx.Gpu;
 import dev.jptx.Warp;
-import dev.jptx.runtime.intrinsic.Mbarrier;
+import dev.jptx.runtime.intrinsic.AsyncBarriers;
 import java.util.Objects;
 
 /**
@@ -22,7 +22,7 @@ public final class RoundRobin {
     barriers = Gpu.sharedLongs(members);
     if (Gpu.threadIdxX() == 0) {
       for (int member = 0; member < members; member++) {
-        Mbarrier.init(barrierOf(member), WarpGroup.WARPS);
+        AsyncBarriers.init(barrierOf(member), WarpGroup.WARPS);
       }
     }
     Gpu.barrier();
@@ -37,7 +37,7 @@ public final class RoundRobin {
   public Turn begin(int member) {
     Objects.checkIndex(member, barriers.length);
     // A new barrier counts as having passed the phase before its first.
-    Mbarrier.await(barrierOf(member), parity[0] ^ (member == 0 ? 1 : 0));
+    AsyncBarriers.await(barrierOf(member), parity[0] ^ (member == 0 ? 1 : 0));
     parity[0] ^= 1;
     return new Turn(barrierOf(member == barriers.length - 1 ? 0 : member + 1));
   }
@@ -54,12 +54,12 @@ public final class RoundRobin {
     public void end() {
       Warp.sync();
       if (Warp.lane() == 0) {
-        Mbarrier.arrive(next);
+        AsyncBarriers.arrive(next);
       }
     }
   }
 
   private int barrierOf(int member) {
-    return Mbarrier.addressOf(barriers, 0) + member * Mbarrier.BYTES;
+    return AsyncBarriers.addressOf(barriers, 0) + member * AsyncBarriers.BYTES;
   }
 }

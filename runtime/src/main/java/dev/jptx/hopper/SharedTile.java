@@ -4,9 +4,9 @@ import dev.jptx.BFloat16Array;
 import dev.jptx.DeviceArray;
 import dev.jptx.Gpu;
 import dev.jptx.HalfArray;
+import dev.jptx.runtime.intrinsic.AsyncBarriers;
 import dev.jptx.runtime.intrinsic.BulkCopies.Box;
 import dev.jptx.runtime.intrinsic.HopperIntrinsics;
-import dev.jptx.runtime.intrinsic.Mbarrier;
 import dev.jptx.runtime.intrinsic.Wgmma;
 import java.util.Objects;
 
@@ -207,7 +207,7 @@ public final class SharedTile<A extends DeviceArray<float[]>> {
   }
 
   int address() {
-    return Mbarrier.addressOf(array, 0) + offset;
+    return AsyncBarriers.addressOf(array, 0) + offset;
   }
 
   /** The type's name in PTX. */

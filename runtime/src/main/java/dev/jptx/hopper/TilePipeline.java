@@ -3,9 +3,9 @@ package dev.jptx.hopper;
 import dev.jptx.DeviceArray;
 import dev.jptx.Gpu;
 import dev.jptx.Warp;
+import dev.jptx.runtime.intrinsic.AsyncBarriers;
 import dev.jptx.runtime.intrinsic.BulkCopies;
 import dev.jptx.runtime.intrinsic.BulkCopies.Box;
-import dev.jptx.runtime.intrinsic.Mbarrier;
 import dev.jptx.runtime.intrinsic.Wgmma;
 import java.util.function.Consumer;
 
@@ -42,10 +42,10 @@ public final class TilePipeline {
     barriers = Gpu.sharedLongs(2 * stages);
     if (Gpu.threadIdxX() == 0) {
       for (int stage = 0; stage < stages; stage++) {
-        Mbarrier.init(full(stage), 1);
-        Mbarrier.init(free(stage), blocks * consumers * WarpGroup.WARPS);
+        AsyncBarriers.init(full(stage), 1);
+        AsyncBarriers.init(free(stage), blocks * consumers * WarpGroup.WARPS);
       }
-      Mbarrier.publish();
+      AsyncBarriers.publish();
     }
     if (blocks > 1) {
       Cluster.barrier();
@@ -76,10 +76,10 @@ public final class TilePipeline {
   /** Waits until the next stage is free, and starts the loads that fill it. */
   public void produce(Consumer<Loads> loads) {
     // A new barrier counts as having passed the phase before its first.
-    Mbarrier.await(free(filling.stage), filling.parity ^ 1);
+    AsyncBarriers.await(free(filling.stage), filling.parity ^ 1);
     Loads started = new Loads(filling.stage);
     loads.accept(started);
-    Mbarrier.arriveExpecting(full(filling.stage), started.bytes[0]);
+    AsyncBarriers.arriveExpecting(full(filling.stage), started.bytes[0]);
     filling.advance(stages);
   }
 
@@ -97,13 +97,13 @@ public final class TilePipeline {
   /** Waits until the next stage is full. The warpgroup must {@link Stage#release} it once. */
   public Stage next() {
     Stage stage = new Stage(reading.stage);
-    Mbarrier.await(full(reading.stage), reading.parity);
+    AsyncBarriers.await(full(reading.stage), reading.parity);
     reading.advance(stages);
     return stage;
   }
 
   private int full(int stage) {
-    return Mbarrier.addressOf(barriers, 0) + stage * Mbarrier.BYTES;
+    return AsyncBarriers.addressOf(barriers, 0) + stage * AsyncBarriers.BYTES;
   }
 
   private int free(int stage) {
@@ -164,9 +164,9 @@ public final class TilePipeline {
       Warp.sync();
       if (Warp.lane() < blocks) {
         if (blocks > 1) {
-          Mbarrier.arriveAt(free(index), Warp.lane());
+          AsyncBarriers.arriveAt(free(index), Warp.lane());
         } else {
-          Mbarrier.arrive(free(index));
+          AsyncBarriers.arrive(free(index));
         }
       }
     }

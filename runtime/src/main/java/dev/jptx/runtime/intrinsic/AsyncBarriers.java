@@ -6,10 +6,10 @@ import static dev.jptx.Ptx.Memory.NONE;
 import dev.jptx.Ptx;
 
 /** Barriers in shared memory, by their addresses, and the cluster's own barrier. */
-public final class Mbarrier {
+public final class AsyncBarriers {
   public static final int BYTES = 8;
 
-  private Mbarrier() {}
+  private AsyncBarriers() {}
 
   /** Where a shared array starts. */
   @Ptx(value = "mov.b32 %0, %1;", memory = NONE)
