@@ -17,19 +17,23 @@ final class Rig {
   }
 
   static PtxModule module(String declarations, String body) {
+    return module(declarations, "", body);
+  }
+
+  static PtxModule module(String declarations, String directives, String body) {
     return PtxModule.parse(
         """
             .version 8.0
             .target sm_90
             .address_size 64
             %s
-            .visible .entry k(.param .u64 out) {
+            .visible .entry k(.param .u64 out) %s {
               .reg .pred %%p<8>; .reg .b16 %%h<8>; .reg .b32 %%r<8>, %%t; .reg .b64 %%d<8>, %%out, %%own;
               ld.param.u64 %%out, [out]; mov.u32 %%t, %%tid.x; mad.wide.u32 %%own, %%t, 4, %%out;
               %s
             }
             """
-            .formatted(declarations, body));
+            .formatted(declarations, directives, body));
   }
 
   static ByteBuffer run(int threads, String body) {

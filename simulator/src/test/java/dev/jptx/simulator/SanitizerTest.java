@@ -1,29 +1,19 @@
 package dev.jptx.simulator;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
-import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.jptx.simulator.SimulationException.Action;
 import dev.jptx.simulator.SimulationException.Kind;
 import dev.jptx.simulator.SimulationException.Side;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 
 class SanitizerTest {
-  private static final Pattern CASE =
-      Pattern.compile("(?m)^== (.*) / (\\d+) x (\\d+) / (\\w+)\n((?:.+\n)+)");
-  private static final String CHOICE = "<<(.*?)\\|(.*?)>>";
-
   private static Entry kernel(String body) {
     return Rig.kernel(
         ".file 1 \"K.java\"",
@@ -49,29 +39,7 @@ class SanitizerTest {
 
   @TestFactory
   Stream<DynamicTest> eachFaultIsReportedAndItsTwinIsNot() throws IOException {
-    try (InputStream in = getClass().getResourceAsStream("reports.txt")) {
-      return CASE.matcher(new String(in.readAllBytes(), UTF_8))
-          .results()
-          .map(match -> dynamicTest(match.group(1), () -> check(match)));
-    }
-  }
-
-  private static void check(MatchResult match) {
-    int blocks = Integer.parseInt(match.group(2));
-    int threads = Integer.parseInt(match.group(3));
-    String kind = match.group(4);
-    String wrong = match.group(5).replaceAll(CHOICE, "$1");
-    String right = match.group(5).replaceAll(CHOICE, "$2");
-    for (LaunchOptions options :
-        new LaunchOptions[] {LaunchOptions.SANITIZED, LaunchOptions.PLAIN}) {
-      assertThatNoException()
-          .as(match.group(1))
-          .isThrownBy(() -> run(blocks, threads, right, options));
-      if (kind.equals("DEADLOCK") || (options.sanitize() && !kind.equals("NONE"))) {
-        SimulationException report = report(blocks, threads, wrong, options);
-        assertThat(report.kind()).as("%s: %s", match.group(1), report).hasToString(kind);
-      }
-    }
+    return ReportCases.in("reports.txt", SanitizerTest::kernel);
   }
 
   @Test
