@@ -3,7 +3,7 @@ package dev.jptx.frontend;
 /** What a kernel's body may not do. A constant's name is its stable code in javac's errors. */
 public enum Problem {
   RECURSION(
-      "%s is recursive, and %s other objects at each depth, which a GPU has no heap for",
+      "the recursive method %s %s other objects at each depth, and a GPU has no heap to keep them in",
       "keep the nodes of a tree or a list in an array, link them by index, and recurse on the index"),
   CATCH(
       "only the host knows whether this exception matches a catch of %s",

@@ -99,7 +99,7 @@ final class LoopTranslation {
     for (int round = 1; ; round++) {
       restart();
       CanonicalAliases.run(machine, notes.movedKinds);
-      State first = machine.path().state().copy();
+      State first = notes.movedKinds.isEmpty() ? entry.state() : machine.path().state().copy();
       if (round == 1) {
         backEdgeStates = List.of(firstApproximation());
       }

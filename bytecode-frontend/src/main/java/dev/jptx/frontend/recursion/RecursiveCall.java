@@ -137,6 +137,7 @@ public final class RecursiveCall {
   /** Turns the calls into jumps, once the kernel is whole, if the outermost is among its blocks. */
   public void lower(Set<BasicBlock> blocks) {
     if (!calls.isEmpty() && blocks.contains(calls.get(0).block())) {
+      out.at(position.site());
       new DispatchLoop(out, machine.stack().address(), calls.get(0), bodies).build();
     }
   }
@@ -356,7 +357,7 @@ public final class RecursiveCall {
           subroutine.outcomes.keySet().stream().filter(e -> e.isThrow() == isThrow).count();
       if (alike > (isThrow ? MOST_SHAPES_OF_EXCEPTIONS : MOST_SHAPES_OF_RESULTS)
           || results.objects().size() > MOST_OBJECTS) {
-        refuse(subroutine.method, subroutine.position, isThrow ? "throws" : "leaves");
+        refuse(subroutine.method, subroutine.position, isThrow ? "throws" : "returns or links");
       }
     }
     learnt |= outcome.results().widen(results.values(), arguments);

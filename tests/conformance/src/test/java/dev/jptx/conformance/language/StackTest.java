@@ -6,6 +6,7 @@ import static dev.jptx.Gpu.sharedInts;
 import static dev.jptx.Gpu.threadIdxX;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jptx.Grid;
@@ -33,7 +34,13 @@ class StackTest extends OnEveryDevice<StackTestLauncher> {
     int i = globalIdX();
     if (i < numbers.length) {
       int[] scratch = new int[numbers[i] >> 16];
-      numbers[i] = triangle((short) numbers[i]) + scratch.length;
+      try {
+        numbers[i] = triangle((short) numbers[i]) + scratch.length;
+      } catch (IllegalArgumentException e) {
+        if (i == 0) {
+          throw e;
+        }
+      }
     }
   }
 
@@ -43,6 +50,13 @@ class StackTest extends OnEveryDevice<StackTestLauncher> {
     int[] expected = IntStream.of(numbers).map(n -> n * (n + 1) / 2).toArray();
     kernels.triangles(Grid.covering(numbers.length), numbers);
     assertThat(numbers).isEqualTo(expected);
+  }
+
+  @Test
+  void anExceptionKeepsThePlaceWhereItWasMade() {
+    Throwable thrown = catchThrowable(() -> kernels.triangles(ONE, new int[] {0xffff})).getCause();
+    assertThat(thrown.getStackTrace()[0].toString())
+        .endsWith(catchThrowable(() -> triangle(-1)).getStackTrace()[0].toString());
   }
 
   @Test
