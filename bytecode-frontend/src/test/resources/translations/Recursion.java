@@ -32,7 +32,7 @@ class Recursion {
     out[0] = gcd(a, out[1]) + fib(9);
   }
 
-  // has: 0 stack
+  // has: 0 select
   static void loopsOverBoxesUnroll(int a, int[] out) {
     Integer[] boxes = {a, 3, out[0], 5};
     for (int i = 0; i < boxes.length; i++) {

@@ -58,14 +58,14 @@ public enum Problem {
       "%s cannot be sent to the host to be printed",
       "print its fields; primitives, strings, enums, records and local arrays can be sent"),
   ARRAY_LENGTH(
-      "an array of such objects, or of rows that are made or replaced one by one, needs a constant length",
-      "use a constant upper bound as the length, an array of records of primitives, or new int[rows][columns]"),
+      "an array of such objects, or of rows that are made one by one, needs a constant length",
+      "use a constant upper bound as the length, records of primitives as the elements, or new int[rows][columns]"),
   ARRAY_TOO_LARGE(
       "a local array of %s elements is too large: the limit for this type is %s",
       "pass scratch space as an array parameter"),
   STACK_TOO_SMALL(
-      "this array needs %s bytes of the thread's stack, which has %s",
-      "raise stackBytes in @Kernel, or make the array once, outside the loop or the recursion"),
+      "this array needs at least %s bytes of the thread's stack, which has %s",
+      "raise stackBytes in @Kernel, or pass scratch space as an array parameter"),
   LOCAL_MEMORY(
       "local arrays and the stack take %s bytes for each thread, and a GPU allows %s",
       "make them smaller, make one array and pass it to each helper, or pass scratch space as an array parameter"),

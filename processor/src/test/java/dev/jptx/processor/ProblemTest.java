@@ -148,7 +148,7 @@ class ProblemTest {
           """
           static class Plain { int x; }
           KERNEL System.out«UNPRINTABLE».println(new Plain()); }""",
-          "KERNEL Integer[] b = «ARRAY_LENGTH»new Integer[n]; a[0] = b[0]; }",
+          "KERNEL Object[] b = «ARRAY_LENGTH»new Object[n]; a[0] = b.length; }",
           "KERNEL int[][] b = new int[n][n]; b«ARRAY_LENGTH»[0] = a; a[0] = b[1][0]; }",
           "KERNEL int[] b = «ARRAY_TOO_LARGE»new int[1 << 20]; a[0] = b[n]; }",
           """

@@ -64,7 +64,7 @@ public final class ArrayAccess {
       return HostData.of(machine, array).element(table, index);
     }
     if (StackArrays.holdsReferences(array)) {
-      return StackArrays.load(machine, array, index);
+      return new StackArrays(machine).load(array, index);
     }
     return array.kind() instanceof Kind.MemoryArray memory
         ? ElementAccess.load(machine, memory.element(), address(machine, array, index))
@@ -86,7 +86,8 @@ public final class ArrayAccess {
       LocalArrays.store(
           machine, array, index, storable(machine, array.kind().type().substring(1), value));
     } else if (StackArrays.holdsReferences(array)) {
-      StackArrays.store(machine, array, index, storable(machine, memory.element().type(), value));
+      new StackArrays(machine)
+          .store(array, index, storable(machine, memory.type().substring(1), value));
     } else if (memory.element() instanceof ElementLayout.Row) {
       throw machine.refusal(
           Problem.HOST_STORE, "the list of rows of a " + Descriptors.display(memory.type()));

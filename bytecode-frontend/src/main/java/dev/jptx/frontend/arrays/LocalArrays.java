@@ -106,17 +106,12 @@ public final class LocalArrays {
 
   private static AbstractValue make(Machine machine, String type, List<Value> extents) {
     Value length = extents.get(0);
-    boolean fewRows = length.isConstant() && length.bits() <= MOST_SELECTED;
-    if (!fewRows
-        && !extents.stream().allMatch(Value::isConstant)
-        && StackArrays.holdsPrimitives(type, extents.size())) {
-      return StackArrays.allocate(machine, type, extents);
+    StackArrays stack = new StackArrays(machine);
+    if (!canHaveOwnPlace(type, extents) && stack.canHold(type, extents.size())) {
+      return stack.allocate(type, extents);
     }
     if (!length.isConstant()) {
-      if (!StackArrays.holdsValues(machine, type)) {
-        throw machine.refusal(Problem.ARRAY_LENGTH);
-      }
-      return StackArrays.allocate(machine, type, extents);
+      throw machine.refusal(Problem.ARRAY_LENGTH);
     }
     Kind.LocalArray kind = new Kind.LocalArray(type, (int) length.bits());
     String element = type.substring(1);
@@ -130,7 +125,7 @@ public final class LocalArrays {
     }
     if (kind.length() > MOST_IN_REGISTERS || machine.knowledge().belongsInMemory(kind)) {
       return machine.stack().isInSubroutine() || machine.knowledge().isCarried(kind)
-          ? StackArrays.allocate(machine, type, extents)
+          ? stack.allocate(type, extents)
           : makeInMemory(machine, kind, PrimitiveType.of(element));
     }
     Reference array =
@@ -143,6 +138,17 @@ public final class LocalArrays {
             machine.state().setField(array.only(), i, row);
           }
         });
+  }
+
+  /** A few rows of any length stay apart, so that any array can replace them. */
+  private static boolean canHaveOwnPlace(String type, List<Value> extents) {
+    Value length = extents.get(0);
+    if (!length.isConstant()) {
+      return false;
+    }
+    return !Descriptors.isReference(type.substring(1))
+        || length.bits()
+            <= (extents.stream().allMatch(Value::isConstant) ? MOST_IN_REGISTERS : MOST_SELECTED);
   }
 
   private static AbstractValue makeInMemory(

@@ -6,6 +6,7 @@ import dev.jptx.frontend.classfile.PrimitiveType;
 import dev.jptx.frontend.machine.Conditions;
 import dev.jptx.frontend.machine.Machine;
 import dev.jptx.frontend.machine.ThreadStack;
+import dev.jptx.frontend.objects.Boxes;
 import dev.jptx.frontend.state.AbstractObject;
 import dev.jptx.frontend.state.AbstractValue;
 import dev.jptx.frontend.state.AbstractValue.Reference;
@@ -16,144 +17,214 @@ import dev.jptx.ir.Aux;
 import dev.jptx.ir.Builder;
 import dev.jptx.ir.Cell;
 import dev.jptx.ir.Op;
-import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
- * Arrays on the {@link ThreadStack}: those whose length is no constant, and those in memory of
- * which one place makes several that live at once.
+ * Arrays on the {@link ThreadStack}: those whose length is no constant, and those that can have no
+ * place of their own. Each is one block of memory, which starts as zeros:
  *
- * <p>An array of flat records or of enums has a byte for each element, after the last, which is 0
- * for null.
+ * <ul>
+ *   <li>Boxes, enums and flat records are followed by a byte each, which is 0 for null.
+ *   <li>Rows of primitives come after an {@code int} each: how far the row that is now in that
+ *       place lies from the one that was there at first. So rows can trade places.
+ *   <li>Arrays of more dimensions are such tables, one after another.
+ * </ul>
  *
- * <p>An array of several dimensions is one rectangular block, so its rows cannot be replaced. After
- * its address, its length and the block's start and end, its fields are the further lengths.
+ * An array's fields are its address, its length, the block's start and end, and the lengths of its
+ * further dimensions.
  */
 final class StackArrays {
   private static final int FURTHER_LENGTHS = ThreadStack.END + 1;
 
-  private StackArrays() {}
+  private final Machine machine;
+  private final Builder out;
 
-  /** Whether making so many dimensions of the type leaves only primitives to be filled in. */
-  static boolean holdsPrimitives(String type, int dimensions) {
-    return !Descriptors.isReference(type.substring(dimensions));
+  StackArrays(Machine machine) {
+    this.machine = machine;
+    this.out = machine.out();
   }
 
-  /** Whether it has one dimension, of objects that memory can hold as plain values. */
-  static boolean holdsValues(Machine machine, String type) {
-    String element = type.substring(1);
-    return element.startsWith("L")
-        && !machine.knowledge().needsIdentity(element)
-        && ElementLayout.flat(machine.classes(), element).isPresent();
+  /** Whether a block can hold the type, with so many of its dimensions made. */
+  boolean canHold(String type, int dimensions) {
+    String element = type.substring(dimensions);
+    return !Descriptors.isReference(element)
+        || (dimensions == 1
+            && element.startsWith("L")
+            && !machine.knowledge().needsIdentity(element)
+            && layoutOf(type).isPresent());
+  }
+
+  private Optional<ElementLayout> layoutOf(String arrayType) {
+    return PrimitiveType.boxedBy(arrayType.substring(1))
+        .<ElementLayout>map(ElementLayout.Plain::new)
+        .or(() -> ElementLayout.ofJavaArray(machine.classes(), arrayType));
   }
 
   /** No length is negative. */
-  static AbstractValue allocate(Machine machine, String type, List<Value> lengths) {
-    Builder out = machine.out();
+  AbstractValue allocate(String type, List<Value> lengths) {
     ThreadStack stack = machine.stack();
-    ElementLayout element =
-        ElementLayout.flat(machine.classes(), type.substring(lengths.size())).orElseThrow();
-    int flagBytes = element instanceof ElementLayout.Plain ? 0 : 1;
-    Value bytes = out.constant(Type.I64, element.size() + flagBytes);
-    for (Value length : lengths) {
-      // Past the capacity, it matters only that the product does not overflow.
-      Value bounded = out.emit(Op.MIN, bytes, stack.capacity() + 1L);
-      bytes = out.emit(Op.MUL, bounded, out.emit(Op.SEXT, atLeastOne(out, length)));
-    }
+    Value bytes = bytes(type, lengths);
     if (bytes.isConstant() && bytes.bits() > stack.capacity()) {
       throw machine.refusal(
           Problem.STACK_TOO_SMALL, String.valueOf(bytes.bits()), String.valueOf(stack.capacity()));
     }
     List<Value> span = stack.allocate(bytes);
-    Value address = out.emit(Op.ELEMENT, new Aux.Bytes(1), stack.address(), span.get(0));
-    Value count = lengths.stream().reduce((a, b) -> out.emit(Op.MUL, a, b)).orElseThrow();
-    PrimitiveType zero =
-        element instanceof ElementLayout.Plain plain ? plain.primitive() : PrimitiveType.BYTE;
-    Value zeroed =
-        flagBytes == 0
-            ? address
-            : out.emit(Op.ELEMENT, new Aux.Bytes(element.size()), address, count);
-    LocalArrays.zeroed(
-        machine, at(machine, "[" + zero.descriptor(), zeroed, span, List.of(count)), zero);
-    return at(machine, type, address, span, lengths);
+    Value address = plus(stack.address(), span.get(0));
+    Value words = out.emit(Op.TRUNC, out.emit(Op.SHR, bytes, 3));
+    LocalArrays.zeroed(machine, at("[J", address, span, List.of(words)), PrimitiveType.LONG);
+    return at(type, address, span, lengths);
   }
 
-  /** Even an empty array takes room, so that its address tells it from others. */
-  private static Value atLeastOne(Builder out, Value length) {
-    return out.emit(Op.MAX, length, 1);
+  /** An {@code i64} and a multiple of 8. Past the stack's capacity, it may be too small. */
+  private Value bytes(String type, List<Value> lengths) {
+    // Even an empty array takes room, so that its address tells it from others.
+    Value length = out.emit(Op.SEXT, out.emit(Op.MAX, lengths.get(0), 1));
+    String element = type.substring(1);
+    if (lengths.size() == 1) {
+      int flag = Descriptors.isReference(element) ? 1 : 0;
+      return padded(out.emit(Op.MUL, length, (long) layoutOf(type).orElseThrow().size() + flag));
+    }
+    Value row = rowBytes(element, lengths.subList(1, lengths.size()));
+    Value rows = out.emit(Op.MUL, length, out.emit(Op.MIN, row, machine.stack().capacity() + 1L));
+    return lengths.size() == 2 ? padded(out.emit(Op.ADD, tableBytes(length), rows)) : rows;
   }
 
-  private static AbstractValue at(
-      Machine machine, String type, Value address, List<Value> span, List<Value> lengths) {
+  private Value rowBytes(String type, List<Value> lengths) {
+    return lengths.size() > 1
+        ? bytes(type, lengths)
+        : out.emit(
+            Op.MUL,
+            out.emit(Op.SEXT, out.emit(Op.MAX, lengths.get(0), 1)),
+            layoutOf(type).orElseThrow().size());
+  }
+
+  private Value tableBytes(Value rows) {
+    return padded(out.emit(Op.MUL, rows, Integer.BYTES));
+  }
+
+  private Value padded(Value bytes) {
+    return out.emit(Op.AND, out.emit(Op.ADD, bytes, 7), -8);
+  }
+
+  private Value plus(Value address, Value bytes) {
+    return out.emit(Op.ELEMENT, new Aux.Bytes(1), address, bytes);
+  }
+
+  private AbstractValue at(String type, Value address, List<Value> span, List<Value> lengths) {
     List<Value> fields = new ArrayList<>(List.of(address, lengths.get(0)));
     fields.addAll(span);
     fields.addAll(lengths.subList(1, lengths.size()));
-    ElementLayout element = ElementLayout.ofJavaArray(machine.classes(), type).orElseThrow();
     return machine.create(
-        new Kind.MemoryArray(type, element, Kind.Space.STACK),
+        new Kind.MemoryArray(type, layoutOf(type).orElseThrow(), Kind.Space.STACK),
         fields.stream().map(Scalar::new).toList());
   }
 
-  /** Whether it is such an array, and its elements are rows or objects. */
+  // Elements that are no primitives. Each index is in range.
+
   static boolean holdsReferences(AbstractObject array) {
     return array.kind() instanceof Kind.MemoryArray memory
         && memory.space() == Kind.Space.STACK
-        && !(memory.element() instanceof ElementLayout.Plain);
+        && Descriptors.isReference(memory.type().substring(1));
   }
 
-  /** One of those. The index is in range. */
-  static AbstractValue load(Machine machine, AbstractObject array, Value index) {
+  AbstractValue load(AbstractObject array, Value index) {
     ElementLayout element = ((Kind.MemoryArray) array.kind()).element();
     if (element instanceof ElementLayout.Row) {
-      return row(machine, array, index);
+      return loadRow(array, index);
     }
-    Builder out = machine.out();
-    Value flag = out.emit(Op.LOAD, Cell.U8, flagOf(machine, array, index));
+    Value flag = out.emit(Op.LOAD, Cell.U8, flagOf(array, index));
     return machine.either(
         out.emit(Op.EQ, flag, 0),
         machine::nullReference,
-        () -> ElementAccess.load(machine, element, ArrayAccess.address(machine, array, index)));
+        () -> {
+          AbstractValue value =
+              ElementAccess.load(machine, element, ArrayAccess.address(machine, array, index));
+          return element instanceof ElementLayout.Plain plain
+              ? Boxes.box(machine, plain.primitive(), value)
+              : value;
+        });
   }
 
-  static void store(Machine machine, AbstractObject array, Value index, AbstractValue value) {
+  void store(AbstractObject array, Value index, AbstractValue value) {
     ElementLayout element = ((Kind.MemoryArray) array.kind()).element();
+    Reference reference = machine.reference(value);
     if (element instanceof ElementLayout.Row) {
-      throw machine.refusal(Problem.ARRAY_LENGTH);
+      storeRow(array, index, reference);
+      return;
     }
-    Builder out = machine.out();
-    Reference object = machine.reference(value);
-    Value present = object.choices().isEmpty() ? out.truth(false) : object.present();
+    Value present = reference.choices().isEmpty() ? out.truth(false) : reference.present();
     Value flag = machine.value(Conditions.asInt(out, present));
-    out.emit(Op.STORE, Cell.U8, flagOf(machine, array, index), flag);
+    out.emit(Op.STORE, Cell.U8, flagOf(array, index), flag);
     Value address = ArrayAccess.address(machine, array, index);
     machine.either(
         present,
         () -> {
-          ElementAccess.store(
-              machine, element, address, Reference.among(object.choices(), out.truth(true)));
+          AbstractValue object = Reference.among(reference.choices(), out.truth(true));
+          AbstractValue stored =
+              element instanceof ElementLayout.Plain plain
+                  ? Boxes.unbox(machine, object, plain.primitive())
+                  : object;
+          ElementAccess.store(machine, element, address, stored);
           return machine.nothing();
         },
         machine::nothing);
   }
 
-  private static Value flagOf(Machine machine, AbstractObject array, Value index) {
-    Value end = ArrayAccess.address(machine, array, ArrayAccess.lengthOf(machine, array));
-    return machine.out().emit(Op.ELEMENT, new Aux.Bytes(1), end, index);
+  private Value flagOf(AbstractObject array, Value index) {
+    return plus(ArrayAccess.address(machine, array, ArrayAccess.lengthOf(machine, array)), index);
   }
 
-  private static AbstractValue row(Machine machine, AbstractObject array, Value index) {
-    Builder out = machine.out();
-    List<Value> fields = machine.state().fields(array).stream().map(machine::value).toList();
-    List<Value> lengths = fields.subList(FURTHER_LENGTHS, fields.size());
-    String type = array.kind().type().substring(1);
-    Value first = index;
-    for (Value length : lengths) {
-      first = out.emit(Op.MUL, first, atLeastOne(out, length));
+  private AbstractValue loadRow(AbstractObject array, Value index) {
+    List<Value> fields = fieldsOf(array);
+    Value offset = firstOffset(array, index);
+    if (hasTable(array)) {
+      offset = out.emit(Op.ADD, offset, out.emit(Op.LOAD, Cell.S32, tableEntry(array, index)));
     }
-    int size = PrimitiveType.of(type.substring(lengths.size())).cell().bytes();
-    Value address = out.emit(Op.ELEMENT, new Aux.Bytes(size), fields.get(0), first);
-    return at(machine, type, address, fields.subList(ThreadStack.START, FURTHER_LENGTHS), lengths);
+    return at(
+        array.kind().type().substring(1),
+        out.emit(Op.OFFSET, fields.get(0), out.emit(Op.SEXT, offset)),
+        fields.subList(ThreadStack.START, FURTHER_LENGTHS),
+        fields.subList(FURTHER_LENGTHS, fields.size()));
+  }
+
+  /** Only a row of the same block will do. No two live blocks start at the same offset. */
+  private void storeRow(AbstractObject array, Value index, Reference row) {
+    List<Value> fields = fieldsOf(array);
+    if (!hasTable(array)
+        || !row.isCertain()
+        || !(row.only().kind() instanceof Kind.MemoryArray memory)
+        || memory.space() != Kind.Space.STACK
+        || fieldsOf(row.only()).get(ThreadStack.START) != fields.get(ThreadStack.START)) {
+      throw machine.refusal(Problem.ARRAY_LENGTH);
+    }
+    Value address = out.emit(Op.BITCAST, fieldsOf(row.only()).get(0));
+    Value offset =
+        out.emit(Op.TRUNC, out.emit(Op.SUB, address, out.emit(Op.BITCAST, fields.get(0))));
+    Value moved = out.emit(Op.SUB, offset, firstOffset(array, index));
+    out.emit(Op.STORE, Cell.S32, tableEntry(array, index), moved);
+  }
+
+  /** Where the row lies that was made for that place, from the array's address. */
+  private Value firstOffset(AbstractObject array, Value index) {
+    List<Value> fields = fieldsOf(array);
+    String type = array.kind().type().substring(1);
+    Value stride = rowBytes(type, fields.subList(FURTHER_LENGTHS, fields.size()));
+    Value offset = out.emit(Op.MUL, index, out.emit(Op.TRUNC, stride));
+    return hasTable(array) ? out.emit(Op.ADD, offset, tableBytes(fields.get(1))) : offset;
+  }
+
+  private boolean hasTable(AbstractObject array) {
+    return fieldsOf(array).size() == FURTHER_LENGTHS + 1;
+  }
+
+  private Value tableEntry(AbstractObject array, Value index) {
+    return out.emit(Op.ELEMENT, new Aux.Bytes(Integer.BYTES), fieldsOf(array).get(0), index);
+  }
+
+  private List<Value> fieldsOf(AbstractObject array) {
+    return machine.state().fields(array).stream().map(machine::value).toList();
   }
 }

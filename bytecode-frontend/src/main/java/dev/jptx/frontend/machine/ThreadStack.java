@@ -85,13 +85,12 @@ public final class ThreadStack {
   }
 
   /**
-   * Finds room for so many bytes, an {@code i64}. Returns the start and the end. A JVM would have
-   * had room, so no handler gets the error.
+   * Finds room for so many bytes, an {@code i64} and a multiple of 8. Returns the start and the
+   * end. A JVM would have had room, so no handler gets the error.
    */
   public List<Value> allocate(Value bytes) {
     noteUse();
-    Value wanted = out.emit(Op.MIN, bytes, capacity() + 1L);
-    Value size = out.emit(Op.AND, out.emit(Op.ADD, out.emit(Op.TRUNC, wanted), 7), -8);
+    Value size = out.emit(Op.TRUNC, out.emit(Op.MIN, bytes, capacity() + 1L));
     Value start = lowestGap(size);
     Value end = out.emit(Op.ADD, start, size);
     Checks.requireUncaught(

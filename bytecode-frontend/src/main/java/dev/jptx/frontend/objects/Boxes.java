@@ -28,12 +28,12 @@ public final class Boxes {
         .orElse(null);
   }
 
-  static AbstractValue box(Machine machine, PrimitiveType primitive, AbstractValue value) {
+  public static AbstractValue box(Machine machine, PrimitiveType primitive, AbstractValue value) {
     return machine.copy(new Kind.Box(primitive), List.of(value));
   }
 
   /** Null throws, as it would in Java. */
-  static AbstractValue unbox(Machine machine, AbstractValue boxed, PrimitiveType target) {
+  public static AbstractValue unbox(Machine machine, AbstractValue boxed, PrimitiveType target) {
     if (InputObjects.isAmong(boxed)) {
       String name = Descriptors.display(target.descriptor()) + "Value";
       String descriptor = "(" + Descriptors.OBJECT + ")" + target.descriptor();
