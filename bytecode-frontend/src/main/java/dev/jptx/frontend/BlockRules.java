@@ -32,6 +32,7 @@ public final class BlockRules {
   private final Loops loops;
   private final List<RepeatedSharedArray> repeated = new ArrayList<>();
   private final Map<SourceLocation, Finding> findings = new LinkedHashMap<>();
+  private @Nullable Divergence inWarpgroup;
   private @Nullable Value lastArray;
   private GpuTarget gpus = GpuTarget.from(0);
 
@@ -68,7 +69,7 @@ public final class BlockRules {
     switch (value.op()) {
       case BARRIER, BARRIER_COUNT ->
           branch.ifPresent(place -> report(value, Problem.DIVERGENT_BARRIER, place));
-      case PURE_PTX, READING_PTX, PTX -> checkInline(value, (Inline) value.aux(), branch);
+      case PURE_PTX, READING_PTX, PTX -> checkInline(value, (Inline) value.aux(), block);
       case SHARED, DYNAMIC_SHARED -> {
         if (branch.isPresent()) {
           report(
@@ -98,9 +99,18 @@ public final class BlockRules {
     repeated.add(array);
   }
 
-  private void checkInline(Value value, Inline inline, Optional<String> branch) {
+  private void checkInline(Value value, Inline inline, BasicBlock block) {
     if (inline.lanes().isBlockWide()) {
-      branch.ifPresent(place -> report(value, Problem.DIVERGENT_BARRIER, place));
+      divergence
+          .skippedAt(block)
+          .ifPresent(at -> report(value, Problem.DIVERGENT_BARRIER, place(at)));
+    } else if (inline.lanes() == Inline.Lanes.WARPGROUP) {
+      if (inWarpgroup == null) {
+        inWarpgroup = Divergence.inWarpgroup(translation.kernel());
+      }
+      inWarpgroup
+          .skippedAt(block)
+          .ifPresent(at -> report(value, Problem.DIVERGENT_WARPGROUP, place(at)));
     }
     Optional<GpuTarget> both = gpus.and(inline.target());
     if (both.isEmpty()) {

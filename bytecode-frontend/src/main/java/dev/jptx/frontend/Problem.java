@@ -90,6 +90,10 @@ public enum Problem {
   WARPGROUP_BLOCK(
       "%s needs whole warpgroups, which have 128 threads",
       "fix the block at a multiple of 128 along x, as in @Kernel(block = 384)"),
+  DIVERGENT_WARPGROUP(
+      "some threads of a warpgroup may skip this call: the branch at %s differs between them",
+      "give warpgroups their roles by WarpGroup.index(), and keep other branches off this call"),
+  TILE_SHAPE("%s", "give tiles, sums and pipelines constant sizes that meet this rule"),
   TENSOR_MAP(
       "the launch encodes a tensor map for each copy, so %s",
       "pass each TensorMap as a parameter of the kernel, name one in each copy, and give tiles a constant size"),

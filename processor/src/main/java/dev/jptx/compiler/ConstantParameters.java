@@ -11,7 +11,12 @@ import java.util.TreeSet;
 /** Finds the {@code @Specialize} parameters that a kernel needs as constants, as to size arrays. */
 final class ConstantParameters {
   private static final Set<Problem> NEED_CONSTANTS =
-      EnumSet.of(Problem.ARRAY_LENGTH, Problem.SHARED_LENGTH, Problem.BAD_PTX, Problem.TENSOR_MAP);
+      EnumSet.of(
+          Problem.ARRAY_LENGTH,
+          Problem.SHARED_LENGTH,
+          Problem.BAD_PTX,
+          Problem.TENSOR_MAP,
+          Problem.TILE_SHAPE);
 
   private ConstantParameters() {}
 

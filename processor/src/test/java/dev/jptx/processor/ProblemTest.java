@@ -194,6 +194,16 @@ class ProblemTest {
             var tile = dev.jptx.hopper.WarpGroup.zero(64).await();
             tile«TENSOR_MAP».store(n > 0 ? a : b, 0, 0, staging);
           }""",
+          """
+          @Kernel(block = 128) static void k(int[] a) {
+            if (Gpu.threadIdxX() < 64) dev.jptx.hopper.WarpGroup«DIVERGENT_WARPGROUP».barrier();
+            a[0] = 1;
+          }""",
+          """
+          @Kernel(block = 128) static void k() {
+            var tile = dev.jptx.hopper.SharedTile.halves(64, 128);
+            dev.jptx.hopper.WarpGroup«TILE_SHAPE».product(tile, tile);
+          }""",
           "KERNEL a[0] = lib.Broken«UNREADABLE_CLASS».f(n); }",
           "KERNEL a[0] = lib.Foreign«UNSUPPORTED_BYTECODE».f(); }",
           """

@@ -13,6 +13,7 @@ import dev.jptx.ir.Vector;
 import dev.jptx.ir.analysis.Aliasing;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Divergence;
+import dev.jptx.ir.analysis.SharedSlots;
 import dev.jptx.ir.analysis.Usage;
 import dev.jptx.ir.launch.KernelEntry;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** PTX for one instruction. This class has those that touch parameters, the launch or memory. */
 final class InstructionSelection {
@@ -36,6 +38,7 @@ final class InstructionSelection {
   private final Set<Value> aligned;
   private final Map<Value, List<String>> results = new HashMap<>();
   private int allocations;
+  private @Nullable SharedSlots sharedSlots;
 
   InstructionSelection(
       KernelEntry entry,
@@ -62,7 +65,8 @@ final class InstructionSelection {
     switch (value.op()) {
       case ARGUMENT -> argument(value, (KernelParameter.Part) value.aux());
       case SPECIAL -> special(value, (Special) value.aux());
-      case STACK, SHARED -> allocate(value, value.type() + "_" + allocations++);
+      case STACK -> allocate(value, "local_" + allocations++);
+      case SHARED -> allocateShared(value);
       case SCRATCH -> allocate(value, "scratch" + ((Aux.Bytes) value.aux()).count());
       case DYNAMIC_SHARED -> out.emit("mov.u32", value, PtxBackend.DYNAMIC_SHARED);
       case DYNAMIC_SHARED_BYTES -> out.emit("mov.u32", value, "%dynamic_smem_size");
@@ -116,6 +120,17 @@ final class InstructionSelection {
             ? "v" + vector.count() + "." + Syntax.bits(vector.word())
             : Syntax.of((Cell) value.aux());
     return "." + Syntax.space(value.operand(0).type()) + cache + type;
+  }
+
+  private void allocateShared(Value array) {
+    if (sharedSlots == null) {
+      sharedSlots = new SharedSlots(kernel);
+    }
+    int slot = sharedSlots.slotOf(array);
+    out.emit(
+        "mov.u32",
+        array,
+        out.declare(Type.SHARED, "shared_" + slot, sharedSlots.sizes().get(slot)));
   }
 
   private void allocate(Value value, String name) {

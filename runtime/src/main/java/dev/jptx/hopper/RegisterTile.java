@@ -9,6 +9,7 @@ import dev.jptx.Mma;
 import dev.jptx.Warp;
 import dev.jptx.runtime.intrinsic.BulkCopies;
 import dev.jptx.runtime.intrinsic.BulkCopies.Box;
+import dev.jptx.runtime.intrinsic.HopperIntrinsics;
 import dev.jptx.runtime.intrinsic.Wgmma;
 
 /**
@@ -185,20 +186,15 @@ public final class RegisterTile {
   public <A extends DeviceArray<float[]>> void store(
       TensorMap<A> tensor, int layer, int row, int column, SharedTile<A> staging) {
     if (staging.rows() != WarpGroup.ROWS || columns() % staging.columns() != 0) {
-      throw new IllegalArgumentException(
-          "64 x "
-              + columns()
-              + " cannot be staged in "
-              + staging.rows()
-              + " x "
-              + staging.columns());
+      throw HopperIntrinsics.refuse(
+          "64 x %s cannot be staged in %s x %s", columns(), staging.rows(), staging.columns());
     }
     if (layer < 0 || row < 0 || column < 0) {
       throw new IndexOutOfBoundsException(
           "cannot store at layer " + layer + ", row " + row + ", column " + column);
     }
     Box first = staging.box(tensor, WARP_ROWS, layer, row, column);
-    int[] pairs = roundedLike(tensor).pairs;
+    int[] pairs = round(staging.format()).pairs;
     int down = WarpGroup.warp() * WARP_ROWS;
     // Each warp stages and copies its own rows, so none waits for another.
     for (int part = 0; part < columns(); part += staging.columns()) {

@@ -95,11 +95,9 @@ public final class SharedTile<A extends DeviceArray<float[]>> {
         || rows % PATTERN_ROWS != 0
         || columns < 1
         || columns % PANEL != 0) {
-      throw new IllegalArgumentException(
-          "a tile has a multiple of 8 rows, up to 256, and a multiple of 64 columns, not "
-              + rows
-              + " x "
-              + columns);
+      throw HopperIntrinsics.refuse(
+          "a tile has a multiple of 8 rows, up to 256, and of 64 columns, not %s x %s",
+          rows, columns);
     }
     HopperIntrinsics.alignDynamicShared(PATTERN_ROWS * LINE_BYTES);
     return Math.multiplyExact(count * rows, columns);
@@ -224,7 +222,7 @@ public final class SharedTile<A extends DeviceArray<float[]>> {
   /** The box of so many rows that a copy between this tile and that place starts with. */
   Box box(TensorMap<A> tensor, int boxRows, int layer, int row, int column) {
     if (isTransposed) {
-      throw new IllegalArgumentException("a copy cannot transpose, so it cannot take that view");
+      throw HopperIntrinsics.refuse("a copy cannot take a transposed view");
     }
     if ((column & 7) != 0) {
       throw new IllegalArgumentException(
@@ -234,15 +232,14 @@ public final class SharedTile<A extends DeviceArray<float[]>> {
   }
 
   /**
-   * The box that lies so far below and beside another. Past the ints, it lies outside any tensor.
+   * The box that lies so far below and beside another. It stops short of wrapping, outside any
+   * tensor.
    */
   static Box moved(Box box, int down, int right) {
     return new Box(box.map(), plus(box.column(), right), plus(box.row(), down), box.layer());
   }
 
   private static int plus(int coordinate, int distance) {
-    return distance == 0
-        ? coordinate
-        : Math.min(coordinate, (Integer.MAX_VALUE & -8) - distance) + distance;
+    return Math.min(coordinate, (Integer.MAX_VALUE & -8) - distance) + distance;
   }
 }

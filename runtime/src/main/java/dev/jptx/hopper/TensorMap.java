@@ -92,6 +92,11 @@ public sealed interface TensorMap<A extends DeviceArray<float[]>> {
       throw new IllegalArgumentException(
           "a tensor cannot be empty, as %s layers of %s x %s are".formatted(layers, rows, columns));
     }
+    if (Math.max(rows, columns) > Integer.MAX_VALUE - Short.MAX_VALUE) {
+      throw new IllegalArgumentException(
+          "%s x %s is too large: a tensor's sides are at most 2^31 - 2^15"
+              .formatted(rows, columns));
+    }
     checkStride("rowStride", rowStride);
     checkStride("layerStride", layerStride);
     // No array is so long that a double would round its length.

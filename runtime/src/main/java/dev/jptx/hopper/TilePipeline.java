@@ -6,6 +6,7 @@ import dev.jptx.Warp;
 import dev.jptx.runtime.intrinsic.AsyncBarriers;
 import dev.jptx.runtime.intrinsic.BulkCopies;
 import dev.jptx.runtime.intrinsic.BulkCopies.Box;
+import dev.jptx.runtime.intrinsic.HopperIntrinsics;
 import dev.jptx.runtime.intrinsic.Wgmma;
 import java.util.function.Consumer;
 
@@ -30,12 +31,8 @@ public final class TilePipeline {
 
   private TilePipeline(int stages, int consumers, int blocks) {
     if (stages < 1 || consumers < 1 || consumers > Gpu.blockDimX() / WarpGroup.SIZE) {
-      throw new IllegalArgumentException(
-          "a pipeline of this block cannot have "
-              + stages
-              + " stages and "
-              + consumers
-              + " consumers");
+      throw HopperIntrinsics.refuse(
+          "a pipeline of this block cannot have %s stages and %s consumers", stages, consumers);
     }
     this.stages = stages;
     this.blocks = blocks;
@@ -140,7 +137,7 @@ public final class TilePipeline {
 
     private SharedTile<A> at(int stage, int stages) {
       if (stages != count) {
-        throw new IllegalArgumentException("the buffer belongs to another pipeline");
+        throw HopperIntrinsics.refuse("the buffer belongs to another pipeline");
       }
       return first.plus(stage);
     }
@@ -214,8 +211,8 @@ public final class TilePipeline {
       SharedTile<A> tile = buffer.at(stage, stages);
       int rows = tile.rows() / sharers;
       if (tile.rows() % (8 * sharers) != 0) {
-        throw new IllegalArgumentException(
-            sharers + " blocks cannot share " + tile.rows() + " rows in multiples of 8");
+        throw HopperIntrinsics.refuse(
+            "%s blocks cannot share %s rows in multiples of 8", sharers, tile.rows());
       }
       int down = sharers > 1 ? Cluster.rank() * rows : 0;
       Box first = tile.box(buffer.tensor, rows, layer, row, column);

@@ -92,8 +92,8 @@ public final class WarpGroup {
    */
   public static void specialize(Runnable producer, IntConsumer consumer) {
     if (count() < 2) {
-      throw new IllegalStateException(
-          "a producer and a consumer need a block of 256 threads or more");
+      throw HopperIntrinsics.refuse(
+          "a producer and a consumer need a fixed block of 256 threads or more");
     }
     int budget = HopperIntrinsics.registerBudget();
     int pool = (budget & -8) * count();
@@ -124,8 +124,8 @@ public final class WarpGroup {
   /** A thread's elements of so many columns. */
   static float[] zeros(int columns) {
     if (columns < 1 || columns > MOST_COLUMNS || columns % 8 != 0) {
-      throw new IllegalArgumentException(
-          "a matrix in registers has a multiple of 8 columns, up to 256, not " + columns);
+      throw HopperIntrinsics.refuse(
+          "a matrix in registers has a multiple of 8 columns, up to 256, not %s", columns);
     }
     return new float[columns / 2];
   }
@@ -194,18 +194,9 @@ public final class WarpGroup {
           || depth != b.rows()
           || depth % DEPTH != 0
           || b.columns() != 2 * values.length) {
-        throw new IllegalArgumentException(
-            "cannot add "
-                + rows
-                + " x "
-                + depth
-                + " times "
-                + b.rows()
-                + " x "
-                + b.columns()
-                + " to 64 x "
-                + 2 * values.length
-                + "; the shapes must match, with a depth that is a multiple of 16");
+        throw HopperIntrinsics.refuse(
+            "%s x %s times %s x %s is not 64 x %s, or its depth is no multiple of 16",
+            rows, depth, b.rows(), b.columns(), 2 * values.length);
       }
     }
 
@@ -220,7 +211,7 @@ public final class WarpGroup {
      */
     public RegisterTile await(int pending) {
       if (pending < 0) {
-        throw new IllegalArgumentException("pending is " + pending + ", but must not be negative");
+        throw HopperIntrinsics.refuse("%s products cannot be pending", pending);
       }
       Wgmma.await(values, pending);
       return new RegisterTile(values.clone());

@@ -3,7 +3,9 @@ package dev.jptx.frontend.calls;
 import dev.jptx.frontend.Input;
 import dev.jptx.frontend.Problem;
 import dev.jptx.frontend.classfile.MethodCall;
+import dev.jptx.frontend.machine.Journal;
 import dev.jptx.frontend.machine.Machine;
+import dev.jptx.frontend.machine.Refusal;
 import dev.jptx.frontend.state.AbstractObject;
 import dev.jptx.frontend.state.AbstractValue;
 import dev.jptx.frontend.state.AbstractValue.Scalar;
@@ -12,6 +14,7 @@ import dev.jptx.ir.KernelParameter;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
 import java.util.List;
+import java.util.Objects;
 
 /** The methods of the runtime's {@code HopperIntrinsics}: what Hopper's API cannot say in PTX. */
 final class HopperCalls {
@@ -28,8 +31,20 @@ final class HopperCalls {
       case "encodedMap" ->
           machine.dispatch(
               operands.get(0), array -> encodedMap(machine, array, machine.value(operands.get(1))));
+      case "refuse" -> throw refusal(machine, operands.get(0), operands.get(1));
       default -> throw machine.refusal(Problem.NATIVE_METHOD, call.toString());
     };
+  }
+
+  private static Refusal refusal(Machine machine, AbstractValue rule, AbstractValue sizes) {
+    Object[] numbers =
+        machine.state().fields(machine.reference(sizes).only()).stream()
+            .map(machine::value)
+            .map(size -> size.isConstant() ? String.valueOf(size.bits()) : "?")
+            .toArray();
+    String text = Objects.requireNonNull(ConstantStrings.textOf(machine.reference(rule).only()));
+    machine.journal().add(new Journal.WantsUnrolling());
+    return machine.refusal(Problem.TILE_SHAPE, text.formatted(numbers));
   }
 
   private static AbstractValue align(Machine machine, Value bytes) {

@@ -238,7 +238,8 @@ final class InlinePtx {
     if (method.has(Opcodes.ACC_NATIVE)) {
       machine.inputs().noteNativePtx();
     }
-    if (isUsers || inline.lanes().isBlockWide() || inline.target().last() < Integer.MAX_VALUE) {
+    boolean spansWarps = inline.lanes().isBlockWide() || inline.lanes() == Inline.Lanes.WARPGROUP;
+    if (isUsers || spansWarps || inline.target().last() < Integer.MAX_VALUE) {
       machine.blockWide(tuple);
     }
   }

@@ -34,6 +34,8 @@ public final class Usage {
   private final Set<KernelParameter> loaded = new HashSet<>();
   private final Set<KernelParameter> stored = new HashSet<>();
 
+  private final List<Integer> sharedSlots = new ArrayList<>();
+
   private Usage() {}
 
   public static Usage of(IrKernel kernel) {
@@ -52,6 +54,9 @@ public final class Usage {
     }
     usage.instructions.forEach(value -> usage.ops.add(value.op()));
     usage.followSavedAddresses();
+    if (usage.has(Op.SHARED)) {
+      usage.sharedSlots.addAll(new SharedSlots(kernel).sizes());
+    }
     usage.loaded.addAll(usage.arraysBehind(MemoryAccess::read));
     usage.stored.addAll(usage.arraysBehind(MemoryAccess::written));
     return usage;
@@ -117,7 +122,7 @@ public final class Usage {
 
   /** What its static shared arrays take. Each starts at a multiple of 16. */
   public int sharedBytes() {
-    return Stream.concat(sizesOf(Op.SCRATCH).distinct(), sizesOf(Op.SHARED))
+    return Stream.concat(sizesOf(Op.SCRATCH).distinct(), sharedSlots.stream())
         .mapToInt(bytes -> (Math.max(1, bytes) + 15) & -16)
         .sum();
   }

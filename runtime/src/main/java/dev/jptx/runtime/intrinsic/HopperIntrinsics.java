@@ -10,6 +10,12 @@ public final class HopperIntrinsics {
   /** The kernel's {@code registers}. */
   public static native int registerBudget();
 
+  /**
+   * A compile error, unless constants keep every thread from the call. The rule has a {@code %s}
+   * for each size. The result is to be thrown, so that no other error follows from this one.
+   */
+  public static native AssertionError refuse(String rule, int... sizes);
+
   /** Starts the next dynamic shared array at a multiple of a constant power of two. */
   public static native void alignDynamicShared(int bytes);
 

@@ -8,5 +8,8 @@ public final class Tags {
   /** Takes seconds on the simulator; on CUDA alone it is as quick as any. */
   public static final String SLOW = "slow";
 
+  /** Runs last in the GPU check, so that code which no GPU has run cannot stop the other parts. */
+  public static final String HOPPER = "hopper";
+
   private Tags() {}
 }

@@ -14,20 +14,29 @@ import dev.jptx.GpuGraph;
 import dev.jptx.GpuStream;
 import dev.jptx.Grid;
 import dev.jptx.HalfArray;
+import dev.jptx.IntArray;
 import dev.jptx.Kernel;
 import dev.jptx.KernelException;
+import dev.jptx.PtxKernel;
+import dev.jptx.conformance.DeviceKind;
 import dev.jptx.conformance.OnEveryDevice;
+import dev.jptx.conformance.Ptx;
+import dev.jptx.conformance.Tags;
 import dev.jptx.hopper.Cluster;
 import dev.jptx.hopper.RegisterTile;
+import dev.jptx.hopper.RoundRobin;
 import dev.jptx.hopper.SharedTile;
 import dev.jptx.hopper.TensorMap;
 import dev.jptx.hopper.TilePipeline;
 import dev.jptx.hopper.WarpGroup;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag(Tags.HOPPER)
 class HopperTest extends OnEveryDevice<HopperTestLauncher> {
   HopperTest() {
     super(HopperTestLauncher::new);
@@ -249,6 +258,55 @@ class HopperTest extends OnEveryDevice<HopperTestLauncher> {
     TensorMap.Halves c = target(device);
     kernels.pipelined(TWO_BLOCKS, in, c, 0, 8, NONE);
     assertThat(c.array().toArray()).containsExactly(expected(0));
+  }
+
+  @Kernel(block = 384, cluster = 2, registers = 168)
+  static void takingTurns(int place, int first, int last) {
+    Trouble trouble = new Trouble(Place.values()[place], first, last);
+    trouble.failAt(Place.BEFORE_THE_PIPELINE);
+    RoundRobin turns = RoundRobin.of(2);
+    SharedTile<HalfArray> tile = SharedTile.halves(64, 64);
+    for (int row = 0; row < 64 && threadIdxX() < 64; row++) {
+      tile.set(row, threadIdxX(), 1);
+    }
+    WarpGroup.publish();
+    Cluster.barrier();
+    trouble.failAt(Place.BEFORE_THE_ROLES);
+    WarpGroup.specialize(
+        () -> trouble.failAt(Place.PRODUCER),
+        consumer -> {
+          WarpGroup.Sum sum = WarpGroup.zero(8);
+          for (int i = 0; i < last && i < 2; i++) {
+            RoundRobin.Turn turn = turns.begin(consumer);
+            trouble.failAt(Place.BEFORE_A_PRODUCT);
+            sum.addProduct(tile, tile.rows(0, 8).transposed());
+            turn.end();
+            sum.await();
+            trouble.failAt(Place.BEFORE_THE_STORE);
+            WarpGroup.barrier();
+          }
+        });
+  }
+
+  /**
+   * A launcher reports the fault even if the simulator then finds a deadlock or half a warpgroup.
+   * Plain PTX shows that it finds neither.
+   */
+  @Test
+  void afterAFaultAllThreadsEndInOrder() {
+    assumeTrue(kind != DeviceKind.JVM, "it loads no PTX");
+    PtxKernel kernel =
+        device.loadPtx(Ptx.of(HopperTest.class, "takingTurns").text()).kernel("jptx_takingTurns");
+    for (Place place : EnumSet.range(Place.NOWHERE, Place.BEFORE_THE_STORE)) {
+      int first = place.compareTo(Place.PRODUCER) <= 0 ? 0 : 128;
+      for (int last : new int[] {first + 2, first + 31, first + 127, 383}) {
+        IntArray status = device.ints(256);
+        kernel.launch(
+            TWO_BLOCKS, Arrays.asList(Place.values()).indexOf(place), first, last, status, 77);
+        boolean fails = place != Place.NOWHERE && place != Place.DURING_A_PRODUCT;
+        assertThat(status.get(0)).as("the tag after %s", place).isEqualTo(fails ? 77 : 0);
+      }
+    }
   }
 
   @Test

@@ -259,12 +259,16 @@ class SharedArraysTest extends OnEveryDevice<SharedArraysTestLauncher> {
       int[] data, @Specialize({2, 5}) int each, @Specialize(1) int factor) {
     int[] own = new int[each];
     int[] all = sharedInts(32 * each);
+    int[] large = sharedInts(2000 * each); // Those of both values would not fit side by side.
+    large[large.length - 1 - threadIdxX()] = threadIdxX();
     for (int i = 0; i < own.length; i++) {
       own[i] = factor * data[threadIdxX()] + i;
       all[each * threadIdxX() + i] = own[i];
     }
     barrier();
-    data[threadIdxX()] = own[each - 1] * all[all.length - 1 - threadIdxX()];
+    data[threadIdxX()] =
+        own[each - 1] * all[all.length - 1 - threadIdxX()]
+            + large[large.length - 32 + threadIdxX()];
   }
 
   @Test
