@@ -86,6 +86,7 @@ final class GroupChoice {
   private final Alignment atFirstId;
   private final List<Value> instructions = new ArrayList<>();
   private final List<Access> accesses = new ArrayList<>();
+  private @Nullable Span span;
 
   GroupChoice(IrKernel kernel) {
     this.loops = new Loops(ControlFlow.of(kernel));
@@ -147,9 +148,7 @@ final class GroupChoice {
     if (!applies() || sizeFor(MOST_MERGING_ACCESSES) == 1) {
       return false;
     }
-    Span span = span();
-    return span.adjacent()
-        && (!hasLoops() || accesses.stream().anyMatch(access -> gainsInLoop(access, span)));
+    return span().adjacent() && (!hasLoops() || accesses.stream().anyMatch(this::gainsInLoop));
   }
 
   Remark notGrouped(String reason) {
@@ -165,6 +164,13 @@ final class GroupChoice {
    * that does not merge would touch each sector once for every member.
    */
   Span span() {
+    if (span == null) {
+      span = findSpan();
+    }
+    return span;
+  }
+
+  private Span findSpan() {
     List<Access> strided = accesses.stream().filter(access -> !isGathered(access)).toList();
     int most = Math.min(hasLoops() ? USUAL_SIZE : VECTOR_BYTES, sizeFor(MOST_MERGING_ACCESSES));
     int size = strided.stream().mapToInt(Access::fillingVector).reduce(most, Math::min);
@@ -233,12 +239,12 @@ final class GroupChoice {
   }
 
   /** A window that slides merges too once its loop is unrolled, if the body has no branch. */
-  private boolean gainsInLoop(Access access, Span span) {
+  private boolean gainsInLoop(Access access) {
     Loops.Loop loop = loops.around(access.block);
     if (loop == null || !isDense(access)) {
       return false;
     }
-    return merges(access, span.size())
+    return merges(access, span().size())
         || (loop.header().exit().successors().contains(access.block)
             && access.block.exit().successors().contains(loop.header()));
   }

@@ -77,7 +77,7 @@ final class Interleaving {
     spans.forEach(
         (axis, span) -> {
           if (group.along(axis).padded()) {
-            ids.put(axis, pad(span.ids(), span.end(), axis, new LeadingGuards(interior.kernel())));
+            ids.put(axis, pad(span, axis, new LeadingGuards(interior.kernel())));
           } else {
             goOnIf(span.complete(), inTurn);
             ids.put(axis, span.ids());
@@ -115,14 +115,15 @@ final class Interleaving {
    * Replaces each id that was not launched, or whose threads would return at once, by the first
    * that has work. If none has, the thread returns.
    */
-  private List<Value> pad(List<Value> ids, Value end, Axis axis, LeadingGuards guards) {
+  private List<Value> pad(Members span, Axis axis, LeadingGuards guards) {
+    List<Value> ids = span.ids();
     List<LeadingGuards.Term> terms = guards.termsOf(axis, lockstep);
     List<Value> works = new ArrayList<>();
     Value any = out.truth(false);
     for (Value id : ids) {
       Member trial = new Member(Map.of(axis, id), Map.of());
       trial.code.copy(guards.code());
-      Value all = works.isEmpty() ? out.truth(true) : out.emit(Op.LT, id, end);
+      Value all = works.isEmpty() ? out.truth(true) : out.emit(Op.LT, id, span.end());
       for (LeadingGuards.Term term : terms) {
         Value condition = trial.code.get(term.condition());
         all = out.emit(Op.AND, all, term.outcome() ? condition : out.not(condition));

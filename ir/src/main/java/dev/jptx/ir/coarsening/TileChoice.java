@@ -1,12 +1,12 @@
 package dev.jptx.ir.coarsening;
 
 import dev.jptx.ir.BasicBlock;
-import dev.jptx.ir.Cell;
 import dev.jptx.ir.Exit;
 import dev.jptx.ir.IrKernel;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Special;
 import dev.jptx.ir.Special.Axis;
+import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.Aliasing;
 import dev.jptx.ir.analysis.ControlFlow;
@@ -16,9 +16,9 @@ import dev.jptx.ir.coarsening.Group.Spacing;
 import dev.jptx.ir.coarsening.Group.Span;
 import dev.jptx.ir.launch.EntryGeometry;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -38,13 +38,18 @@ final class TileChoice {
   private static final int MOST_INSTRUCTIONS = 1500;
   private static final int TRIPS_IN_FLIGHT = 4;
 
+  /** With a column or a row other than 0 only where the index does not show all that varies. */
+  private record Element(Value array, long displacement, Polynomial index, int column, int row) {}
+
   private final IrKernel kernel;
   private final Loops loops;
+  private final Lockstep lockstep;
   private final List<Value> instructions = new ArrayList<>();
 
   TileChoice(IrKernel kernel) {
     this.kernel = kernel;
     this.loops = new Loops(ControlFlow.of(kernel));
+    this.lockstep = new Lockstep(loops.flow(), List.of(Axis.X, Axis.Y));
     loops.flow().blocks().forEach(block -> instructions.addAll(block.body()));
   }
 
@@ -60,15 +65,14 @@ final class TileChoice {
     if (instructions.stream().anyMatch(EntryGeometry::seesBlock)) {
       return null;
     }
-    Lockstep lockstep = new Lockstep(loops.flow(), List.of(Axis.X, Axis.Y));
     List<Value> loads = loads(block -> loops.around(block) != null);
     List<Value> byColumn = loads.stream().filter(v -> lockstep.variesOnlyAlong(v, Axis.X)).toList();
     if (byColumn.isEmpty()
         || loads.stream().allMatch(load -> lockstep.variesAlong(load, Axis.X))
         || lockstep.loopDivergence(loops) != null
         || !lockstep.mayRepeatMembers(aliasing)
-        || mayPart(lockstep, Axis.Y)
-        || mayPart(lockstep, Axis.X)) {
+        || mayPart(Axis.Y)
+        || mayPart(Axis.X)) {
       return null;
     }
     Span x = GroupChoice.PADDED;
@@ -77,7 +81,7 @@ final class TileChoice {
     for (int rows = ROWS; rows > 1; rows /= 2) {
       int height = IDS_PER_BLOCK / (width * x.size() * rows);
       Group tile = new Group(x, new Span(rows, Spacing.APART_AND_PADDED), List.of(width, height));
-      if (registers(lockstep, tile, loads) <= MOST_REGISTERS
+      if (registers(tile, loads) <= MOST_REGISTERS
           && instructions.stream().mapToInt(v -> lockstep.copies(v, tile)).sum()
               <= MOST_INSTRUCTIONS) {
         return tile;
@@ -87,7 +91,7 @@ final class TileChoice {
   }
 
   /** Whether members may disagree at a branch on that id, other than one that padding settles. */
-  private boolean mayPart(Lockstep lockstep, Axis axis) {
+  private boolean mayPart(Axis axis) {
     LeadingGuards guards = new LeadingGuards(kernel);
     for (BasicBlock block : lockstep.inStep()) {
       if (block.exit() instanceof Exit.Branch branch
@@ -107,7 +111,7 @@ final class TileChoice {
   }
 
   /** What the loops carry, and their loads with an address for each. */
-  private int registers(Lockstep lockstep, Group tile, List<Value> loads) {
+  private int registers(Group tile, List<Value> loads) {
     int carried =
         loops.all().stream()
             .flatMap(loop -> loop.header().parameters().stream())
@@ -136,9 +140,9 @@ final class TileChoice {
 
   /** For a kernel without loops: adjacent rows, or null if a thread would load too much. */
   @Nullable Group rows(Span x) {
-    Lockstep lockstep = new Lockstep(loops.flow(), List.of(Axis.Y));
     if (instructions.stream().anyMatch(value -> seesOtherThanId(value, Axis.Y))
-        || instructions.stream().noneMatch(v -> v.is(Op.STORE) && lockstep.varies(v.operand(0)))) {
+        || instructions.stream()
+            .noneMatch(v -> v.is(Op.STORE) && lockstep.variesAlong(v.operand(0), Axis.Y))) {
       return null;
     }
     for (int rows = x.adjacent() ? ROWS_OF_VECTORS : ROWS; rows > 1; rows /= 2) {
@@ -156,52 +160,49 @@ final class TileChoice {
         && Lockstep.axisOfId(value) == null;
   }
 
-  /** Whether a third of what its rows load is the same. */
-  boolean sharesMuch(Group tile) {
-    int x = tile.x().size();
-    int y = tile.y().size();
-    int byRow = distinctLoads(x, 1);
-    return byRow > 0 && 3 * distinctLoads(x, y) <= 2 * y * byRow;
+  /**
+   * Whether enough of what its rows load is the same. Adjacent ids along x already run at the speed
+   * of memory, unless they load each element many times.
+   */
+  boolean sharesEnough(Group tile) {
+    int apart = tile.y().size() * distinctLoads(tile.x().size(), 1);
+    int saved = apart - distinctLoads(tile.x().size(), tile.y().size());
+    return saved > 0 && (!tile.x().adjacent() || 3 * saved >= apart);
   }
 
   /** How many different words a tile of adjacent ids loads, as far as their indices show. */
   private int distinctLoads(int columns, int rows) {
-    Lockstep lockstep = new Lockstep(loops.flow(), List.of(Axis.X, Axis.Y));
-    Set<List<Object>> places = new HashSet<>();
-    int words = 0;
+    Map<Element, Integer> words = new HashMap<>();
     for (Value load : loads(block -> true)) {
-      Aliasing.Place place = Aliasing.Place.of(load.operand(0));
-      boolean indexed = place.base().is(Op.ELEMENT);
-      Value array = indexed ? place.base().operand(0) : place.base();
-      Polynomial index = Polynomial.of(indexed ? place.base().operand(1) : array);
       for (int i = 0; i < columns * rows; i++) {
-        Polynomial own = index;
-        int column = 0;
-        int row = 0;
-        for (Value factor : index.values()) {
-          Axis axis = Lockstep.axisOfId(factor);
-          if (axis != null) {
-            int by = axis == Axis.X ? i % columns : i / columns;
-            own = own.substitute(factor, Polynomial.symbol(own.type(), factor).plus(by));
-          }
-        }
-        for (Value part : opaqueParts(array, index)) {
-          column = lockstep.variesAlong(part, Axis.X) ? i % columns : column;
-          row = lockstep.variesAlong(part, Axis.Y) ? i / columns : row;
-        }
-        if (places.add(List.of(array, place.displacement(), own, column, row))) {
-          words += ((Cell) load.aux()).bytes() > Integer.BYTES ? 2 : 1;
-        }
+        words.put(elementOf(load, i % columns, i / columns), words(load));
       }
     }
-    return words;
+    return words.values().stream().mapToInt(Integer::intValue).sum();
   }
 
-  private static List<Value> opaqueParts(Value array, Polynomial index) {
-    List<Value> parts = new ArrayList<>(index.values());
-    parts.removeIf(value -> Lockstep.axisOfId(value) != null);
-    parts.add(array);
-    return parts;
+  /** A load's place for the member in that column and row. */
+  private Element elementOf(Value load, int column, int row) {
+    Aliasing.Place place = Aliasing.Place.of(load.operand(0));
+    boolean indexed = place.base().is(Op.ELEMENT);
+    Value array = indexed ? place.base().operand(0) : place.base();
+    Polynomial index =
+        indexed ? Polynomial.of(place.base().operand(1)) : Polynomial.constant(Type.I32, 0);
+    List<Value> others = new ArrayList<>(List.of(array));
+    for (Value factor : index.values()) {
+      Axis axis = Lockstep.axisOfId(factor);
+      if (axis == null) {
+        others.add(factor);
+      } else {
+        index = index.plus(index.coefficientOf(factor), axis == Axis.X ? column : row);
+      }
+    }
+    return new Element(
+        array,
+        place.displacement(),
+        index,
+        others.stream().anyMatch(part -> lockstep.variesAlong(part, Axis.X)) ? column : 0,
+        others.stream().anyMatch(part -> lockstep.variesAlong(part, Axis.Y)) ? row : 0);
   }
 
   private List<Value> loads(Predicate<BasicBlock> where) {
