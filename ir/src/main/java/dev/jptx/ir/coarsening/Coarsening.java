@@ -43,7 +43,7 @@ public final class Coarsening {
       TileChoice tiles = new TileChoice(kernel);
       if (!hasLoops) {
         tile = tiles.rows(merges ? x : Span.ONE);
-        tile = tile != null && tiles.sharesEnough(tile) ? tile : null;
+        tile = tile != null && tiles.beatsOneRow(tile) ? tile : null;
       } else if (!merges) {
         tile = tiles.product(entry.aliasing());
       }

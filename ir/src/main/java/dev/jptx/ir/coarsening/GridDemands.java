@@ -109,8 +109,7 @@ final class GridDemands {
             period.description() + " is at least " + least,
             formulas.of(least),
             formulas.of(period));
-      } else if (lockstep.variesAlong(value, Axis.X)
-          && (value.is(Op.EQ) || (value.is(Op.LT) && !Lockstep.isIdAlongX(value.operand(0))))) {
+      } else if (lockstep.isEdgeTest(value)) {
         requireThreads(Axis.X, shortestRow);
       }
     }

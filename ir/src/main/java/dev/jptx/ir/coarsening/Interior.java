@@ -1,5 +1,6 @@
 package dev.jptx.ir.coarsening;
 
+import dev.jptx.ir.Aux;
 import dev.jptx.ir.Builder;
 import dev.jptx.ir.Copier;
 import dev.jptx.ir.IrKernel;
@@ -14,6 +15,7 @@ import dev.jptx.ir.launch.Formula;
 import dev.jptx.ir.launch.Formulas;
 import dev.jptx.ir.launch.Preconditions;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A kernel as it runs away from the edges of its data along one axis, where a clamp such as {@code
- * min(x + 1, w - 1)} or {@code x == 0 ? 0 : x - 1} changes nothing, and an index has a stride.
+ * min(x + 1, w - 1)} or {@code x == 0 ? 0 : x - 1}, or a wrap such as {@code (x + 1) % w}, changes
+ * nothing, and an index has a stride.
  */
 final class Interior {
   /** A clamp may act this far from an edge of the grid. */
@@ -44,10 +47,14 @@ final class Interior {
 
   private final IrKernel whole;
   private final Axis axis;
+  private final LeadingGuards guards;
   private final Set<Test> tests = new LinkedHashSet<>();
 
   /** For each clamp, the operand that it gives in the interior. */
   private final Map<Value, Value> usual = new HashMap<>();
+
+  /** The remainders, such as {@code (x - 1 + w) % w}, that give that operand less their divisor. */
+  private final Set<Value> reduced = new HashSet<>();
 
   private IrKernel kernel;
 
@@ -55,6 +62,7 @@ final class Interior {
     this.whole = whole;
     this.axis = axis;
     this.kernel = whole;
+    this.guards = new LeadingGuards(whole);
   }
 
   /** With every clamp left in place. */
@@ -73,20 +81,21 @@ final class Interior {
           .forEach(element -> interior.unclamped(element.operand(1), DEEPEST));
     }
     if (interior.hasEdges()) {
-      interior.new Removal().code.copyRegion(flow.blocks());
+      Removal removal = interior.new Removal();
+      removal.code.copyRegion(flow.blocks());
+      interior.kernel = removal.out.kernel();
     }
     return interior;
   }
 
   private final class Removal {
-    final Copier code;
-
-    Removal() {
-      kernel = whole.emptyTwin();
-      code = new Copier(new Builder(kernel), this::substitute);
-    }
+    final Builder out = new Builder(whole.emptyTwin());
+    final Copier code = new Copier(out, this::substitute);
 
     private @Nullable Value substitute(Value instruction) {
+      if (reduced.contains(instruction)) {
+        return out.emit(Op.SUB, Aux.NONE, code.get(instruction.operands()));
+      }
       Value operand = usual.get(instruction);
       return operand == null ? null : code.get(operand);
     }
@@ -129,7 +138,11 @@ final class Interior {
 
   private static boolean mayClamp(Value value) {
     return value.type() == Type.I32
-        && (value.is(Op.MIN) || value.is(Op.MAX) || value.is(Op.SELECT));
+        && (value.is(Op.MIN) || value.is(Op.MAX) || value.is(Op.SELECT) || isRemainder(value));
+  }
+
+  private static boolean isRemainder(Value value) {
+    return value.is(Op.REM) || value.is(Op.UREM);
   }
 
   private boolean isId(Value value) {
@@ -141,11 +154,17 @@ final class Interior {
     Polynomial sum = Polynomial.of(value);
     for (Value factor : sum.values()) {
       if (depth > 0 && mayClamp(factor)) {
-        if (!usual.containsKey(factor)) {
+        if (isRemainder(factor)) {
+          noteWrap(factor);
+        } else if (!usual.containsKey(factor)) {
           note(factor, depth - 1);
         }
         Value operand = usual.get(factor);
-        sum = operand == null ? sum : sum.substitute(factor, unclamped(operand, depth - 1));
+        if (operand != null) {
+          Polynomial given = unclamped(operand, depth - 1);
+          given = reduced.contains(factor) ? given.minus(Polynomial.of(factor.operand(1))) : given;
+          sum = sum.substitute(factor, given);
+        }
       }
     }
     return sum;
@@ -179,6 +198,28 @@ final class Interior {
     if ((outcome ? firstFollows : secondFollows) && (op == Op.EQ || isPlausible(test.slack()))) {
       tests.add(test);
       usual.put(clamp, arms.get(outcome ? 0 : 1));
+    }
+  }
+
+  /** Only where a guard shows that the divisor is a row's length, and not a short period. */
+  private void noteWrap(Value remainder) {
+    Value divisor = remainder.operand(1);
+    Polynomial dividend = Polynomial.of(remainder.operand(0));
+    Polynomial length = Polynomial.of(divisor);
+    boolean reduces = dividend.has(this::isId) && dividend.values().contains(divisor);
+    Polynomial result = reduces ? dividend.minus(length) : dividend;
+    if (divisor.is(Op.ARGUMENT)
+        && result.terms().size() == 1
+        && slope(result) == 1
+        && Math.abs(result.constant()) < MARGIN
+        && guards.limitsId(axis, divisor)) {
+      tests.add(new Test(Op.LT, result, Polynomial.constant(Type.I32, 0), false));
+      tests.add(new Test(Op.LT, result, length, true));
+      usual.put(remainder, remainder.operand(0));
+      if (reduces) {
+        tests.add(new Test(Op.LT, dividend, length, false)); // or the sum has overflowed
+        reduced.add(remainder);
+      }
     }
   }
 

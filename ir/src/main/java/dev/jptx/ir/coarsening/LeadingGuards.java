@@ -62,6 +62,15 @@ final class LeadingGuards {
         .toList();
   }
 
+  /** Whether one says that the id along that axis is below the limit. */
+  boolean limitsId(Axis axis, Value limit) {
+    return terms.values().stream()
+        .flatMap(List::stream)
+        .filter(term -> term.outcome && term.condition.is(Op.LT))
+        .map(Term::condition)
+        .anyMatch(test -> Lockstep.axisOfId(test.operand(0)) == axis && test.operand(1) == limit);
+  }
+
   /** Those of the branch that ends the block; none if that is no such test. */
   List<Term> termsAfter(BasicBlock block) {
     return terms.getOrDefault(block, List.of());

@@ -148,6 +148,12 @@ final class Lockstep {
     return found;
   }
 
+  /** Of the {@link #branchInputs}: whether it tests for an edge along x other than a row's end. */
+  boolean isEdgeTest(Value value) {
+    return variesAlong(value, Axis.X)
+        && (value.is(Op.EQ) || (value.is(Op.LT) && !isIdAlongX(value.operand(0))));
+  }
+
   private int factCount() {
     return varying.get(0).size() + varying.get(1).size() + irregular.size() + afterStore.size();
   }

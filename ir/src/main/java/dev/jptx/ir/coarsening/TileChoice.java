@@ -161,13 +161,16 @@ final class TileChoice {
   }
 
   /**
-   * Whether enough of what its rows load is the same. Adjacent ids along x already run at the speed
-   * of memory, unless they load each element many times.
+   * Whether it does better than a group along x alone. Adjacent ids along x already run at the
+   * speed of memory, unless they load each element many times. Ids a block apart share nothing, and
+   * part at both ends of each row that has a border.
    */
-  boolean sharesEnough(Group tile) {
+  boolean beatsOneRow(Group tile) {
     int apart = tile.y().size() * distinctLoads(tile.x().size(), 1);
     int saved = apart - distinctLoads(tile.x().size(), tile.y().size());
-    return saved > 0 && (!tile.x().adjacent() || 3 * saved >= apart);
+    return tile.x().adjacent()
+        ? saved > 0 && 3 * saved >= apart
+        : saved > 0 || lockstep.branchInputs().stream().anyMatch(lockstep::isEdgeTest);
   }
 
   /** How many different words a tile of adjacent ids loads, as far as their indices show. */

@@ -149,6 +149,7 @@ class TilesTest extends AtEveryEntry<TilesTestLauncher> {
       int row = Math.min(Math.max(y + dy, 0), h - 1) * w;
       sum = 31 * sum + in[row + left] + 3 * in[row + x] + 7 * in[row + right];
     }
+    sum ^= in[(y + 1) % h * w + (x - 2 + w) % w];
     out[y * w + x] += 100 / in[y * w + x] + sum;
   }
 
