@@ -68,7 +68,10 @@ public final class Ptxas {
       Path cubin = Files.createTempFile("kernel", ".cubin");
       try {
         Process ptxas = start("-arch=sm_" + architecture, source.toString(), cubin.toString());
-        String said = new String(ptxas.getInputStream().readAllBytes(), UTF_8);
+        // A check while a product runs makes it slow, and tests of faults have such checks.
+        String said =
+            new String(ptxas.getInputStream().readAllBytes(), UTF_8)
+                .replaceAll(".*\\(C7518\\).*\\R", "");
         int status = ptxas.onExit().join().exitValue();
         return status == 0 && said.isEmpty()
             ? ""
