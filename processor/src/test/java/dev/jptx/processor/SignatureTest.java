@@ -70,7 +70,7 @@ class SignatureTest {
         "@Kernel(block = «BLOCK_SHAPE»{-2, -2}) static void k() {}",
         "@Kernel(block = «BLOCK_SHAPE»0) static void k() {}",
         "@Kernel(stackBytes = «STACK_SIZE»0) static void k() {}",
-        "@Kernel(stackBytes = «STACK_SIZE»1 << 20) static void k() {}",
+        "@Kernel(stackBytes = «STACK_SIZE»1_000_000) static void k() {}",
         "@Kernel(block = «BLOCK_SIZE»1025) static void k() {}",
         "@Kernel(cluster = «CLUSTER_SIZE»9, registers = «REGISTER_BUDGET»16) static void k() {}",
         "@Kernel(block = 384, registers = «REGISTER_BUDGET»169) static void k() {}",
