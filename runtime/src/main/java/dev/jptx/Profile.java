@@ -1,5 +1,7 @@
 package dev.jptx;
 
+import dev.jptx.runtime.driver.SimulatorDriver.Need;
+import dev.jptx.runtime.driver.SimulatorDriver.Recording;
 import dev.jptx.runtime.driver.SimulatorDriver.Run;
 import dev.jptx.simulator.Profile.Counts;
 import java.util.ArrayList;
@@ -11,14 +13,17 @@ import java.util.stream.LongStream;
 
 /**
  * What launches on the simulator executed, by Java line. These are counts of PTX instructions, not
- * times. It prints as a table.
+ * times. It prints as a table, and then its advice.
  *
  * @param entries the PTX entry that each launch ran
  * @param lines the lines that ran, by file and then by number
  * @param total their sum, whose file is empty and whose line is 0
+ * @param advice what could make the launches faster
  */
-public record Profile(List<String> entries, List<Line> lines, Line total) {
-  private static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0, 0);
+public record Profile(List<String> entries, List<Line> lines, Line total, List<Advice> advice) {
+  /** A line with less than this part of all sectors is not worth changing. */
+  private static final int LEAST_PART = 20;
+
   private static final List<String> HEADINGS =
       List.of(
           "Line",
@@ -34,6 +39,32 @@ public record Profile(List<String> entries, List<Line> lines, Line total) {
   public Profile {
     entries = List.copyOf(entries);
     lines = List.copyOf(lines);
+    advice = List.copyOf(advice);
+  }
+
+  /**
+   * Something that cost the launches time.
+   *
+   * @param kind what it is
+   * @param file as in a {@link Line}; empty for a missed entry
+   * @param line its number, or 0
+   * @param text what happened, and what would help
+   */
+  public record Advice(Kind kind, String file, int line, String text) {
+    /** The things that a profile looks for. */
+    public enum Kind {
+      /** A launch did not meet a precondition of a faster entry than the one that it ran. */
+      MISSED_ENTRY,
+      /** Over half of a line's traffic is wasted, since neighbouring threads reach far apart. */
+      STRIDED_ACCESS,
+      /** Over a quarter of a line's atomic updates wait for another at the same element. */
+      CONTENDED_ATOMIC
+    }
+
+    @Override
+    public String toString() {
+      return kind == Kind.MISSED_ENTRY ? text : label(file, line) + ": " + text;
+    }
   }
 
   /**
@@ -87,29 +118,66 @@ public record Profile(List<String> entries, List<Line> lines, Line total) {
           counts.bankConflicts(),
           counts.divergentBranches());
     }
+
+    void advise(Counts counts, Counts total, List<Advice> advice) {
+      if (2 * counts.wastedSectors() > counts.sectors()
+          && LEAST_PART * counts.sectors() >= total.sectors()) {
+        String text =
+            ("strided access wastes %s of %s sectors; let neighbouring threads along x use"
+                    + " neighbouring elements, or pass the data through shared memory")
+                .formatted(counts.wastedSectors(), counts.sectors());
+        advice.add(new Advice(Advice.Kind.STRIDED_ACCESS, file, line, text));
+      }
+      if (4 * counts.atomicConflicts() > counts.atomics()) {
+        String text =
+            ("%s of %s atomic updates wait for another at the same element; combine the values in"
+                    + " each warp or block first, or spread them over more elements")
+                .formatted(counts.atomicConflicts(), counts.atomics());
+        advice.add(new Advice(Advice.Kind.CONTENDED_ATOMIC, file, line, text));
+      }
+    }
   }
 
-  static Profile sumOf(List<Run> runs) {
+  static Profile sumOf(Recording recording) {
     Map<Place, Counts> sums =
         new TreeMap<>(Comparator.comparing(Place::file).thenComparingInt(Place::line));
-    runs.stream()
+    recording.runs().stream()
         .flatMap(run -> run.counts().lines().stream())
         .forEach(
             one ->
                 sums.merge(
                     new Place(one.sourceFile(), one.sourceLine()), one.counts(), Counts::plus));
+    Counts total = sums.values().stream().reduce(Counts.NONE, Counts::plus);
+    List<Advice> advice = new ArrayList<>();
+    recording.unmet().forEach((need, instead) -> advice.add(missedEntry(need, instead)));
+    sums.forEach((place, counts) -> place.advise(counts, total, advice));
     return new Profile(
-        runs.stream().map(Run::entry).toList(),
+        recording.runs().stream().map(Run::entry).toList(),
         sums.entrySet().stream().map(sum -> sum.getKey().with(sum.getValue())).toList(),
-        new Place("", 0).with(sums.values().stream().reduce(NONE, Counts::plus)));
+        new Place("", 0).with(total),
+        advice);
+  }
+
+  private static Advice missedEntry(Need need, String instead) {
+    int method = need.kernel().lastIndexOf('.');
+    String kernel = need.kernel().substring(need.kernel().lastIndexOf('.', method - 1) + 1);
+    return new Advice(
+        Advice.Kind.MISSED_ENTRY,
+        "",
+        0,
+        "%s missed the faster entry %s, which needs that %s: %s"
+            .formatted(kernel, need.entry(), need.reason(), instead));
+  }
+
+  private static String label(String file, int line) {
+    return line == 0 ? "(no line)" : file.substring(file.lastIndexOf('/') + 1) + ":" + line;
   }
 
   @Override
   public String toString() {
     List<List<String>> rows = new ArrayList<>(List.of(HEADINGS));
     for (Line line : lines) {
-      String file = line.file.substring(line.file.lastIndexOf('/') + 1);
-      rows.add(line.cells(line.line == 0 ? "(no line)" : file + ":" + line.line));
+      rows.add(line.cells(label(line.file, line.line)));
     }
     rows.add(total.cells("Total"));
     StringBuilder format = new StringBuilder();
@@ -121,6 +189,7 @@ public record Profile(List<String> entries, List<Line> lines, Line total) {
     StringBuilder table = new StringBuilder("Counts from the simulator, not time, for ");
     table.append(String.join(", ", entries.stream().distinct().toList()));
     rows.forEach(row -> table.append('\n').append(format.toString().formatted(row.toArray())));
+    advice.forEach(one -> table.append('\n').append(one));
     return table.toString();
   }
 }

@@ -143,4 +143,33 @@ class FastEntryTest {
     Precondition test = new Precondition(text, 8);
     return test.holds(parameters, shape, 128, new long[test.length()]);
   }
+
+  @Test
+  void aProfileWritesAnUnmetTestAsJavaWould() {
+    String test =
+        """
+        variant.0.entry=long
+        variant.0.test=grid 0,const -1,add 0 1,block 0,mul 2 3,unsigned 8 4,le 5 5,sub 5 2,min 7 3,le 4 8,\\
+        const 9223372036854775807,mul 10 0,le 11 5
+        """;
+    String reasons = "variant.0.reasons=rows fit;;nothing wraps\n";
+    assertThat(advice(test + reasons))
+        .satisfiesExactly(
+            text ->
+                assertThat(text)
+                    .contains("long, which needs that rows fit: (gridDimX - 1) * blockDimX <= min(")
+                    .contains(".length - (gridDimX - 1), blockDimX) is false with gridDimX = 5")
+                    .endsWith(".length = 3"),
+            text ->
+                assertThat(text).endsWith("nothing wraps: the test overflows with gridDimX = 5"));
+    assertThat(advice(test)).singleElement().asString().contains("the launch passes its test");
+  }
+
+  private static List<String> advice(String metadata) {
+    TextKernel kernel = new TextKernel(metadata, ptx(0));
+    try (Device device = Device.fastSimulator()) {
+      Profile profile = device.profile(() -> run(kernel, device, Grid.blocks(5).blockSize(2), 3));
+      return profile.advice().stream().map(Profile.Advice::text).toList();
+    }
+  }
 }

@@ -4,12 +4,14 @@ import dev.jptx.format.PreconditionStep;
 import dev.jptx.ir.KernelParameter;
 import dev.jptx.ir.Special;
 import dev.jptx.ir.launch.Formula;
+import dev.jptx.ir.launch.Preconditions;
 import dev.jptx.ir.launch.Requirement;
 import dev.jptx.ptx.ParameterLayout;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 
 /** Writes requirements as the steps that a launcher follows; see {@code docs/formats.md}. */
 final class LaunchSteps {
@@ -31,6 +33,18 @@ final class LaunchSteps {
               test.number(requirement.smaller()), test.number(requirement.larger())));
     }
     return String.join(PreconditionStep.SEPARATOR, test.steps);
+  }
+
+  /** What each test of {@link #write} is for, in the same order. */
+  static String reasons(List<Preconditions.Reasoned> requirements) {
+    StringJoiner text = new StringJoiner(PreconditionStep.REASON_SEPARATOR);
+    String last = "";
+    for (int i = requirements.size() - 1; i >= 0; i--) {
+      String reason = requirements.get(i).reason();
+      text.add(reason.equals(last) ? "" : reason.replace(PreconditionStep.REASON_SEPARATOR, ","));
+      last = reason;
+    }
+    return text.toString();
   }
 
   private int number(Formula formula) {

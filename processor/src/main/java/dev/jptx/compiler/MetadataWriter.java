@@ -47,6 +47,9 @@ final class MetadataWriter {
       put(
           Keys.of(Keys.FAST_ENTRIES, n, Keys.TEST),
           LaunchSteps.write(entry.preconditions().requirements(), layout));
+      put(
+          Keys.of(Keys.FAST_ENTRIES, n, Keys.REASONS),
+          LaunchSteps.reasons(entry.preconditions().withReasons()));
       EntryGeometry geometry = entry.geometry();
       if (geometry.idsX() > 1) {
         put(Keys.of(Keys.FAST_ENTRIES, n, Keys.IDS), geometry.idsX());

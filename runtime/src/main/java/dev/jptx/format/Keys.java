@@ -44,6 +44,7 @@ public final class Keys {
 
   // Fields of a fast entry, beside ENTRY and BLOCK.
   public static final String TEST = "test";
+  public static final String REASONS = "reasons";
   public static final String IDS = "ids";
   public static final String IDS_Y = "ids.y";
   public static final String INFALLIBLE = "infallible";

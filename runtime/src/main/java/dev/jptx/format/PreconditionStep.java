@@ -24,6 +24,9 @@ public enum PreconditionStep {
   /** Stands between the steps of a test. */
   public static final String SEPARATOR = ",";
 
+  /** Stands between the reasons for a test's {@link #LE} steps. An empty one repeats the last. */
+  public static final String REASON_SEPARATOR = ";";
+
   /** Stands before each operand of a step. */
   public static final String OPERAND_SEPARATOR = " ";
 

@@ -27,6 +27,11 @@ public record Profile(List<Line> lines) {
    * @param sectors the distinct 32-byte sectors that each of those touches, summed
    * @param bankConflicts the extra passes that shared-memory instructions need
    * @param divergentBranches branches at which the threads of a warp part
+   * @param wastedSectors the sectors beyond those that the same bytes could touch if they lay side
+   *     by side
+   * @param atomics atomic updates, once for each thread
+   * @param atomicConflicts those that go to the same address as another of the same step: in a warp
+   *     for shared memory, and in a block for global memory
    */
   public record Counts(
       long warpInstructions,
@@ -35,7 +40,13 @@ public record Profile(List<Line> lines) {
       long globalStores,
       long sectors,
       long bankConflicts,
-      long divergentBranches) {
+      long divergentBranches,
+      long wastedSectors,
+      long atomics,
+      long atomicConflicts) {
+    /** No events. */
+    public static final Counts NONE = new Counts(0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+
     /** Adds the counts one by one. */
     public Counts plus(Counts other) {
       return new Counts(
@@ -45,13 +56,16 @@ public record Profile(List<Line> lines) {
           globalStores + other.globalStores,
           sectors + other.sectors,
           bankConflicts + other.bankConflicts,
-          divergentBranches + other.divergentBranches);
+          divergentBranches + other.divergentBranches,
+          wastedSectors + other.wastedSectors,
+          atomics + other.atomics,
+          atomicConflicts + other.atomicConflicts);
     }
   }
 
   /** The counts of the whole launch. */
   public Counts total() {
-    Counts total = new Counts(0, 0, 0, 0, 0, 0, 0);
+    Counts total = Counts.NONE;
     for (Line line : lines) total = total.plus(line.counts);
     return total;
   }

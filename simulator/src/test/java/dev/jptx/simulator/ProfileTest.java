@@ -32,10 +32,10 @@ class ProfileTest {
         """;
     assertThat(profile(1000, 40, body, true).lines())
         .containsExactly(
-            new Line("", 0, new Counts(8000, 160_000, 0, 0, 0, 0, 0)),
-            new Line("K.java", 5, new Counts(4000, 80_000, 0, 0, 0, 0, 1000)),
-            new Line("K.java", 6, new Counts(2000, 8000, 1000, 0, 1000, 0, 0)),
-            new Line("K.java", 7, new Counts(4000, 80_000, 0, 2000, 5000, 0, 0)));
+            new Line("", 0, new Counts(8000, 160_000, 0, 0, 0, 0, 0, 0, 0, 0)),
+            new Line("K.java", 5, new Counts(4000, 80_000, 0, 0, 0, 0, 1000, 0, 0, 0)),
+            new Line("K.java", 6, new Counts(2000, 8000, 1000, 0, 1000, 0, 0, 0, 0, 0)),
+            new Line("K.java", 7, new Counts(4000, 80_000, 0, 2000, 5000, 0, 0, 0, 0, 0)));
     assertThat(profile(1, 40, body, false).lines()).isEmpty();
   }
 
@@ -74,10 +74,32 @@ class ProfileTest {
           144 | ldmatrix.sync.aligned.m8n8.x2.shared.b16 {%r1, %r2}, [%r0]    | 0 | 0  | 0
           """)
   void sectorsAndBanks(int stride, String access, long loads, long sectors, long conflicts) {
-    String body =
-        "mad.wide.u32 %d0, %t, N, %out; mad.lo.u32 %r0, %t, N, %r7;".replace("N", "" + stride);
-    assertThat(profile(1, 32, body + access + ";", true).total())
+    assertThat(profile(1, 32, strided(stride, access), true).total())
         .extracting(Counts::globalLoads, Counts::sectors, Counts::bankConflicts)
         .containsExactly(loads, sectors, conflicts);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          0  | ld.global.u32 %r1, [%d0]          | 0  | 0  | 0
+          4  | ld.global.u32 %r1, [%d0+4]        | 0  | 0  | 0
+          64 | ld.global.u32 %r1, [%d0]          | 54 | 0  | 0
+          4  | red.global.add.u32 [%d0], 1       | 0  | 64 | 0
+          0  | atom.add.u32 %r1, [%d0], 1        | 0  | 64 | 63
+          0  | red.shared.add.u32 [%r0], 1       | 0  | 64 | 62
+          """)
+  void stridesAndContention(int stride, String access, long wasted, long atomics, long conflicts) {
+    assertThat(profile(1, 64, strided(stride, access), true).total())
+        .extracting(Counts::wastedSectors, Counts::atomics, Counts::atomicConflicts)
+        .containsExactly(wasted, atomics, conflicts);
+  }
+
+  private static String strided(int stride, String access) {
+    return "mad.wide.u32 %d0, %t, N, %out; mad.lo.u32 %r0, %t, N, %r7;".replace("N", "" + stride)
+        + access
+        + ";";
   }
 }

@@ -6,11 +6,13 @@ import dev.jptx.Int128;
 import dev.jptx.runtime.device.Arguments;
 import dev.jptx.runtime.device.LoadedKernel;
 import dev.jptx.runtime.device.Region;
+import dev.jptx.runtime.driver.SimulatorDriver;
 import dev.jptx.runtime.metadata.FastEntry;
 import dev.jptx.runtime.metadata.IdCoverage;
 import dev.jptx.runtime.metadata.Metadata;
 import dev.jptx.runtime.metadata.Precondition;
 import dev.jptx.runtime.metadata.Shape;
+import dev.jptx.runtime.metadata.UnmetPreconditions;
 import dev.jptx.runtime.reflect.UserCode;
 import dev.jptx.runtime.report.Reporter;
 import dev.jptx.spi.KernelStub;
@@ -93,6 +95,9 @@ public final class CompiledKernel implements LoadedKernel {
       packLaunched(shape, buffer);
     }
     LoadedEntry program = choose(buffer, shape, queue, arguments);
+    if (backend.driver instanceof SimulatorDriver simulator && simulator.isProfiling()) {
+      noteMissedEntries(simulator, buffer, shape, arguments);
+    }
     IdCoverage coverage = program.coverage();
     if (!coverage.isAsLaunched()) {
       // Other groups and blocks than the user's would hide races between the user's threads.
@@ -133,6 +138,25 @@ public final class CompiledKernel implements LoadedKernel {
     }
     arguments.entry = metadata.entry;
     return general;
+  }
+
+  /** Tells a profile why the launch took none of the entries before the one that it took. */
+  private void noteMissedEntries(
+      SimulatorDriver simulator, ParameterBuffer buffer, Shape shape, Arguments arguments) {
+    for (FastEntry missed : fastEntries) {
+      if (missed.entry().equals(arguments.entry)) {
+        return;
+      }
+      Map<String, String> unmet =
+          arguments.hidesOverlap
+              ? Map.of("no written array overlaps another", "arrays of arrays share a written row")
+              : UnmetPreconditions.of(
+                  metadata, missed, buffer.bytes, shape, backend.residentThreads);
+      unmet.forEach(
+          (reason, instead) ->
+              simulator.noteUnmet(
+                  new SimulatorDriver.Need(metadata.name, missed.entry(), reason), instead));
+    }
   }
 
   /** Fills the queue's parameter buffer. */

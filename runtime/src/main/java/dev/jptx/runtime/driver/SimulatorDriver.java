@@ -12,7 +12,9 @@ import dev.jptx.simulator.TiledTensor;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -25,10 +27,20 @@ public final class SimulatorDriver implements Driver {
   private final boolean sanitize;
 
   @SuppressWarnings("ThreadLocalUsage") // Set only for the length of a call.
-  private final ThreadLocal<List<Run>> counted = new ThreadLocal<>();
+  private final ThreadLocal<Recording> counted = new ThreadLocal<>();
 
   /** One launch, by its entry. */
   public record Run(String entry, Profile counts) {}
+
+  /** Something that a kernel's fast entry needs. */
+  public record Need(String kernel, String entry, String reason) {}
+
+  /**
+   * What launches did.
+   *
+   * @param unmet for each need that kept a launch from an entry, what the first such launch had
+   */
+  public record Recording(List<Run> runs, Map<Need, String> unmet) {}
 
   public SimulatorDriver(String name, boolean sanitize) {
     this.name = name;
@@ -36,18 +48,19 @@ public final class SimulatorDriver implements Driver {
   }
 
   /** The counts of each launch that {@code launches} makes from the calling thread. */
-  public List<Run> profile(Runnable launches) {
-    List<Run> outer = counted.get();
-    List<Run> runs = new ArrayList<>();
-    counted.set(runs);
+  public Recording profile(Runnable launches) {
+    Recording outer = counted.get();
+    Recording recording = new Recording(new ArrayList<>(), new LinkedHashMap<>());
+    counted.set(recording);
     try {
       launches.run();
-      return runs;
+      return recording;
     } finally {
       if (outer == null) {
         counted.remove();
       } else {
-        outer.addAll(runs);
+        outer.runs.addAll(recording.runs);
+        recording.unmet.forEach(outer.unmet::putIfAbsent);
         counted.set(outer);
       }
     }
@@ -56,6 +69,11 @@ public final class SimulatorDriver implements Driver {
   /** Whether the calling thread is inside {@link #profile}. */
   public boolean isProfiling() {
     return counted.get() != null;
+  }
+
+  /** Adds to the profile that the calling thread is taking. */
+  public void noteUnmet(Need need, String instead) {
+    counted.get().unmet.putIfAbsent(need, instead);
   }
 
   @Override
@@ -242,15 +260,15 @@ public final class SimulatorDriver implements Driver {
 
     @Override
     public void launch(Stream stream, Geometry geometry, ByteBuffer parameters) throws Crash {
-      List<Run> runs = counted.get();
-      LaunchOptions options = new LaunchOptions(sanitize, runs != null);
+      Recording recording = counted.get();
+      LaunchOptions options = new LaunchOptions(sanitize, recording != null);
       simulate(
           geometry,
           (grid, block) -> {
             Profile profile =
                 simulator.launch(entry, grid, block, geometry.sharedBytes, parameters, options);
-            if (runs != null) {
-              runs.add(new Run(entry.name(), profile));
+            if (recording != null) {
+              recording.runs.add(new Run(entry.name(), profile));
             }
           });
     }

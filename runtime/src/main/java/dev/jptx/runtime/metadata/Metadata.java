@@ -209,6 +209,7 @@ public final class Metadata {
           new FastEntry(
               text(Keys.of(Keys.FAST_ENTRIES, n, Keys.ENTRY)),
               test,
+              values.getProperty(Keys.of(Keys.FAST_ENTRIES, n, Keys.REASONS), ""),
               coverage,
               flag(Keys.of(Keys.FAST_ENTRIES, n, Keys.INFALLIBLE))));
       if (coverage.block() != null && !isPositive(coverage.block())) {

@@ -9,9 +9,9 @@ import java.util.function.IntPredicate;
  * docs/formats.md} specifies. Immutable, and allocates nothing.
  */
 public final class Precondition {
-  private final PreconditionStep[] steps;
-  private final int[] first;
-  private final int[] second;
+  final PreconditionStep[] steps;
+  final int[] first;
+  final int[] second;
   private final long[] constants;
 
   /** Throws {@link IllegalArgumentException} if the text is damaged. */
@@ -68,7 +68,12 @@ public final class Precondition {
   }
 
   public boolean holds(ByteBuffer parameters, Shape shape, long residentThreads, long[] v) {
-    for (int i = 0; i < steps.length; i++) {
+    return runFrom(0, parameters, shape, residentThreads, v) == steps.length;
+  }
+
+  /** Runs steps until one fails or overflows, and gives its number; or the length if none does. */
+  int runFrom(int start, ByteBuffer parameters, Shape shape, long residentThreads, long[] v) {
+    for (int i = start; i < steps.length; i++) {
       int a = first[i];
       int b = second[i];
       switch (steps[i]) {
@@ -84,19 +89,19 @@ public final class Precondition {
         case MAX -> v[i] = Math.max(v[a], v[b]);
         case LE -> {
           if (v[a] > v[b]) {
-            return false;
+            return i;
           }
         }
         case ADD, SUB, MUL, DIV, SHL -> {
           try {
             v[i] = exact(steps[i], v[a], v[b]);
           } catch (ArithmeticException overflow) {
-            return false;
+            return i;
           }
         }
       }
     }
-    return true;
+    return steps.length;
   }
 
   private static long exact(PreconditionStep step, long x, long y) {

@@ -2,6 +2,7 @@ package dev.jptx.simulator.execution;
 
 import dev.jptx.simulator.Profile;
 import dev.jptx.simulator.program.DecodedEntry;
+import dev.jptx.simulator.program.GridShape;
 import dev.jptx.simulator.steps.Access;
 import dev.jptx.simulator.steps.Lanes;
 import dev.jptx.simulator.syntax.Space;
@@ -19,7 +20,6 @@ import java.util.TreeMap;
 final class Profiler {
   private static final int SECTOR_BITS = 5;
   private static final int BANKS = 32;
-  private static final Profile.Counts NONE = new Profile.Counts(0, 0, 0, 0, 0, 0, 0);
 
   private static final class Tally {
     long warps;
@@ -29,10 +29,13 @@ final class Profiler {
     long sectors;
     long conflicts;
     long divergences;
+    long wastedSectors;
+    long atomics;
+    long atomicConflicts;
   }
 
   private final Tally[] tallies;
-  private final long[] sectors = new long[Lanes.WARP];
+  private final long[] places = new long[GridShape.MAX_THREADS];
   private final long[] words = new long[Lanes.WARP];
   private final int[] wordsInBank = new int[BANKS];
   private Tally current = new Tally();
@@ -60,8 +63,11 @@ final class Profiler {
                 tally.stores,
                 tally.sectors,
                 tally.conflicts,
-                tally.divergences);
-        if (counts.equals(NONE)) continue;
+                tally.divergences,
+                tally.wastedSectors,
+                tally.atomics,
+                tally.atomicConflicts);
+        if (counts.equals(Profile.Counts.NONE)) continue;
         files
             .computeIfAbsent(site.sourceFile(), file -> new TreeMap<>())
             .merge(site.sourceLine(), counts, Profile.Counts::plus);
@@ -103,17 +109,51 @@ final class Profiler {
         for (int lane = warp * Lanes.WARP + first, end = lane + phase; lane < end; lane++) {
           if (!lanes.has(lane)) continue;
           long address = addresses[lane] + target.offset();
-          Space space = target.space() == Space.GENERIC ? Space.ofGeneric(address) : target.space();
+          Space space = spaceOf(target, address);
           if (space.isShared()) {
             words[shared++] = (address & 0xffff_ffffL) / 4;
           } else if (space == Space.GLOBAL || space == Space.GENERIC) {
-            sectors[global++] = address >>> SECTOR_BITS;
+            places[global++] = address;
           }
         }
         if (shared > 1) current.conflicts += passes(shared) - 1;
       }
-      if (global > 0) global(writes, distinct(sectors, global));
+      if (global > 0) globalAccess(writes, distinct(places, global), target.width());
     }
+  }
+
+  private static Space spaceOf(Access.Target target, long address) {
+    return target.space() == Space.GENERIC ? Space.ofGeneric(address) : target.space();
+  }
+
+  /** Counts a warp's access to the first {@code count} places, which are sorted. */
+  private void globalAccess(boolean writes, int count, int width) {
+    int sectors = 1;
+    for (int i = 1; i < count; i++) {
+      if (places[i] >>> SECTOR_BITS != places[i - 1] >>> SECTOR_BITS) sectors++;
+    }
+    global(writes, sectors);
+    // Bytes that lie side by side may start anywhere in a sector.
+    int needed = ((count * width - 1) >> SECTOR_BITS) + 2;
+    current.wastedSectors += Math.max(0, sectors - needed);
+  }
+
+  void atomic(Access.Target target, long[] addresses, Lanes lanes) {
+    current.atomics += lanes.count();
+    int global = 0;
+    for (int warp = 0; warp < lanes.warpCount(); warp++) {
+      int shared = 0;
+      for (int rest = lanes.warp(warp); rest != 0; rest &= rest - 1) {
+        long address = addresses[warp * Lanes.WARP + Integer.numberOfTrailingZeros(rest)];
+        if (spaceOf(target, address + target.offset()).isShared()) {
+          words[shared++] = address;
+        } else {
+          places[global++] = address;
+        }
+      }
+      if (shared > 0) current.atomicConflicts += shared - distinct(words, shared);
+    }
+    if (global > 0) current.atomicConflicts += global - distinct(places, global);
   }
 
   /** One instruction's access to global memory. */

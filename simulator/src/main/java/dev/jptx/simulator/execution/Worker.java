@@ -121,6 +121,11 @@ final class Worker extends AsyncContext {
   }
 
   @Override
+  public void profileAtomic(Access.Target access, Lanes lanes) {
+    if (profiler != null) profiler.atomic(access, registers.row(access.row()), lanes);
+  }
+
+  @Override
   public void profileBulk(boolean writes, long sectors) {
     if (profiler != null) profiler.global(writes, sectors);
   }

@@ -29,6 +29,7 @@ public final class Atomic extends Access {
   void prepare(StepContext context, Lanes lanes) {
     RegisterFile registers = context.registers;
     context.noteWrite(lanes);
+    context.profileAtomic(target, lanes);
     registers.require(b, lanes, "the operand");
     registers.require(c, lanes, "the new value");
     registers.markSet(destination, lanes);

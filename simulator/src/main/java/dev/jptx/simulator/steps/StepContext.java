@@ -23,6 +23,9 @@ public abstract class StepContext {
   /** Counts an access, if the launch is profiled. */
   public abstract void profile(Access.Target access, boolean writes, long[] addresses, Lanes lanes);
 
+  /** Counts the threads of an atomic that meet at an address, if the launch is profiled. */
+  public abstract void profileAtomic(Access.Target access, Lanes lanes);
+
   /** Notes a read, and whether it is of the kind with which threads wait for each other. */
   public abstract void noteRead(boolean waiting);
 
