@@ -3,6 +3,7 @@ package dev.jptx;
 import static dev.jptx.Ptx.Memory.NONE;
 
 import dev.jptx.runtime.intrinsic.Pairs;
+import dev.jptx.runtime.intrinsic.Vectors;
 
 /**
  * Two bfloat16 values in one register. An operation works on both at once, and rounds once, to
@@ -22,12 +23,12 @@ public record BFloat16Pair(int bits) {
 
   /** Reads two elements, of which the first must be aligned to 4 bytes. */
   public static BFloat16Pair load(BFloat16Array array, long index) {
-    return new BFloat16Pair(Pairs.load(array, index));
+    return new BFloat16Pair(Vectors.loadWord(array, index));
   }
 
   /** Writes two elements, of which the first must be aligned to 4 bytes. */
   public void store(BFloat16Array array, long index) {
-    Pairs.store(array, index, bits);
+    Vectors.storeWord(array, index, bits);
   }
 
   /** The first value. */

@@ -1,11 +1,9 @@
 package dev.jptx;
 
-import static dev.jptx.Ptx.Memory.READS;
-import static dev.jptx.Ptx.Memory.WRITES;
 import static java.lang.Double.doubleToRawLongBits;
 import static java.lang.Double.longBitsToDouble;
 
-import dev.jptx.runtime.jvm.JvmSpan;
+import dev.jptx.runtime.intrinsic.Vectors;
 
 /**
  * Two {@code double}s that a kernel moves with one 128-bit access to global or shared memory. An
@@ -38,16 +36,12 @@ public record Double2(double x, double y) {
     write(array, index, this);
   }
 
-  @Ptx(value = "ld.%space2.v2.f64 {%0, %1}, [%2];", memory = READS, bytes = 16)
   private static Double2 read(Object array, long index) {
-    JvmSpan span = new JvmSpan(array, index, 16);
-    return new Double2(longBitsToDouble(span.get(0)), longBitsToDouble(span.get(1)));
+    Long2 v = Vectors.loadLongs(array, index);
+    return new Double2(longBitsToDouble(v.x()), longBitsToDouble(v.y()));
   }
 
-  @Ptx(value = "st.%space0.v2.f64 [%0], {%1, %2};", memory = WRITES, bytes = 16)
   private static void write(Object array, long index, Double2 v) {
-    JvmSpan span = new JvmSpan(array, index, 16);
-    span.set(0, doubleToRawLongBits(v.x));
-    span.set(1, doubleToRawLongBits(v.y));
+    Vectors.storeLongs(array, index, doubleToRawLongBits(v.x), doubleToRawLongBits(v.y));
   }
 }

@@ -1,11 +1,9 @@
 package dev.jptx;
 
-import static dev.jptx.Ptx.Memory.READS;
-import static dev.jptx.Ptx.Memory.WRITES;
 import static java.lang.Float.floatToRawIntBits;
 import static java.lang.Float.intBitsToFloat;
 
-import dev.jptx.runtime.jvm.JvmSpan;
+import dev.jptx.runtime.intrinsic.Vectors;
 
 /**
  * Four {@code float}s that a kernel moves with one 128-bit access to global or shared memory. An
@@ -38,23 +36,19 @@ public record Float4(float x, float y, float z, float w) {
     write(array, index, this);
   }
 
-  @Ptx(value = "ld.%space4.v4.f32 {%0, %1, %2, %3}, [%4];", memory = READS, bytes = 16)
   private static Float4 read(Object array, long index) {
-    JvmSpan span = new JvmSpan(array, index, 16);
+    Int4 v = Vectors.loadInts(array, index);
     return new Float4(
-        intBitsToFloat(span.getInt(0)),
-        intBitsToFloat(span.getInt(1)),
-        intBitsToFloat(span.getInt(2)),
-        intBitsToFloat(span.getInt(3)));
+        intBitsToFloat(v.x()), intBitsToFloat(v.y()), intBitsToFloat(v.z()), intBitsToFloat(v.w()));
   }
 
-  @Ptx(value = "st.%space0.v4.f32 [%0], {%1, %2, %3, %4};", memory = WRITES, bytes = 16)
   private static void write(Object array, long index, Float4 v) {
-    new JvmSpan(array, index, 16)
-        .setInts(
-            floatToRawIntBits(v.x),
-            floatToRawIntBits(v.y),
-            floatToRawIntBits(v.z),
-            floatToRawIntBits(v.w));
+    Vectors.storeInts(
+        array,
+        index,
+        floatToRawIntBits(v.x),
+        floatToRawIntBits(v.y),
+        floatToRawIntBits(v.z),
+        floatToRawIntBits(v.w));
   }
 }

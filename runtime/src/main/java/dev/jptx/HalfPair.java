@@ -3,6 +3,7 @@ package dev.jptx;
 import static dev.jptx.Ptx.Memory.NONE;
 
 import dev.jptx.runtime.intrinsic.Pairs;
+import dev.jptx.runtime.intrinsic.Vectors;
 
 /**
  * Two float16 values in one register. An operation works on both at once, and rounds once, to
@@ -27,12 +28,12 @@ public record HalfPair(int bits) {
 
   /** Reads two elements, of which the first must be aligned to 4 bytes. */
   public static HalfPair load(HalfArray array, long index) {
-    return new HalfPair(Pairs.load(array, index));
+    return new HalfPair(Vectors.loadWord(array, index));
   }
 
   /** Writes two elements, of which the first must be aligned to 4 bytes. */
   public void store(HalfArray array, long index) {
-    Pairs.store(array, index, bits);
+    Vectors.storeWord(array, index, bits);
   }
 
   /** The first value. */

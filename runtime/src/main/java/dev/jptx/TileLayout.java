@@ -3,7 +3,7 @@ package dev.jptx;
 /**
  * Where the elements of a matrix lie in an array. For {@link Mma}'s loads, each run of eight
  * elements of a row that starts at a multiple of eight must be contiguous and aligned to 16 bytes;
- * or those of a column, in a {@link #transposed} layout.
+ * or those of a column, in a {@link #transposed} layout. A run of bytes has 16.
  */
 @FunctionalInterface
 public interface TileLayout {
@@ -31,7 +31,7 @@ public interface TileLayout {
     return new Transposed(this);
   }
 
-  /** Rows that start {@code stride} apart. A padding of eight avoids bank conflicts in loads. */
+  /** Rows that start {@code stride} apart. A padding of one run avoids bank conflicts in loads. */
   static TileLayout rowMajor(int stride) {
     return (row, column) -> row * stride + column;
   }
@@ -42,12 +42,27 @@ public interface TileLayout {
    * @param columns a power of two, at least 8
    */
   static TileLayout swizzled(int columns) {
-    if (columns < 8 || Integer.bitCount(columns) != 1) {
+    return swizzled(columns, 3);
+  }
+
+  /**
+   * As {@link #swizzled}, for bytes.
+   *
+   * @param columns a power of two, at least 16
+   */
+  static TileLayout swizzledBytes(int columns) {
+    return swizzled(columns, 4);
+  }
+
+  private static TileLayout swizzled(int columns, int runLog) {
+    int run = 1 << runLog;
+    if (columns < run || Integer.bitCount(columns) != 1) {
       throw new IllegalArgumentException(
-          "a swizzled tile's columns must be a power of two from 8, not " + columns);
+          "a swizzled tile's columns must be a power of two from " + run + ", not " + columns);
     }
-    int inLine = Math.min(columns, 64); // A line of 64 elements covers the banks once.
-    int rowsPerLineLog = Integer.numberOfTrailingZeros(64 / inLine);
-    return (row, column) -> row * columns + (column ^ (row >> rowsPerLineLog << 3 & (inLine - 8)));
+    int inLine = Math.min(columns, 8 * run); // A line of eight runs covers the banks once.
+    int rowsPerLineLog = Integer.numberOfTrailingZeros(8 * run / inLine);
+    return (row, column) ->
+        row * columns + (column ^ (row >> rowsPerLineLog << runLog & (inLine - run)));
   }
 }

@@ -82,4 +82,28 @@ interface Meaning {
   static long toDouble(Type type, long[] x) {
     return Type.F64.encode(type.isFloat() ? type.decode(x[0]) : (double) x[0]);
   }
+
+  static Meaning dot(boolean firstSigned, boolean secondSigned) {
+    return (type, x) -> {
+      long sum = x[2];
+      for (int i = 0; i < Integer.BYTES; i++) {
+        sum += byteOf(x[0], i, firstSigned) * byteOf(x[1], i, secondSigned);
+      }
+      return sum;
+    };
+  }
+
+  static long permute(Type type, long[] x) {
+    long both = (x[1] << Integer.SIZE) | type.unsigned(x[0]);
+    long result = 0;
+    for (int i = 0; i < Integer.BYTES; i++) {
+      result |= byteOf(both, (int) (x[2] >> (4 * i)) & 7, false) << (8 * i);
+    }
+    return result;
+  }
+
+  private static long byteOf(long bits, int index, boolean signed) {
+    byte value = (byte) (bits >> (8 * index));
+    return signed ? value : Byte.toUnsignedLong(value);
+  }
 }

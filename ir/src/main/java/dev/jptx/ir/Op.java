@@ -2,6 +2,7 @@ package dev.jptx.ir;
 
 import static dev.jptx.ir.Meaning.binary;
 import static dev.jptx.ir.Meaning.count;
+import static dev.jptx.ir.Meaning.dot;
 import static dev.jptx.ir.Meaning.signBit;
 import static dev.jptx.ir.Meaning.signed;
 import static dev.jptx.ir.Meaning.truth;
@@ -63,6 +64,10 @@ public enum Op {
   POPCOUNT(takes(1, INTEGER).gives(I32), (t, x) -> Long.bitCount(t.unsigned(x[0]))),
   CLZ(takes(1, INTEGER).gives(I32), Meaning::leadingZeros),
   REVERSE(takes(1, INTEGER), (t, x) -> Long.reverse(x[0]) >>> -t.width()),
+  /** The third operand plus the four products of the others' signed bytes. */
+  DP4A(takes(3, only(I32)), dot(/* firstSigned= */ true, /* secondSigned= */ true)),
+  DP4A_UNSIGNED(takes(3, only(I32)), dot(/* firstSigned= */ false, /* secondSigned= */ false)),
+  DP4A_MIXED(takes(3, only(I32)), dot(/* firstSigned= */ false, /* secondSigned= */ true)),
 
   FADD(takes(2, FLOAT), binary((a, b) -> a + b)),
   FSUB(takes(2, FLOAT), binary((a, b) -> a - b)),
@@ -88,11 +93,15 @@ public enum Op {
   /** Rounds toward negative infinity. */
   FADD_DOWN(takes(2, FLOAT), Meaning::addRoundingDown),
 
-  // The hardware's approximations, which flush subnormals. Only it knows their values.
+  // The hardware's approximations. All but tanh flush subnormals. Only it knows their values.
   EXP2_APPROX(takes(1, only(F32)), Effect.PURE),
   LOG2_APPROX(takes(1, only(F32)), Effect.PURE),
   RSQRT_APPROX(takes(1, only(F32)), Effect.PURE),
   RCP_APPROX(takes(1, FLOAT), Effect.PURE),
+  SQRT_APPROX(takes(1, only(F32)), Effect.PURE),
+  SIN_APPROX(takes(1, only(F32)), Effect.PURE),
+  COS_APPROX(takes(1, only(F32)), Effect.PURE),
+  TANH_APPROX(takes(1, only(F32)), Effect.PURE),
 
   // The other comparisons are these with the operands swapped, or under NOT.
   EQ(takes(2, INTEGER).gives(BOOL), signed((a, b) -> truth(a == b))),
@@ -116,6 +125,8 @@ public enum Op {
   /** The low bytes of two values, side by side. What lies above them is not to be used. */
   PACK8(takes(2, only(I32)), signed((a, b) -> (a & 0xff) | (b << 8))),
   PACK16(takes(2, only(I32)), signed((a, b) -> (a & 0xffff) | (b << 16))),
+  /** Four of the eight bytes of two values, by the low three bits of four nibbles of a third. */
+  PERMUTE(takes(3, only(I32)), Meaning::permute),
   /** Reads a float16 from the low 16 bits. */
   FROM_HALF(takes(1, only(I32)).gives(F32), Effect.PURE),
   /** Gives a float16's bits, zero-extended. */

@@ -19,7 +19,8 @@ final class ArithmeticSelection {
   }
 
   static boolean isBetterOnAmpere(Value value) {
-    return (value.is(Op.FMIN) || value.is(Op.FMAX)) && value.type() == Type.F32;
+    return (value.is(Op.FMIN) || value.is(Op.FMAX) || value.is(Op.TANH_APPROX))
+        && value.type() == Type.F32;
   }
 
   void select(Value value) {
@@ -47,6 +48,9 @@ final class ArithmeticSelection {
       case POPCOUNT -> plain("popc" + bits, value);
       case CLZ -> plain("clz" + bits, value);
       case REVERSE -> plain("brev" + bits, value);
+      case DP4A -> plain("dp4a.s32.s32", value);
+      case DP4A_UNSIGNED -> plain("dp4a.u32.u32", value);
+      case DP4A_MIXED -> plain("dp4a.u32.s32", value);
 
       // ptxas fuses a multiply and an add unless they name their rounding.
       case FADD -> plain("add.rn" + signed, value);
@@ -73,6 +77,10 @@ final class ArithmeticSelection {
       case LOG2_APPROX -> plain("lg2.approx.ftz.f32", value);
       case RSQRT_APPROX -> plain("rsqrt.approx.ftz.f32", value);
       case RCP_APPROX -> plain("rcp.approx.ftz" + signed, value);
+      case SQRT_APPROX -> plain("sqrt.approx.ftz.f32", value);
+      case SIN_APPROX -> plain("sin.approx.ftz.f32", value);
+      case COS_APPROX -> plain("cos.approx.ftz.f32", value);
+      case TANH_APPROX -> tanh(value);
 
       case EQ, LT, ULT, FEQ, FLT, FLE -> compare(value, value, true);
       case SELECT -> choose(value);
@@ -88,6 +96,7 @@ final class ArithmeticSelection {
       case BITCAST -> plain("mov.b" + x.type().width(), value);
       case PACK8 -> out.emit("prmt.b32", value, x, value.operand(1), "0x6540");
       case PACK16 -> out.emit("prmt.b32", value, x, value.operand(1), "0x5410");
+      case PERMUTE -> out.emit("prmt.b32", value, x, value.operand(1), selector(value));
       case FROM_HALF -> {
         String half = out.registers().freshHalf();
         out.emit("cvt.u16.u32", half, x);
@@ -230,6 +239,35 @@ final class ArithmeticSelection {
     String usual = out.compute(type, mnemonic + "." + type, value.operand(0), value.operand(1));
     String nan = type == Type.F32 ? "0f7FC00000" : "0d7FF8000000000000";
     out.emit("selp." + type, value, nan, usual, isNaN(value.operand(0), value.operand(1)));
+  }
+
+  /** A nibble's top bit would ask PTX for a byte's sign. */
+  private Object selector(Value permute) {
+    Value nibbles = permute.operand(2);
+    return nibbles.isConstant()
+        ? (Object) (nibbles.bits() & 0x7777)
+        : out.compute(Type.I32, "and.b32", nibbles, 0x7777);
+  }
+
+  /** Older GPUs get {@code 1 - 2 / (e^2x + 1)}, or x itself where that would cancel. */
+  private void tanh(Value value) {
+    if (capability >= PtxTarget.AMPERE) {
+      plain("tanh.approx.f32", value);
+      return;
+    }
+    Value x = value.operand(0);
+    String exponent = out.compute(Type.F32, "mul.rn.f32", x, literal((float) (2 / Math.log(2))));
+    String power = out.compute(Type.F32, "ex2.approx.ftz.f32", exponent);
+    String sum = out.compute(Type.F32, "add.rn.f32", power, literal(1));
+    String share = out.compute(Type.F32, "rcp.approx.ftz.f32", sum);
+    String usual = out.compute(Type.F32, "fma.rn.f32", share, literal(-2), literal(1));
+    String size = out.compute(Type.F32, "abs.f32", x);
+    String tiny = out.compute(Type.BOOL, "setp.lt.f32", size, literal(0x1p-7f));
+    out.emit("selp.f32", value, x, usual, tiny);
+  }
+
+  private static String literal(float number) {
+    return "0f%08X".formatted(Float.floatToIntBits(number));
   }
 
   /** Only from {@code f32} to {@code s32} does PTX turn NaN into 0. */

@@ -64,6 +64,44 @@ class TensorTest {
     }
   }
 
+  /** Each lane has 16 bytes of A, 8 of B, 8 unused, and its 4 sums, in and out. */
+  private static final String OF_BYTES =
+      """
+      .reg .b32 a<4>, b<2>, d<4>; mad.wide.u32 %d0, %t, 48, %out;
+      ld.v4.b32 {a0, a1, a2, a3}, [%d0]; ld.v2.b32 {b0, b1}, [%d0+16]; ld.v4.b32 {d0, d1, d2, d3}, [%d0+32];
+      mma.sync.aligned.m16n8k32.row.col.TYPES {d0, d1, d2, d3}, {a0, a1, a2, a3}, {b0, b1}, {d0, d1, d2, d3};
+      st.v4.b32 [%d0+32], {d0, d1, d2, d3};
+      """;
+
+  /** The places are CuTe's, as indices into A by columns and into B by rows. */
+  @ParameterizedTest
+  @CsvSource({"s32.s8.s8.s32", "satfinite.s32.s8.s8.s32"})
+  void bytesLieWhereCutlassPutsThem(String types) {
+    int[] a = new Random(1).ints(16 * 32, -128, 128).toArray();
+    int[] b = new Random(2).ints(32 * 8, -128, 128).toArray();
+    int start = Integer.MAX_VALUE - 1000;
+    ByteBuffer data = Rig.buffer(2048);
+    for (int lane = 0; lane < 32; lane++) {
+      for (int i = 0; i < 16; i++) {
+        int inA = lane % 4 * 64 + lane / 4 + i % 4 * 16 + i / 4 % 2 * 8 + i / 8 * 256;
+        int inB = lane % 4 * 32 + lane / 4 + i % 4 * 8 + i / 4 % 2 * 128;
+        data.put(48 * lane + i, (byte) a[inA]).put(48 * lane + 16 + i, (byte) b[inB]);
+        data.putInt(48 * lane + 32 + i % 4 * 4, start);
+      }
+    }
+    Entry entry = Rig.kernel("", OF_BYTES.replace("TYPES", types));
+    Rig.launch(entry, Dim3.of(1), Dim3.of(32), data, LaunchOptions.SANITIZED);
+    for (int lane = 0; lane < 32; lane++) {
+      for (int i = 0; i < 4; i++) {
+        int inC = lane % 4 * 32 + lane / 4 + i % 2 * 16 + i / 2 * 8;
+        long sum = start;
+        for (int k = 0; k < 32; k++) sum += (long) a[16 * k + inC % 16] * b[8 * k + inC / 16];
+        assertThat(data.getInt(48 * lane + 32 + 4 * i))
+            .isEqualTo((int) (types.startsWith("sat") ? Math.min(sum, Integer.MAX_VALUE) : sum));
+      }
+    }
+  }
+
   @Test
   void aShortCopyIsPaddedAndReadsNoFurther() {
     Entry entry =

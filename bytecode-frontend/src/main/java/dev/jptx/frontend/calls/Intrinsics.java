@@ -6,6 +6,7 @@ import dev.jptx.frontend.Problem;
 import dev.jptx.frontend.arrays.ArrayAccess;
 import dev.jptx.frontend.arrays.LocalArrays;
 import dev.jptx.frontend.arrays.SharedArrays;
+import dev.jptx.frontend.arrays.VectorAccess;
 import dev.jptx.frontend.classfile.Library;
 import dev.jptx.frontend.classfile.MethodCall;
 import dev.jptx.frontend.classfile.RuntimeClasses;
@@ -34,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 /** The static methods that the compiler implements itself. */
 final class Intrinsics {
   private static final String MATH = "java/lang/Math.";
+  private static final String APPROX = "dev/jptx/ApproxMath.";
+  private static final String BYTES = "dev/jptx/PackedBytes.";
   private static final String HARDWARE = Library.PACKAGE + "Hardware.";
   private static final String UNTYPED = Library.PACKAGE + "AnyArray.";
   private static final String STREAMS = Library.PACKAGE + "stream/BaseStreamSubstitute.";
@@ -60,6 +63,9 @@ final class Intrinsics {
           entry("java/lang/Long.remainderUnsigned", Op.UREM),
           entry("java/lang/Float.intBitsToFloat", Op.BITCAST),
           entry("java/lang/Double.longBitsToDouble", Op.BITCAST),
+          entry(BYTES + "dp4a", Op.DP4A),
+          entry(BYTES + "dp4aUnsigned", Op.DP4A_UNSIGNED),
+          entry(BYTES + "dp4aUnsignedSigned", Op.DP4A_MIXED),
           entry(HARDWARE + "unsignedMultiplyHigh", Op.UMULHI),
           entry(HARDWARE + "halfToFloat", Op.FROM_HALF));
 
@@ -77,6 +83,14 @@ final class Intrinsics {
           entry(MATH + "copySign", Op.COPYSIGN),
           entry("java/lang/Float.floatToRawIntBits", Op.BITCAST),
           entry("java/lang/Double.doubleToRawLongBits", Op.BITCAST),
+          entry(APPROX + "exp2", Op.EXP2_APPROX),
+          entry(APPROX + "log2", Op.LOG2_APPROX),
+          entry(APPROX + "rcp", Op.RCP_APPROX),
+          entry(APPROX + "rsqrt", Op.RSQRT_APPROX),
+          entry(APPROX + "sqrt", Op.SQRT_APPROX),
+          entry(APPROX + "sin", Op.SIN_APPROX),
+          entry(APPROX + "cos", Op.COS_APPROX),
+          entry(APPROX + "tanh", Op.TANH_APPROX),
           entry(HARDWARE + "addRoundingDown", Op.FADD_DOWN),
           entry(HARDWARE + "exp2Approx", Op.EXP2_APPROX),
           entry(HARDWARE + "log2Approx", Op.LOG2_APPROX),
@@ -119,6 +133,9 @@ final class Intrinsics {
     if (call.owner().equals(RuntimeClasses.GPU)
         || call.owner().equals(RuntimeClasses.BLOCK_INTRINSICS)) {
       return gpu(machine, call, operands);
+    }
+    if (call.owner().equals(RuntimeClasses.VECTORS)) {
+      return VectorAccess.invoke(machine, call, operands);
     }
     if (call.owner().equals("java/lang/StrictMath") && !STRICTER_THAN_MATH.contains(call.name())) {
       return Calls.invoke(

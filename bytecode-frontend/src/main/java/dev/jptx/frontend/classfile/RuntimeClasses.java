@@ -15,6 +15,7 @@ public final class RuntimeClasses {
   public static final String JDK_MESSAGES = "dev/jptx/runtime/intrinsic/JdkMessages";
   static final String UNICODE = "dev/jptx/runtime/intrinsic/Unicode";
   public static final String SHUFFLES = "dev/jptx/runtime/intrinsic/Shuffles";
+  public static final String VECTORS = "dev/jptx/runtime/intrinsic/Vectors";
   public static final String INT128 = "Ldev/jptx/Int128;";
   public static final String HALF_ARRAY = "Ldev/jptx/HalfArray;";
   public static final String BFLOAT16_ARRAY = "Ldev/jptx/BFloat16Array;";

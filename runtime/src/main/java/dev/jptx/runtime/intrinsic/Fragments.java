@@ -78,7 +78,7 @@ public final class Fragments {
       bytes = 16,
       target = 75,
       version = 65)
-  private static Int4 four(Object tile, int index) {
+  static Int4 four(Object tile, int index) {
     IntUnaryOperator pair = pairs(tile, index, /* transposed= */ false);
     return new Int4(pair.applyAsInt(0), pair.applyAsInt(1), pair.applyAsInt(2), pair.applyAsInt(3));
   }
@@ -102,7 +102,7 @@ public final class Fragments {
       bytes = 16,
       target = 75,
       version = 65)
-  private static Two two(Object tile, int index) {
+  static Two two(Object tile, int index) {
     IntUnaryOperator pair = pairs(tile, index, /* transposed= */ false);
     return new Two(pair.applyAsInt(0), pair.applyAsInt(1));
   }
@@ -124,7 +124,7 @@ public final class Fragments {
     JvmSpan span = new JvmSpan(tile, index, 16);
     short[] run = new short[8];
     for (int i = 0; i < run.length; i++) {
-      run[i] = (short) span.get(i);
+      run[i] = (short) (span.getInt(i / 2) >> (i % 2 * 16));
     }
     List<short[]> runs = JvmLane.current().gather("matrix load", run);
     int row = row();
@@ -136,7 +136,7 @@ public final class Fragments {
                 runs.get(8 * matrix + row)[column], runs.get(8 * matrix + row)[column + 1]);
   }
 
-  private static final String OPERANDS =
+  static final String OPERANDS =
       " {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%10, %11, %12, %13};";
 
   @Ptx(
@@ -163,26 +163,29 @@ public final class Fragments {
     return multiply(i -> i % 2 == 0 ? pairs[i / 2].low() : pairs[i / 2].high(), c);
   }
 
-  /** A lane has four elements each of A's upper row, A's lower row, and B's column. */
   private static Accumulator multiply(IntToDoubleFunction element, Accumulator c) {
-    double[] own = IntStream.range(0, 12).mapToDouble(element).toArray();
-    List<double[]> lanes = JvmLane.current().gather("matrix product", own);
-    return new Accumulator(
-        dot(lanes, 0, 0, c.topLeft()),
-        dot(lanes, 0, 1, c.topRight()),
-        dot(lanes, 1, 0, c.bottomLeft()),
-        dot(lanes, 1, 1, c.bottomRight()));
+    return multiply(IntStream.range(0, 12).mapToDouble(element).toArray(), c);
   }
 
-  private static float dot(List<double[]> lanes, int down, int right, float start) {
-    double sum = start;
-    for (int part = 0; part < 4; part++) {
-      double[] a = lanes.get(4 * row() + part);
-      double[] b = lanes.get(4 * (column() + right) + part);
-      for (int i = 0; i < 4; i++) {
-        sum += a[4 * down + i] * b[8 + i];
+  /** The lane's own elements are as many each of A's upper row, A's lower row, and B's column. */
+  static Accumulator multiply(double[] own, Accumulator c) {
+    double[] sums = sums(own, c.topLeft(), c.topRight(), c.bottomLeft(), c.bottomRight());
+    return new Accumulator((float) sums[0], (float) sums[1], (float) sums[2], (float) sums[3]);
+  }
+
+  /** Adds the lane's four elements of the product to {@code sums}. */
+  static double[] sums(double[] own, double... sums) {
+    List<double[]> lanes = JvmLane.current().gather("matrix product", own);
+    int each = own.length / 3;
+    for (int element = 0; element < sums.length; element++) {
+      for (int part = 0; part < 4; part++) {
+        double[] a = lanes.get(4 * row() + part);
+        double[] b = lanes.get(4 * (column() + element % 2) + part);
+        for (int i = 0; i < each; i++) {
+          sums[element] += a[element / 2 * each + i] * b[2 * each + i];
+        }
       }
     }
-    return (float) sum;
+    return sums;
   }
 }

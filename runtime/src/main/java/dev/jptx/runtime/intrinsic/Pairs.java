@@ -1,12 +1,7 @@
 package dev.jptx.runtime.intrinsic;
 
-import static dev.jptx.Ptx.Memory.READS;
-import static dev.jptx.Ptx.Memory.WRITES;
-
 import dev.jptx.BFloat16Pair;
 import dev.jptx.HalfPair;
-import dev.jptx.Ptx;
-import dev.jptx.runtime.jvm.JvmSpan;
 
 /** What {@link HalfPair} and {@link BFloat16Pair} share. */
 public final class Pairs {
@@ -14,16 +9,6 @@ public final class Pairs {
 
   public static int pack(short low, short high) {
     return high << 16 | (low & 0xFFFF);
-  }
-
-  @Ptx(value = "ld.%space1.b32 %0, [%1];", memory = READS, bytes = 4)
-  public static int load(Object array, long index) {
-    return new JvmSpan(array, index, 4).getInt(0);
-  }
-
-  @Ptx(value = "st.%space0.b32 [%0], %1;", memory = WRITES, bytes = 4)
-  public static void store(Object array, long index, int bits) {
-    new JvmSpan(array, index, 4).setInts(bits);
   }
 
   /**

@@ -3,6 +3,8 @@ package dev.jptx.simulator.decoder;
 import static dev.jptx.simulator.numeric.PtxType.B32;
 import static dev.jptx.simulator.numeric.PtxType.BF16;
 import static dev.jptx.simulator.numeric.PtxType.BF16X2;
+import static dev.jptx.simulator.numeric.PtxType.E4M3X2;
+import static dev.jptx.simulator.numeric.PtxType.E5M2X2;
 import static dev.jptx.simulator.numeric.PtxType.F16;
 import static dev.jptx.simulator.numeric.PtxType.F16X2;
 import static dev.jptx.simulator.numeric.PtxType.F32;
@@ -30,7 +32,8 @@ record ConversionInstructions(Statement s, Operands o, Emitter e) {
   private static final Set<PtxType> SOURCES =
       EnumSet.of(U8, U16, U32, U64, S8, S16, S32, S64, F16, BF16, F32, F64);
   private static final Set<PtxType> RESULTS =
-      EnumSet.of(U8, U16, U32, U64, S8, S16, S32, S64, F16, BF16, F32, F64, F16X2, BF16X2);
+      EnumSet.of(
+          U8, U16, U32, U64, S8, S16, S32, S64, F16, BF16, F32, F64, F16X2, BF16X2, E4M3X2, E5M2X2);
 
   static int widen(Emitter e, int value, PtxType from) {
     return from == F64 ? value : e.op(from == F32 ? LaneOp.WIDEN_F32 : LaneOp.WIDEN, from, value);
@@ -69,11 +72,40 @@ record ConversionInstructions(Statement s, Operands o, Emitter e) {
       return;
     }
     PtxType to = s.type(RESULTS);
-    PtxType from = to.element() == to ? s.type(SOURCES) : s.type(F32);
+    PtxType from =
+        switch (to) {
+          case E4M3X2, E5M2X2 -> s.type(F32, F16X2);
+          case F16X2 -> s.type(F32, E4M3X2, E5M2X2);
+          case BF16X2 -> s.type(F32);
+          default -> s.type(SOURCES);
+        };
+    if (to.element() != to && (to.bits == 16 || from.bits == 16)) {
+      eightBitPair(from, to);
+      return;
+    }
     int a = o.readAnything(s.operand(1), from, from != BF16);
     int result =
         from.isInteger() && to.isInteger() ? betweenIntegers(a, from, to) : withFloat(a, from, to);
     o.writeAll(List.of(s.operand(0)), to, to.element() != BF16, result);
+  }
+
+  /** To or from two 8-bit floats, which always round to nearest and saturate. */
+  private void eightBitPair(PtxType from, PtxType to) {
+    s.required(".rn");
+    PtxType format = to.element();
+    boolean narrows = format.bits == 8;
+    if (narrows) s.required(".satfinite");
+    Limits limits = new Limits(false, s.has(".relu"), narrows);
+    PtxType source = from.element();
+    int a = o.in(1, from);
+    int[] parts =
+        from == F32
+            ? new int[] {o.in(2, F32), a}
+            : new int[] {e.field(a, 0, source.bits), e.field(a, source.bits, source.bits)};
+    for (int i = 0; i < parts.length; i++)
+      parts[i] =
+          narrow(e, limit(widen(e, parts[i], source), format, limits), format, Rounding.NEAREST);
+    o.out(to, e.pack(parts[0], parts[1], format.bits));
   }
 
   private int betweenIntegers(int a, PtxType from, PtxType to) {
@@ -119,7 +151,7 @@ record ConversionInstructions(Statement s, Operands o, Emitter e) {
   private int limit(int value, PtxType format, Limits limits) {
     int result = limits.unit ? saturate(e, value) : limits.positive ? relu(e, value) : value;
     if (!limits.finite) return result;
-    double largest = Floats.widen(format, Floats.infinity(format) - 1);
+    double largest = Floats.widen(format, Floats.largest(format));
     return e.opWith(
         LaneOp.MAXIMUM,
         F64,

@@ -3,9 +3,14 @@ package dev.jptx.simulator.decoder;
 import static dev.jptx.simulator.numeric.PtxType.B16;
 import static dev.jptx.simulator.numeric.PtxType.B32;
 import static dev.jptx.simulator.numeric.PtxType.BF16;
+import static dev.jptx.simulator.numeric.PtxType.E4M3;
+import static dev.jptx.simulator.numeric.PtxType.E5M2;
 import static dev.jptx.simulator.numeric.PtxType.F16;
 import static dev.jptx.simulator.numeric.PtxType.F16X2;
 import static dev.jptx.simulator.numeric.PtxType.F32;
+import static dev.jptx.simulator.numeric.PtxType.S32;
+import static dev.jptx.simulator.numeric.PtxType.S8;
+import static dev.jptx.simulator.numeric.PtxType.U8;
 
 import dev.jptx.simulator.memory.MemoryOrder;
 import dev.jptx.simulator.numeric.PtxType;
@@ -13,9 +18,12 @@ import dev.jptx.simulator.program.Flow;
 import dev.jptx.simulator.steps.Load;
 import dev.jptx.simulator.steps.MatrixLoad;
 import dev.jptx.simulator.steps.MatrixMultiply;
+import dev.jptx.simulator.steps.MatrixMultiply.Fragment;
 import dev.jptx.simulator.steps.WholeWarp;
 import dev.jptx.simulator.syntax.Space;
 import dev.jptx.simulator.syntax.Statement;
+import java.util.EnumSet;
+import java.util.Set;
 
 /** {@code mma} and {@code ldmatrix}. */
 record MatrixInstructions(Statement s, Operands o, Emitter e) {
@@ -31,24 +39,29 @@ record MatrixInstructions(Statement s, Operands o, Emitter e) {
   }
 
   private void multiply() {
-    s.required(".m16n8k16");
+    boolean ofBytes = s.required(".m16n8k16", ".m16n8k32").equals(".m16n8k32");
     s.required(".row");
     s.required(".col");
-    PtxType accumulator = s.type(F32, F16);
-    PtxType factor = accumulator == F32 ? s.type(F16, BF16) : s.type(F16);
-    s.type(factor);
+    PtxType accumulator = s.type(F32, ofBytes ? S32 : F16);
+    Set<PtxType> factors =
+        switch (accumulator) {
+          case S32 -> EnumSet.of(S8, U8);
+          case F16 -> EnumSet.of(F16);
+          default -> ofBytes ? EnumSet.of(E4M3, E5M2) : EnumSet.of(F16, BF16);
+        };
+    PtxType ofA = s.type(factors);
+    PtxType ofB = ofBytes ? s.type(factors) : s.type(ofA);
     s.type(accumulator);
-    PtxType pair = factor == F16 ? F16X2 : B32;
-    PtxType register = accumulator == F32 ? F32 : F16X2;
-    int[] d = results(accumulator == F32 ? 4 : 2);
+    PtxType packed = ofA == F16 ? F16X2 : B32;
+    PtxType register = accumulator == F16 ? F16X2 : accumulator;
+    int[] d = results(accumulator == F16 ? 2 : 4);
     e.add(
         new MatrixMultiply(
-            factor,
-            accumulator,
-            fragment(1, 4, pair),
-            fragment(2, 2, pair),
-            fragment(3, d.length, register),
-            d));
+            new Fragment(ofA, fragment(1, 4, packed)),
+            new Fragment(ofB, fragment(2, 2, packed)),
+            new Fragment(accumulator, fragment(3, d.length, register)),
+            d,
+            accumulator == S32 && s.has(".satfinite")));
     o.writeAll(o.elements(s.operand(0), d.length), register, false, d.clone());
   }
 

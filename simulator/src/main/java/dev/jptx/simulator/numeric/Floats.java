@@ -1,6 +1,6 @@
 package dev.jptx.simulator.numeric;
 
-/** The bits of f16, bf16, f32 and f64 values. */
+/** The bits of e4m3, e5m2, f16, bf16, f32 and f64 values. */
 public final class Floats {
   private Floats() {}
 
@@ -29,12 +29,22 @@ public final class Floats {
     return format.signBit() - (1L << fractionBits(format));
   }
 
+  /** The bits of the largest finite value. Only NaN's lie above those of e4m3. */
+  public static long largest(PtxType format) {
+    return format == PtxType.E4M3 ? 0x7e : infinity(format) - 1;
+  }
+
   public static long flush(PtxType format, long bits) {
     return (bits & infinity(format)) == 0 ? bits & format.signBit() : bits;
   }
 
   public static double widen(PtxType format, long bits) {
     if (format == PtxType.F64) return f64(bits);
+    if (format == PtxType.E5M2) return widen(PtxType.F16, bits << 8);
+    if (format == PtxType.E4M3)
+      return (bits & 0x7f) == 0x7f
+          ? Double.NaN
+          : widen(PtxType.F16, (bits & 0x80) << 8 | (bits & 0x7f) << 7) * 0x1p8;
     if (format != PtxType.F16) return f32(bits << (32 - format.bits));
     long magnitude = bits & 0x7fff;
     // In an f32's fields, a finite f16 needs only scaling by the difference of the exponent biases.
@@ -47,10 +57,10 @@ public final class Floats {
     if (format == PtxType.F64) return bits(value);
     if (Double.isNaN(value)) return format.signBit() - 1;
     long sign = bits(value) < 0 ? format.signBit() : 0;
-    long infinity = infinity(format);
+    long infinity = largest(format) + 1;
     if (Double.isInfinite(value)) return sign | infinity;
     int fraction = fractionBits(format);
-    int leastExponent = format == PtxType.F16 ? -14 : -126;
+    int leastExponent = 2 - (1 << (format.bits - fraction - 2));
     int exponent = Math.max(Math.getExponent(value), leastExponent);
     long units = (long) Math.abs(rounding.integral(Math.scalb(value, fraction - exponent)));
     // The significand's leading one, or a carry out of it, increments the exponent.
@@ -59,6 +69,13 @@ public final class Floats {
   }
 
   private static int fractionBits(PtxType format) {
-    return format == PtxType.F64 ? 52 : format == PtxType.F32 ? 23 : format == PtxType.F16 ? 10 : 7;
+    return switch (format) {
+      case F64 -> 52;
+      case F32 -> 23;
+      case F16 -> 10;
+      case E4M3 -> 3;
+      case E5M2 -> 2;
+      default -> 7;
+    };
   }
 }

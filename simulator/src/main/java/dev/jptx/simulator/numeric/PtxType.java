@@ -21,6 +21,10 @@ public enum PtxType {
   S16(Kind.SIGNED, 16),
   S32(Kind.SIGNED, 32),
   S64(Kind.SIGNED, 64),
+  E4M3(Kind.FLOAT, 8),
+  E5M2(Kind.FLOAT, 8),
+  E4M3X2(Kind.FLOAT, 16),
+  E5M2X2(Kind.FLOAT, 16),
   F16(Kind.FLOAT, 16),
   BF16(Kind.FLOAT, 16),
   F16X2(Kind.FLOAT, 32),
@@ -109,7 +113,13 @@ public enum PtxType {
 
   /** The type of each half of a packed pair; any other type itself. */
   public PtxType element() {
-    return this == F16X2 ? F16 : this == BF16X2 ? BF16 : this;
+    return switch (this) {
+      case E4M3X2 -> E4M3;
+      case E5M2X2 -> E5M2;
+      case F16X2 -> F16;
+      case BF16X2 -> BF16;
+      default -> this;
+    };
   }
 
   /** Whether an operand of this type may be such a register; {@code ld, st, cvt} are relaxed. */

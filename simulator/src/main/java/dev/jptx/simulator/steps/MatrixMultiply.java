@@ -7,36 +7,49 @@ import java.util.Arrays;
 import java.util.stream.Stream;
 
 /**
- * {@code mma.m16n8k16}. PTX leaves the order and rounding of the sum open; here it is taken in f64
- * and rounded once.
+ * {@code mma.m16n8k16} on 16-bit values, and {@code mma.m16n8k32} on bytes. PTX leaves the order
+ * and rounding of a floating-point sum open; here it is taken in f64 and rounded once. A sum of
+ * integers is exact in f64.
  */
 public final class MatrixMultiply extends Step {
   private static final int M = 16;
   private static final int N = 8;
-  private static final int K = 16;
 
-  private final PtxType factor;
-  private final PtxType accumulator;
-  private final int[] a;
-  private final int[] b;
-  private final int[] c;
+  /** The rows of the register file that hold a matrix, with as many elements in each as fit. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  public record Fragment(PtxType type, int[] registers) {
+    int perRegister() {
+      return 32 / type.bits;
+    }
+
+    double element(long register, int part) {
+      long bits = register >>> (part * type.bits) & type.mask;
+      return type.isFloat() ? Floats.widen(type, bits) : (double) type.extend(bits);
+    }
+  }
+
+  private final Fragment a;
+  private final Fragment b;
+  private final Fragment c;
   private final int[] d;
+  private final boolean saturates;
+  private final int depth;
 
-  public MatrixMultiply(PtxType factor, PtxType accumulator, int[] a, int[] b, int[] c, int[] d) {
-    super(Stream.of(a, b, c).flatMapToInt(Arrays::stream).toArray());
-    this.factor = factor;
-    this.accumulator = accumulator;
+  public MatrixMultiply(Fragment a, Fragment b, Fragment c, int[] d, boolean saturates) {
+    super(Stream.of(a, b, c).flatMapToInt(matrix -> Arrays.stream(matrix.registers)).toArray());
     this.a = a;
     this.b = b;
     this.c = c;
     this.d = d;
+    this.saturates = saturates;
+    this.depth = 8 * a.perRegister();
   }
 
   @Override
   public void run(StepContext context, Lanes lanes) {
     WholeWarp.require(lanes);
-    double[] rows = new double[M * K];
-    double[] columns = new double[N * K];
+    double[] rows = new double[M * depth];
+    double[] columns = new double[N * depth];
     for (int base = lanes.first(); base >= 0; base = lanes.after(base + Lanes.WARP - 1)) {
       int unsetRows = gather(context.registers, base, a, rows);
       int unsetColumns = gather(context.registers, base, b, columns);
@@ -46,16 +59,18 @@ public final class MatrixMultiply extends Step {
   }
 
   /** Collects the rows of A or the columns of B, and gives a bit for each that is partly unset. */
-  private int gather(RegisterFile registers, int base, int[] fragment, double[] lines) {
+  private int gather(RegisterFile registers, int base, Fragment matrix, double[] lines) {
+    int[] fragment = matrix.registers;
+    int each = matrix.perRegister();
     int bands = fragment.length / 2;
     int unset = 0;
     for (int i = 0; i < fragment.length; i++) {
-      long[] pairs = registers.row(fragment[i]);
+      long[] packed = registers.row(fragment[i]);
       for (int lane = 0; lane < Lanes.WARP; lane++) {
         int line = lane / 4 + 8 * (i % bands);
-        int at = line * K + lane % 4 * 2 + 8 * (i / bands);
-        lines[at] = Floats.widen(factor, pairs[base + lane] & 0xffff);
-        lines[at + 1] = Floats.widen(factor, pairs[base + lane] >>> 16);
+        int at = line * depth + (lane % 4 + 4 * (i / bands)) * each;
+        for (int part = 0; part < each; part++)
+          lines[at + part] = matrix.element(packed[base + lane], part);
         if (!registers.isSet(fragment[i], base + lane)) unset |= 1 << line;
       }
     }
@@ -69,27 +84,28 @@ public final class MatrixMultiply extends Step {
       double[] columns,
       int unsetRows,
       int unsetColumns) {
-    int perRegister = 32 / accumulator.bits;
+    int perRegister = c.perRegister();
     for (int register = 0; register < d.length; register++) {
       long result = 0;
-      boolean set = registers.isSet(c[register], lane);
+      boolean set = registers.isSet(c.registers[register], lane);
       for (int part = 0; part < perRegister; part++) {
         int element = register * perRegister + part;
         int row = lane % Lanes.WARP / 4 + 8 * (element / 2);
         int column = lane % 4 * 2 + element % 2;
-        int shift = part * accumulator.bits;
-        double sum =
-            Floats.widen(
-                accumulator, registers.row(c[register])[lane] >>> shift & accumulator.mask);
-        for (int k = 0; k < K; k++) sum += rows[row * K + k] * columns[column * K + k];
-        result |=
-            (accumulator == PtxType.F32
-                    ? Floats.result((float) sum)
-                    : Floats.narrow(accumulator, sum, Rounding.NEAREST))
-                << shift;
+        double sum = c.element(registers.row(c.registers[register])[lane], part);
+        for (int k = 0; k < depth; k++) sum += rows[row * depth + k] * columns[column * depth + k];
+        result |= bitsOf(sum) << (part * c.type.bits);
         set &= ((unsetRows >>> row | unsetColumns >>> column) & 1) == 0;
       }
       registers.put(d[register], lane, result, set);
     }
+  }
+
+  private long bitsOf(double sum) {
+    return switch (c.type) {
+      case S32 -> (saturates ? (int) sum : (long) sum) & c.type.mask;
+      case F32 -> Floats.result((float) sum);
+      default -> Floats.narrow(c.type, sum, Rounding.NEAREST);
+    };
   }
 }

@@ -12,6 +12,7 @@ import dev.jptx.Atomics;
 import dev.jptx.ByteArray;
 import dev.jptx.Device;
 import dev.jptx.Float4;
+import dev.jptx.FloatArray;
 import dev.jptx.Grid;
 import dev.jptx.IntArray;
 import dev.jptx.Kernel;
@@ -148,6 +149,26 @@ class PackedDataTest extends AtEveryEntry<PackedDataTestLauncher> {
       assertFailsIn(
           ANY, (on, k) -> k.aliased(ONE, numbers(on, 63), numbers(on, 32), slice[0], slice[1], 9));
     }
+  }
+
+  @Test
+  void aVectorOfAnUnwrittenArrayIsReadOnly() {
+    assertThat(Ptx.of(PackedDataTest.class, "vectors").mnemonics()).contains("ld.global.nc.v4.b32");
+    for (int to : new int[] {32, 16, 0}) {
+      assertAgreesIn(
+          to == 32 ? WIDE : GENERAL,
+          (on, k) -> {
+            ByteArray all = numbers(on, 64);
+            k.vectors(ONE, all.slice(0, 32), all.slice(to, 32).asFloats());
+            return all.toArray();
+          });
+    }
+  }
+
+  @Kernel
+  static void vectors(ByteArray in, FloatArray out) {
+    Float4.load(in.asFloats(), 0).store(out, 0);
+    Float4.load(in.asFloats(), 4).store(out, 4);
   }
 
   @Test

@@ -31,6 +31,7 @@ class AgainstGccTest {
       List.of(
           "barrier.red.popc.u32",
           "cp.async.wait_all",
+          "dp4a.u32.s32",
           "exit",
           "ldmatrix.sync.aligned.m8n8.x2.b16",
           "ldmatrix.sync.aligned.m8n8.x2.trans.b16",
@@ -42,6 +43,14 @@ class AgainstGccTest {
           "mad.hi.u64",
           "max.NaN.f32",
           "min.NaN.f32",
+          "mma.sync.aligned.m16n8k32.row.col.f32.e4m3.e4m3.f32",
+          "mma.sync.aligned.m16n8k32.row.col.f32.e4m3.e5m2.f32",
+          "mma.sync.aligned.m16n8k32.row.col.f32.e5m2.e4m3.f32",
+          "mma.sync.aligned.m16n8k32.row.col.f32.e5m2.e5m2.f32",
+          "mma.sync.aligned.m16n8k32.row.col.s32.s8.s8.s32",
+          "mma.sync.aligned.m16n8k32.row.col.s32.s8.u8.s32",
+          "mma.sync.aligned.m16n8k32.row.col.s32.u8.s8.s32",
+          "mma.sync.aligned.m16n8k32.row.col.s32.u8.u8.s32",
           "mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32",
           "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32");
 
@@ -60,7 +69,7 @@ class AgainstGccTest {
         folder,
         "nvcc",
         "-ptx",
-        "-arch=compute_80",
+        "-arch=compute_89",
         "-prec-div=false",
         "-prec-sqrt=false",
         "forms.cu");
@@ -153,7 +162,7 @@ class AgainstGccTest {
     return mnemonic
         .replaceAll("\\.(global|shared|local|param|const|nc|gpu|cta|sys|uni)\\b", "")
         .replaceFirst("^((?:ld|st|mov|selp)\\b.*)\\.[bsuf](32|64)$", "$1.b$2")
-        .replaceFirst("^((sin|cos)\\.approx)\\.ftz", "$1")
+        .replaceFirst("^((sin|cos|sqrt)\\.approx)\\.ftz", "$1")
         .replaceFirst("^(st|add|sub|mul\\.lo|setp\\.eq|setp\\.ne)\\.[su]", "$1.b");
   }
 }

@@ -1,6 +1,7 @@
 package dev.jptx.conformance.instructions;
 
 import dev.jptx.BFloat16;
+import dev.jptx.Float8;
 import dev.jptx.Half;
 import java.util.Random;
 import java.util.function.DoubleToLongFunction;
@@ -30,6 +31,13 @@ enum Kind {
   BF16X2(floats(16, 7, Kind::bf16), random -> real(random, 16, 7)),
   /** Where the manual bounds the error of the sine most tightly. */
   ANGLE(32, new long[] {0, f32(-0.0), 1}, random -> f32((random.nextDouble() * 4 - 2) * Math.PI)),
+  /** Around the range of 8-bit floats, often on a tie. */
+  NEAR_FLOAT8(
+      32,
+      F32.edges,
+      random -> f32(Math.scalb((double) random.nextInt(-255, 256), random.nextInt(-24, 10)))),
+  WHOLE_E4M3X4(32, new long[0], random -> wholeBytes(Float8.E4M3, random)),
+  WHOLE_E5M2X4(32, new long[0], random -> wholeBytes(Float8.E5M2, random)),
   WHOLE_F32(32, new long[0], random -> f32(random.nextInt(2001) - 1000)),
   WHOLE_F16X2(new long[0], random -> f16(random.nextInt(129) - 64)),
   WHOLE_BF16X2(new long[0], random -> bf16(random.nextInt(129) - 64)),
@@ -94,7 +102,7 @@ enum Kind {
   String show(long bits) {
     String hex = "0x" + Long.toHexString(bits);
     return switch (this) {
-      case F32, ANGLE -> hex + " (" + (float) value(bits) + ")";
+      case F32, ANGLE, NEAR_FLOAT8 -> hex + " (" + (float) value(bits) + ")";
       case F64 -> hex + " (" + value(bits) + ")";
       default -> hex;
     };
@@ -176,6 +184,11 @@ enum Kind {
       bits = (bits & ~((2L * bias + 1) << fraction)) | (exponent << fraction);
     }
     return random.nextInt(3) == 0 ? bits & -1L << random.nextInt(fraction) : bits;
+  }
+
+  private static long wholeBytes(Float8 format, Random random) {
+    int[] whole = random.ints(4, -7, 8).toArray();
+    return format.pack(whole[0], whole[1], whole[2], whole[3]);
   }
 
   private static double positive(Random random) {

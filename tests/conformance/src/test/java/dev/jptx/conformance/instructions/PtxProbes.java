@@ -38,7 +38,7 @@ public final class PtxProbes {
 
   static String header(int target) {
     return ".version %s\n.target sm_%s\n.address_size 64\n.const .b64 fixed = 0x8877665544332211;\n"
-        .formatted(target < 80 ? "6.3" : "7.0", target);
+        .formatted(target < 80 ? "6.3" : target < 89 ? "7.0" : "8.4", target);
   }
 
   static List<Integer> targets() {

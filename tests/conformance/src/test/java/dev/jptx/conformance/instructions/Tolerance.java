@@ -31,6 +31,7 @@ enum Tolerance {
       "times 2^-22, relative beyond 1",
       (x, rounded, found) ->
           Math.abs(found - Math.log(x) / Math.log(2)) / Math.max(1, Math.abs(rounded)) / 0x1p-22),
+  TANH(1, "times 2^-11, relative", (x, rounded, found) -> Math.abs(found / rounded - 1) / 0x1p-11),
   /** An H100's cosine is off by up to 1.016 times the manual's bound. No substitute uses it. */
   SINE(
       1.05, "times 2^-20.5", (x, rounded, found) -> Math.abs(found - rounded) / Math.pow(2, -20.5));

@@ -1,6 +1,7 @@
 // What the rows of cuda-c.txt may use. nvcc and gcc both compile this.
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
+#include <cuda_fp8.h>
 #include <math.h>
 #include <string.h>
 
@@ -12,7 +13,7 @@ typedef unsigned char u8;
 typedef unsigned short u16, i16;
 typedef unsigned u32, i32, nonzero32, count, f16x2, bf16x2;
 typedef unsigned long long u64, i64, nonzero64;
-typedef float f32, angle;
+typedef float f32, angle, near_float8;
 typedef double f64;
 typedef bool pred;
 struct alignas(16) Bytes { u8 at[16]; };

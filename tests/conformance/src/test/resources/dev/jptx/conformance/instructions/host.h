@@ -101,6 +101,11 @@ static u64 __umul64hi(u64 a, u64 b) { return (unsigned __int128) a * b >> 64; }
 static u32 __sad(s32 a, s32 b, u32 c) { return llabs((s64) a - b) + c; }
 static u32 __funnelshift_l(u32 low, u32 high, u32 by) { return ((u64) high << 32 | low) << (by & 31) >> 32; }
 
+template <class T> static T __dp4a(T a, T b, T sum) {
+  for (int i = 0; i < 32; i += 8) sum = (u32) sum + ((T) ((u32) a << i) >> 24) * ((T) ((u32) b << i) >> 24);
+  return sum;
+}
+
 static u32 __byte_perm(u32 low, u32 high, u32 selector) {
   u32 x = 0;
   for (int i = 0; i < 4; i++) x |= (u8) (((u64) high << 32 | low) >> 8 * (selector >> 4 * i & 7)) << 8 * i;
@@ -147,4 +152,5 @@ static __nv_bfloat162 __hfma2(__nv_bfloat162 a, __nv_bfloat162 b, __nv_bfloat162
 #define rsqrtf(a) (1 / sqrt((f64) (a)))
 #define __sinf sinf
 #define __cosf cosf
+#define __tanhf tanhf
 #define __log2f log2f
