@@ -105,14 +105,17 @@ public final class RecursiveCall {
     Flattened arguments = HeapShape.flatten(machine, operands);
     Subroutine first = subroutineFor(method, arguments);
     List<InlinedCall> callers = List.copyOf(machine.calls());
-    do {
-      learnt = false;
-      journal.rollBack(mark);
-      translateAllFrom(first);
-    } while (learnt && unbounded == null);
-    machine.calls().clear();
-    machine.calls().addAll(callers);
-    machine.stack().leaveSubroutine();
+    try {
+      do {
+        learnt = false;
+        journal.rollBack(mark);
+        translateAllFrom(first);
+      } while (learnt && unbounded == null);
+    } finally {
+      machine.calls().clear();
+      machine.calls().addAll(callers);
+      machine.stack().leaveSubroutine();
+    }
     machine.moveTo(position);
     machine.tryFrom(start);
     calls.clear();
