@@ -18,6 +18,8 @@ public record ProductShape(int n, PtxType sum, boolean saturates, Factor a, Fact
     F16(2),
     BF16(2),
     TF32(4),
+    E4M3(1),
+    E5M2(1),
     S8(1),
     U8(1);
 
@@ -32,6 +34,7 @@ public record ProductShape(int n, PtxType sum, boolean saturates, Factor a, Fact
       return switch (this) {
         case F16 -> other == this && sum != PtxType.S32;
         case BF16, TF32 -> other == this && sum == PtxType.F32;
+        case E4M3, E5M2 -> (other == E4M3 || other == E5M2) && sum != PtxType.S32;
         case S8, U8 -> (other == S8 || other == U8) && sum == PtxType.S32;
       };
     }
@@ -41,6 +44,8 @@ public record ProductShape(int n, PtxType sum, boolean saturates, Factor a, Fact
         case F16 -> Floats.widen(PtxType.F16, bits);
         case BF16 -> Floats.widen(PtxType.BF16, bits);
         case TF32 -> Floats.f32(bits & -(1 << 13));
+        case E4M3 -> Floats.widen(PtxType.E4M3, bits);
+        case E5M2 -> Floats.widen(PtxType.E5M2, bits);
         case S8 -> (byte) bits;
         case U8 -> (double) bits;
       };

@@ -36,7 +36,7 @@ import java.util.regex.Pattern;
 record WarpgroupInstructions(Statement s, Operands o, Emitter e) {
   private static final Pattern SHAPE = Pattern.compile("\\.m64n(\\d{1,3})k(\\d{1,3})");
   private static final Pattern SUM = Pattern.compile("\\.(f16|f32|s32)");
-  private static final Pattern FACTOR = Pattern.compile("\\.(f16|bf16|tf32|s8|u8)");
+  private static final Pattern FACTOR = Pattern.compile("\\.(f16|bf16|tf32|e4m3|e5m2|s8|u8)");
   private static final int MOST_COLUMNS = 256;
 
   void decode() {

@@ -67,9 +67,8 @@ class HopperCopyTest {
       throws Crash {
     int columns = swizzle == 0 ? 24 : swizzle / 2;
     int bytes = 2 * columns * BOX_HEIGHT * BOX_DEPTH;
-    ByteBuffer source = HopperRig.buffer(2 * ELEMENTS);
-    new Random(swizzle).nextBytes(source.array());
-    ByteBuffer stored = HopperRig.buffer(2 * ELEMENTS).put(0, source.array());
+    ByteBuffer source = random(2 * ELEMENTS);
+    ByteBuffer stored = HopperRig.buffer(2 * ELEMENTS).put(0, source, 0, 2 * ELEMENTS);
     long target = rig.upload(stored);
     long out = rig.upload(HopperRig.buffer(bytes));
     byte[] map = map(rig, rig.upload(source), columns, swizzle);
@@ -96,12 +95,12 @@ class HopperCopyTest {
         }
       }
     }
-    assertThat(rig.download(out).array())
+    assertThat(bytes(rig.download(out)))
         .as("the tile of swizzle %s", swizzle)
-        .isEqualTo(tile.array());
-    assertThat(rig.download(target).array())
+        .isEqualTo(bytes(tile));
+    assertThat(bytes(rig.download(target)))
         .as("the store of swizzle %s", swizzle)
-        .isEqualTo(stored.array());
+        .isEqualTo(bytes(stored));
   }
 
   /** Negative outside the tensor. */
@@ -147,8 +146,7 @@ class HopperCopyTest {
   @MethodSource(DEVICES)
   void aPipelineOfMulticastsDeliversEveryRow(DeviceKind kind) throws Crash {
     try (HopperRig rig = new HopperRig(kind)) {
-      ByteBuffer rows = HopperRig.buffer(7 * 512);
-      new Random(1).nextBytes(rows.array());
+      ByteBuffer rows = random(7 * 512);
       long out = rig.upload(HopperRig.buffer(4 * 512));
       ByteBuffer parameters = HopperRig.buffer(16).putLong(0, rig.upload(rows)).putLong(8, out);
       rig.launch(entry(rig, "pipeline"), 4, 1, 256, 226 << 10, parameters);
@@ -172,8 +170,20 @@ class HopperCopyTest {
       IntStream.range(0, 256).forEach(i -> expected.putShort((short) i));
       IntStream.range(0, 128)
           .forEach(i -> expected.putShort((short) (i / 64 * 64 + i % 8 * 8 + i / 8 % 8)));
-      assertThat(rig.download(out).array()).isEqualTo(expected.array());
+      assertThat(bytes(rig.download(out))).isEqualTo(bytes(expected));
     }
+  }
+
+  private static ByteBuffer random(int count) {
+    byte[] bytes = new byte[count];
+    new Random(count).nextBytes(bytes);
+    return HopperRig.buffer(count).put(0, bytes);
+  }
+
+  private static byte[] bytes(ByteBuffer buffer) {
+    byte[] bytes = new byte[buffer.limit()];
+    buffer.get(0, bytes);
+    return bytes;
   }
 
   private static int[] ints(ByteBuffer bytes, int offset, int count) {

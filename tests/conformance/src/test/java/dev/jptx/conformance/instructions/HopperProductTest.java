@@ -64,6 +64,7 @@ class HopperProductTest {
           new Variety("f32", "bf16", "bf16", "registers", "MN", -1),
           new Variety("f32", "tf32", "tf32", "K", "K", 1),
           new Variety("f32", "tf32", "tf32", "registers", "K", 1),
+          new Variety("f32", "e4m3", "e5m2", "registers", "K", 1),
           new Variety("s32", "s8", "u8", "K", "K", 1),
           new Variety("s32", "u8", "s8", "registers", "K", 1));
 
