@@ -20,7 +20,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Holds the kernels of {@code hopper.ptx} against plain Java, on the simulator and on a Hopper GPU.
+ * Holds the kernels of {@code hopper-kernels.txt} against plain Java, on the simulator and on a
+ * Hopper GPU.
  */
 class HopperCopyTest {
   private static final String DEVICES = "dev.jptx.conformance.instructions.HopperRig#devices";
@@ -39,7 +40,7 @@ class HopperCopyTest {
         + IntStream.range(0, constantMap.length)
             .mapToObj(i -> String.valueOf(constantMap[i] & 0xff))
             .collect(joining(", ", ".const .align 64 .b8 constant[128] = {", "};\n"))
-        + Table.resource("hopper.ptx");
+        + Table.resource("hopper-kernels.txt");
   }
 
   private static Driver.Entry entry(HopperRig rig, String name) {
@@ -49,7 +50,7 @@ class HopperCopyTest {
   @Test
   @Tag(Tags.TOOLCHAIN)
   void isLegal() {
-    Ptxas.assertAssembles(new Ptx("hopper.ptx", module(new byte[TiledTensor.MAP_BYTES])));
+    Ptxas.assertAssembles(new Ptx("hopper-kernels.txt", module(new byte[TiledTensor.MAP_BYTES])));
   }
 
   @ParameterizedTest
