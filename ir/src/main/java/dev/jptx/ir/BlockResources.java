@@ -9,6 +9,9 @@ package dev.jptx.ir;
 public record BlockResources(int cluster, int registers) {
   public static final BlockResources DEFAULT = new BlockResources(1, 0);
 
+  /** The shared memory in which a block may count its threads that have left. */
+  public static final int DEPARTURE_BYTES = 33 * Integer.BYTES;
+
   public boolean hasClusters() {
     return cluster > 1;
   }

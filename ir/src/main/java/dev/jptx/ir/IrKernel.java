@@ -51,6 +51,10 @@ public final class IrKernel {
     return parameters;
   }
 
+  public boolean hasTensorMaps() {
+    return parameters.stream().anyMatch(one -> one.shape() instanceof KernelParameter.EncodedMap);
+  }
+
   public BasicBlock entry() {
     return entry;
   }

@@ -1,8 +1,9 @@
 package dev.jptx.ptx;
 
+import static dev.jptx.ir.BlockResources.DEPARTURE_BYTES;
+
 import dev.jptx.ir.Inline;
 import dev.jptx.ir.IrKernel;
-import dev.jptx.ir.KernelParameter;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.analysis.Usage;
 import java.util.function.Supplier;
@@ -18,7 +19,7 @@ final class ThreadExit {
   private static final int LANES = 32;
 
   /** Where a block counts its threads that have left. A word for each warp comes before. */
-  private static final int BLOCK_COUNTER = 32 * Integer.BYTES;
+  private static final int BLOCK_COUNTER = DEPARTURE_BYTES - Integer.BYTES;
 
   /** Hundreds of times what a bulk copy takes. */
   private static final int COPY_NANOSECONDS = 1_000_000;
@@ -37,9 +38,7 @@ final class ThreadExit {
   ThreadExit(IrKernel kernel, Usage usage, Assembly out) {
     this.out = out;
     faults = usage.faults();
-    copies =
-        kernel.parameters().stream()
-            .anyMatch(parameter -> parameter.shape() instanceof KernelParameter.EncodedMap);
+    copies = kernel.hasTensorMaps();
     warpsWait = faults && usage.has(Inline.Lanes.WARPGROUP);
     clusters = kernel.resources().hasClusters();
     blockWaits = clusters || (faults && copies);
@@ -145,7 +144,7 @@ final class ThreadExit {
 
   private String counters() {
     return out.compute(
-        Type.I32, "mov.u32", out.declare(Type.SHARED, "departures", BLOCK_COUNTER + Integer.BYTES));
+        Type.I32, "mov.u32", out.declare(Type.SHARED, "departures", DEPARTURE_BYTES));
   }
 
   private String warpCounter() {

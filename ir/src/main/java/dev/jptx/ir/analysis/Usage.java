@@ -2,6 +2,7 @@ package dev.jptx.ir.analysis;
 
 import dev.jptx.ir.Aux;
 import dev.jptx.ir.BasicBlock;
+import dev.jptx.ir.BlockResources;
 import dev.jptx.ir.Cell;
 import dev.jptx.ir.Exit;
 import dev.jptx.ir.Inline;
@@ -56,6 +57,11 @@ public final class Usage {
     usage.followSavedAddresses();
     if (usage.has(Op.SHARED)) {
       usage.sharedSlots.addAll(new SharedSlots(kernel).sizes());
+    }
+    if (kernel.resources().hasClusters()
+        || kernel.hasTensorMaps()
+        || usage.has(Inline.Lanes.WARPGROUP)) {
+      usage.sharedSlots.add(BlockResources.DEPARTURE_BYTES);
     }
     usage.loaded.addAll(usage.arraysBehind(MemoryAccess::read));
     usage.stored.addAll(usage.arraysBehind(MemoryAccess::written));

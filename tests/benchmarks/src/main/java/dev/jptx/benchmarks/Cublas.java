@@ -6,7 +6,6 @@ import dev.jptx.BFloat16Array;
 import dev.jptx.Device;
 import dev.jptx.DeviceArray;
 import dev.jptx.DeviceException;
-import dev.jptx.FloatArray;
 import dev.jptx.HalfArray;
 import java.util.List;
 
@@ -14,6 +13,7 @@ import java.util.List;
 final class Cublas implements AutoCloseable {
   private static final List<String> LIBRARIES = List.of("libcublas.so.13", "libcublas.so.12");
   private static final int OP_N = 0;
+  private static final int OP_T = 1;
   private static final int R_32F = 0;
   private static final int R_16F = 2;
   private static final int R_16BF = 14;
@@ -78,15 +78,25 @@ final class Cublas implements AutoCloseable {
   }
 
   /** What queues {@code c = a * b}, with {@code float} sums. */
-  Runnable multiplier(ProductShape product, DeviceArray<?> a, DeviceArray<?> b, FloatArray c) {
-    int type = a instanceof HalfArray ? R_16F : a instanceof BFloat16Array ? R_16BF : R_32F;
+  Runnable multiplier(ProductShape product, DeviceArray<?> a, DeviceArray<?> b, DeviceArray<?> c) {
+    return multiplier(product, a, b, false, c);
+  }
+
+  /** Likewise, where b may be stored with a row for each of its columns. */
+  Runnable multiplier(
+      ProductShape product,
+      DeviceArray<?> a,
+      DeviceArray<?> b,
+      boolean transposeB,
+      DeviceArray<?> c) {
+    int type = typeOf(a);
     // cuBLAS reads by columns, so it sees each matrix transposed, and C' = B' A'.
     return () ->
         check(
             "cublasGemmEx",
             api.cublasGemmEx(
                 handle,
-                OP_N,
+                transposeB ? OP_T : OP_N,
                 OP_N,
                 product.n(),
                 product.m(),
@@ -94,16 +104,20 @@ final class Cublas implements AutoCloseable {
                 new float[] {1},
                 b.address(),
                 type,
-                product.n(),
+                transposeB ? product.k() : product.n(),
                 a.address(),
                 type,
                 product.k(),
                 new float[] {0},
                 c.address(),
-                R_32F,
+                typeOf(c),
                 product.n(),
                 COMPUTE_32F,
                 GEMM_DEFAULT));
+  }
+
+  private static int typeOf(DeviceArray<?> array) {
+    return array instanceof HalfArray ? R_16F : array instanceof BFloat16Array ? R_16BF : R_32F;
   }
 
   private static void check(String call, int status) {

@@ -15,8 +15,10 @@ final class DeviceTests {
 
   private DeviceTests() {}
 
-  /** Runs them on {@code cuda} or {@code simulator}, and says how it went. */
-  static boolean passOn(String device) {
+  /**
+   * Runs them on {@code cuda} or {@code simulator}, if they match the tags, and says how it went.
+   */
+  static boolean passOn(String device, String tags) {
     System.setProperty("jptx.test.devices", device);
     SummaryGeneratingListener listener = new SummaryGeneratingListener();
     LauncherFactory.create()
@@ -24,6 +26,7 @@ final class DeviceTests {
             LauncherDiscoveryRequestBuilder.request()
                 .selectors(selectPackage("dev.jptx.conformance"))
                 .filters(
+                    TagFilter.includeTags(tags),
                     TagFilter.excludeTags(device.equals("cuda") ? "toolchain" : "toolchain | slow"))
                 .build(),
             listener);

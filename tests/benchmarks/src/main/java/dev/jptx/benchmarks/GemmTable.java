@@ -67,7 +67,7 @@ final class GemmTable {
     }
   }
 
-  private static @Nullable Cublas openCublas(Device device) {
+  static @Nullable Cublas openCublas(Device device) {
     try {
       return Cublas.on(device);
     } catch (DeviceException e) {

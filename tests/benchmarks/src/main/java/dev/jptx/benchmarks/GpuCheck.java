@@ -4,6 +4,7 @@ import dev.jptx.Device;
 import dev.jptx.DeviceException;
 import dev.jptx.benchmarks.measure.Size;
 import dev.jptx.benchmarks.suites.SuiteTimes;
+import dev.jptx.examples.hopper.HopperChecks;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,7 +22,7 @@ public final class GpuCheck {
   private static final int DIFFERED = 1;
   private static final int INCOMPLETE = 2;
   private static final List<String> PARTS =
-      List.of("tests", "twins", "suites", "algorithms", "graphs", "cub");
+      List.of("tests", "twins", "suites", "algorithms", "graphs", "cub", "hopper");
   private static final Duration LIMIT = Duration.ofSeconds(470);
 
   private GpuCheck() {}
@@ -46,8 +47,8 @@ public final class GpuCheck {
         timed.device.name(), size == Size.SMALL ? "small" : "large");
 
     List<Bench> compared = gpu.isEmpty() ? List.of(simulator) : List.of(timed, simulator);
-    boolean passed =
-        !parts.contains("tests") || DeviceTests.passOn(gpu.isEmpty() ? "simulator" : "cuda");
+    String tested = gpu.isEmpty() ? "simulator" : "cuda";
+    boolean passed = !parts.contains("tests") || DeviceTests.passOn(tested, "!hopper");
     System.out.println();
     passed &= !parts.contains("twins") || new TwinTable(timed, compared, size).print();
     System.out.println();
@@ -58,6 +59,12 @@ public final class GpuCheck {
         !parts.contains("cub")
             || AlgorithmChecks.passBesideCub(
                 timed.device, size, Files.readString(Path.of("cub.ptx")));
+    if (parts.contains("hopper")) {
+      passed &= HopperTable.passOn(timed.device, size);
+      // Last, since they make kernels fail on purpose.
+      passed &=
+          HopperChecks.obstacleOn(timed.device).isPresent() || DeviceTests.passOn(tested, "hopper");
+    }
     System.out.println();
 
     System.out.println(

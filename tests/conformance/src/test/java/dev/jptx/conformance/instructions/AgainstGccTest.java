@@ -29,6 +29,7 @@ class AgainstGccTest {
   /** CUDA C has no way to ask for these but inline PTX. Only a GPU checks them. */
   private static final List<String> BEYOND_C =
       List.of(
+          "atom.acq_rel.add.u32",
           "barrier.red.popc.u32",
           "cp.async.wait_all",
           "dp4a.u32.s32",
@@ -43,6 +44,8 @@ class AgainstGccTest {
           "mad.hi.u64",
           "max.NaN.f32",
           "min.NaN.f32",
+          "nanosleep.u32",
+          "prefetch.L2",
           "mma.sync.aligned.m16n8k32.row.col.f32.e4m3.e4m3.f32",
           "mma.sync.aligned.m16n8k32.row.col.f32.e4m3.e5m2.f32",
           "mma.sync.aligned.m16n8k32.row.col.f32.e5m2.e4m3.f32",

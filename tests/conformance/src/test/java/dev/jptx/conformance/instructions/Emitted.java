@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toCollection;
 import dev.jptx.Device;
 import dev.jptx.conformance.Ptx;
 import dev.jptx.conformance.Ptxas;
+import dev.jptx.format.Format;
 import dev.jptx.ir.Aux;
 import dev.jptx.ir.BasicBlock;
 import dev.jptx.ir.Builder;
@@ -40,11 +41,19 @@ final class Emitted {
   private static final List<Type> TYPES =
       List.of(Type.BOOL, Type.I32, Type.I64, Type.F32, Type.F64);
 
+  /** One thread cannot try these. {@code HopperTest} runs them on a GPU, in whole kernels. */
+  private static final String HOPPER =
+      "(wgmma|stmatrix|setmaxnreg|elect|barrier\\.cluster|cp\\.async\\.bulk|cvta\\.param"
+          + "|fence\\.mbarrier_init)\\..*";
+
   private Emitted() {}
 
   static Set<String> mnemonics() throws IOException, URISyntaxException {
     List<String> texts = new ArrayList<>();
-    Ptxas.filesUnder(origin(Ptx.class)).forEach(ptx -> texts.add(ptx.text()));
+    Ptxas.filesUnder(origin(Ptx.class)).stream()
+        .map(Ptx::text)
+        .filter(text -> text.startsWith(Format.HEADER_START))
+        .forEach(texts::add);
     texts.addAll(inlinePtx(origin(Device.class)));
     for (Op op : Op.values()) {
       for (Type type : TYPES) {
@@ -53,6 +62,7 @@ final class Emitted {
     }
     return texts.stream()
         .flatMap(text -> new Ptx("", text).mnemonics().stream())
+        .filter(mnemonic -> !mnemonic.matches(HOPPER))
         .collect(toCollection(TreeSet::new));
   }
 
