@@ -31,13 +31,16 @@ public enum Problem {
       "use an enum or a char[] parameter; a kernel can read a constant string, and print any other"),
   COLLECTION(
       "%s needs the heap, which a GPU does not have",
-      "use a plain loop over an array: a parameter, or a local one of constant length"),
+      "use a plain loop over an array; a list that a kernel makes must have a constant size at each point"),
   INPUT_OUTPUT(
       "%s does input or output, which a GPU cannot",
       "do it on the host and pass the data in arrays; to debug, use System.out.println or Gpu.printf"),
-  STRICT_MATH(
-      "%s has no GPU version that matches it bit for bit",
-      "call the method of Math, which meets its own error bound"),
+  REFLECTION(
+      "%s needs reflection or Unsafe, which a GPU does not have",
+      "name the class, and call its constructor or method directly"),
+  CRYPTOGRAPHY(
+      "%s finds its algorithm among the JVM's providers, which a GPU does not have",
+      "call a class that has the algorithm in plain Java, such as Bouncy Castle's SHA256Digest or AESEngine"),
   RANDOM(
       "%s draws random numbers in a way that a GPU cannot repeat",
       "pass a seed as a parameter, and use Philox, or new Random(seed) with another seed in each thread"),

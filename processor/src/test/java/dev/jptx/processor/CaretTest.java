@@ -65,7 +65,8 @@ class CaretTest {
         .singleElement()
         .asString()
         .contains("\n  in Maths.f (Maths.java:31), called from Test.k (Test.java:5)\n")
-        .contains("fix: call another method of this library", "if the library is yours, write");
+        .contains("fix: call another method of this library")
+        .doesNotContain(Problem.NATIVE_METHOD.fix());
   }
 
   @Test

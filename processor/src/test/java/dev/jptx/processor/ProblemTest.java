@@ -49,6 +49,13 @@ class ProblemTest {
           static final int[] MADE = {0};
           static class Counted extends Error { Counted() { MADE[0]++; } }
           KERNEL try { throw «HOST_ONLY»new Counted(); } catch (Counted e) { a[0] = MADE[0]; } }""",
+          """
+          static class Notes { int count; }
+          static class Noted extends Error { final Notes notes = new Notes(); Notes notes() { return notes; } }
+          KERNEL try { throw new Noted(); } catch (Noted e) { e«HOST_ONLY».notes().count = n; if (n > 0) throw e; } }""",
+          """
+          static final java.util.Optional<int[]> CELLS = java.util.Optional.of(new int[1]);
+          KERNEL a[0] = «UNSUPPORTED_DATA»CELLS.get()[0]; }""",
           "KERNEL try { a[0] = 1 / n; } catch (Exception e) { e«HOST_ONLY».printStackTrace(); } }",
           """
           static int f(int n) { int[] big = «LOCAL_MEMORY»new int[16384]; big[n] = n; return big[n / 2]; }
@@ -125,9 +132,19 @@ class ProblemTest {
             «IDENTITY»if (A == B) a[0] = 1;
           }""",
           "KERNEL a[0] = (\"n\" + n)«STRING».charAt(n); }",
-          "KERNEL a[0] = «COLLECTION»new java.util.ArrayList<Integer>().size(); }",
+          "KERNEL a[0] = «COLLECTION»new java.util.HashMap<Integer, Integer>().size(); }",
+          """
+          KERNEL
+            var kept = new java.util.ArrayList<Integer>();
+            for (int v : a) kept«COLLECTION».add(v);
+            a[0] = kept.size();
+          }""",
+          """
+          static final java.util.concurrent.atomic.AtomicInteger HITS = new java.util.concurrent.atomic.AtomicInteger();
+          KERNEL HITS«THREADS».incrementAndGet(); }""",
           "KERNEL a[0] = «INPUT_OUTPUT»new java.io.File(\"f\").exists() ? 1 : 0; }",
-          "KERNEL a[0] = (int) StrictMath«STRICT_MATH».sin(n); }",
+          "KERNEL a[0] = Test.class«REFLECTION».getMethods().length; }",
+          "KERNEL a[0] = java.security.Security«CRYPTOGRAPHY».getProviders().length; }",
           "KERNEL a[0] = (int) (Math«RANDOM».random() * n); }",
           "KERNEL a[0] = «RANDOM»new java.util.Random().nextInt(); }",
           "KERNEL a[0] = java.math.BigInteger«BIG_NUMBER».valueOf(n).bitLength(); }",
@@ -217,9 +234,7 @@ class ProblemTest {
   @TestFactory
   Stream<DynamicTest> isReportedAtItsConstruct(@TempDir Path folder) throws IOException {
     Path library = library(folder.resolve("lib"));
-    boolean strictMathIsJava = Runtime.version().feature() >= 21;
     return CASES.stream()
-        .filter(members -> !(strictMathIsJava && members.contains("«STRICT_MATH»")))
         .map(members -> members.replace("KERNEL", "@Kernel static void k(int[] a, int n) {"))
         .map(members -> Sources.IMPORTS + "class Test {\n" + members + "\n}\n")
         .map(

@@ -39,8 +39,9 @@ import java.util.List;
  */
 public final class LocalArrays {
   private static final int MOST_SELECTED = 8;
+  private static final int MOST_CHOSEN_ROWS = 64;
   private static final int MOST_IN_REGISTERS = 256;
-  private static final int MOST_BYTES = 64 * 1024;
+  static final int MOST_BYTES = 64 * 1024;
   private static final int DEEPEST_ARITHMETIC = 6;
 
   private LocalArrays() {}
@@ -107,7 +108,7 @@ public final class LocalArrays {
   private static AbstractValue make(Machine machine, String type, List<Value> extents) {
     Value length = extents.get(0);
     StackArrays stack = new StackArrays(machine);
-    if (!canHaveOwnPlace(type, extents) && stack.canHold(type, extents.size())) {
+    if (!canHaveOwnPlace(machine, type, extents) && stack.canHold(type, extents.size())) {
       return stack.allocate(type, extents);
     }
     if (!length.isConstant()) {
@@ -141,14 +142,19 @@ public final class LocalArrays {
   }
 
   /** A few rows of any length stay apart, so that any array can replace them. */
-  private static boolean canHaveOwnPlace(String type, List<Value> extents) {
+  private static boolean canHaveOwnPlace(Machine machine, String type, List<Value> extents) {
     Value length = extents.get(0);
     if (!length.isConstant()) {
       return false;
     }
+    // Choosing among many rows takes much code, which may be why the kernel was refused.
+    int mostRows =
+        machine.knowledge().prunesBranches && extents.size() > 1
+            ? MOST_CHOSEN_ROWS
+            : MOST_IN_REGISTERS;
     return !Descriptors.isReference(type.substring(1))
         || length.bits()
-            <= (extents.stream().allMatch(Value::isConstant) ? MOST_IN_REGISTERS : MOST_SELECTED);
+            <= (extents.stream().allMatch(Value::isConstant) ? mostRows : MOST_SELECTED);
   }
 
   private static AbstractValue makeInMemory(

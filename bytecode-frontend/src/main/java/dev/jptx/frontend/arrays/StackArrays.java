@@ -4,6 +4,7 @@ import dev.jptx.frontend.Problem;
 import dev.jptx.frontend.classfile.Descriptors;
 import dev.jptx.frontend.classfile.PrimitiveType;
 import dev.jptx.frontend.machine.Conditions;
+import dev.jptx.frontend.machine.Journal;
 import dev.jptx.frontend.machine.Machine;
 import dev.jptx.frontend.machine.ThreadStack;
 import dev.jptx.frontend.objects.Boxes;
@@ -71,6 +72,7 @@ final class StackArrays {
       throw machine.refusal(
           Problem.STACK_TOO_SMALL, String.valueOf(bytes.bits()), String.valueOf(stack.capacity()));
     }
+    noteLeastSize(lengths.get(0), type);
     List<Value> span = stack.allocate(bytes);
     Value address = plus(stack.address(), span.get(0));
     Value words = out.emit(Op.TRUNC, out.emit(Op.SHR, bytes, 3));
@@ -226,5 +228,18 @@ final class StackArrays {
 
   private List<Value> fieldsOf(AbstractObject array) {
     return machine.state().fields(array).stream().map(machine::value).toList();
+  }
+
+  /**
+   * Libraries make buffers such as {@code new byte[Math.max(size, 8192)]}, which would never fit.
+   */
+  private void noteLeastSize(Value length, String type) {
+    int elementBytes = type.length() == 2 ? PrimitiveType.of(type.substring(1)).cell().bytes() : 0;
+    for (Value bound : length.is(Op.MAX) ? length.operands() : List.<Value>of()) {
+      long bytes = bound.isConstant() ? bound.bits() * elementBytes : 0;
+      if (machine.spec().stackBytes() / 2 < bytes && bytes <= LocalArrays.MOST_BYTES) {
+        machine.journal().add(new Journal.LargeBuffer((int) bytes + 15 & -16));
+      }
+    }
   }
 }

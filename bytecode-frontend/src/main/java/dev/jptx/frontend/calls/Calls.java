@@ -46,6 +46,9 @@ public final class Calls {
     if (call.isStatic()) {
       return invokeStatic(machine, call, operands);
     }
+    if (operands.get(0) instanceof AbstractValue.Unusable && makesEmptyCollection(machine, call)) {
+      return machine.nothing();
+    }
     return machine.dispatch(
         operands.get(0),
         receiver -> {
@@ -55,12 +58,21 @@ public final class Calls {
         });
   }
 
+  /** Many constructors make one, which is an error only if the kernel uses it. */
+  private static boolean makesEmptyCollection(Machine machine, MethodCall call) {
+    return call.isConstructor()
+        && call.descriptor().equals("()V")
+        && Jdk.isCollection(machine.classes(), call.owner());
+  }
+
   private static AbstractValue invokeStatic(
       Machine machine, MethodCall call, List<AbstractValue> operands) {
     if (call.owner().equals(HopperCalls.OWNER)) {
       return HopperCalls.apply(machine, call, operands);
     }
     AbstractValue result = Intrinsics.apply(machine, call, operands);
+    result = result != null ? result : ByteViews.create(machine, call, operands);
+    result = result != null ? result : KnownClasses.invoke(machine, call, operands);
     if (result != null) {
       return result;
     }
@@ -97,6 +109,10 @@ public final class Calls {
     if (kind.type().equals(UnsafeAccess.TYPE)) {
       return UnsafeAccess.invoke(machine, call, operands);
     }
+    AbstractValue viewed = ByteViews.invoke(machine, receiver, call, operands);
+    if (viewed != null) {
+      return viewed;
+    }
     if (kind instanceof Kind.Instance) {
       return call.isConstructor()
           ? Instances.construct(machine, receiver, call, operands)
@@ -121,9 +137,12 @@ public final class Calls {
     }
     if (kind instanceof Kind.HostValue) {
       AbstractValue result = ConstantStrings.invoke(machine, receiver, call, operands);
+      result = result != null ? result : KnownClasses.invoke(machine, call, operands);
       return result != null ? result : HostCode.invokeOn(machine, receiver, call, operands);
     }
-    return ArrayAccess.invoke(machine, receiver, call, operands);
+    AbstractValue type =
+        call.name().equals("getClass") ? KnownClasses.classOfArray(machine, receiver) : null;
+    return type != null ? type : ArrayAccess.invoke(machine, receiver, call, operands);
   }
 
   /** Calls an instance method on an object of exactly this class. */
@@ -144,6 +163,13 @@ public final class Calls {
         && machine.reference(operands.get(0)).only().kind().hasOwnClass()) {
       return Identity.classOf(machine, Descriptors.of(actual));
     }
+    if (inherited && call.name().equals("clone") && operands.size() == 1) {
+      AbstractObject original = machine.reference(operands.get(0)).only();
+      if (original.kind() instanceof Kind.Instance
+          && machine.classes().isAssignable(original.kind().type(), "Ljava/lang/Cloneable;")) {
+        return machine.create(original.kind(), machine.state().fields(original));
+      }
+    }
     return run(machine, call, inherited ? null : method, operands);
   }
 
@@ -159,6 +185,7 @@ public final class Calls {
     Optional<Map<String, Object>> ptx = method.annotation(InlinePtx.ANNOTATION);
     if (ptx.isPresent()) {
       ClassInitialization.trigger(machine, method.owner());
+      machine.journal().add(new Journal.CallsPtx());
       return new InlinePtx(machine, method, ptx.get(), operands).call();
     }
     if (machine.position().onThrowPath() && !Library.owns(method.owner())) {

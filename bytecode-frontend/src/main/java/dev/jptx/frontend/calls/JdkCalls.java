@@ -30,12 +30,17 @@ final class JdkCalls {
           Problem.NATIVE_METHOD,
           Problem.COLLECTION,
           Problem.STRING,
-          Problem.STRICT_MATH,
+          Problem.REFLECTION,
+          Problem.CRYPTOGRAPHY,
           Problem.RANDOM,
           Problem.BIG_NUMBER,
           Problem.THREADS,
           Problem.INPUT_OUTPUT,
           Problem.UNSUPPORTED_BYTECODE);
+
+  /** What a collection meets if its size is not a small constant. */
+  private static final Set<Problem> OF_GROWTH =
+      Set.of(Problem.ARRAY_LENGTH, Problem.ARRAY_TOO_LARGE, Problem.OBJECT_ESCAPES);
 
   private JdkCalls() {}
 
@@ -45,6 +50,15 @@ final class JdkCalls {
     boolean makesText = call.resultType().equals(Descriptors.STRING);
     if (isApi && makesText && !isOnInstance(call, operands)) {
       return HostCode.invoke(machine, call, operands);
+    }
+    if (method.toString().equals("Collection.stream")
+        && Jdk.owns(
+            Descriptors.internalName(machine.reference(operands.get(0)).only().kind().type()))) {
+      return machine.callLibrary(
+          "CollectionSubstitute",
+          "stream",
+          "(Ljava/util/Collection;)Ljava/util/stream/Stream;",
+          operands);
     }
     List<InlinedCall> calls = machine.calls();
     Position position = machine.position();
@@ -69,8 +83,14 @@ final class JdkCalls {
 
   /** Such as {@code Duration.ofSeconds}. The host can then give a message its result's text. */
   private static boolean isFactory(Machine machine, MethodCall call, List<AbstractValue> operands) {
+    String result = call.resultType();
+    if (call.isStatic()
+        && result.startsWith("L")
+        && Jdk.isCollection(machine.classes(), Descriptors.internalName(result))) {
+      return true;
+    }
     return call.isStatic()
-        && call.resultType().equals(Descriptors.of(call.owner()))
+        && result.equals(Descriptors.of(call.owner()))
         && !machine.classes().isInterface(call.owner())
         && !holdsInstance(operands);
   }
@@ -79,6 +99,11 @@ final class JdkCalls {
   private static boolean isAt(Position position, Finding finding) {
     return finding.site().equals(position.site())
         && finding.constructs().equals(position.location().constructs());
+  }
+
+  private static boolean isOutOfReach(Machine machine, Method method, Problem problem) {
+    return OUT_OF_REACH.contains(problem)
+        || (OF_GROWTH.contains(problem) && Jdk.isCollection(machine.classes(), method.owner()));
   }
 
   private static AbstractValue inlineIfPossible(
@@ -99,11 +124,14 @@ final class JdkCalls {
     boolean retry =
         position.onThrowPath()
             ? !journal.since(mark, Journal.Effect.class).contains(Journal.Effect.PRINTS)
-            : isAt(position, first) && OUT_OF_REACH.contains(first.problem());
+            : isAt(position, first) && isOutOfReach(machine, method, first.problem());
     if (!retry) {
       return result;
     }
     journal.rollBack(mark);
+    if (!position.onThrowPath() && Jdk.isCollection(machine.classes(), method.owner())) {
+      journal.add(new Journal.WantsUnrolling()); // its size may then be a constant
+    }
     machine.tryFrom(start);
     return HostCode.invoke(machine, call, operands);
   }

@@ -4,6 +4,7 @@ import dev.jptx.frontend.Problem;
 import dev.jptx.frontend.classfile.Descriptors;
 import dev.jptx.frontend.classfile.Field;
 import dev.jptx.frontend.classfile.MethodCall;
+import dev.jptx.frontend.classfile.PrimitiveType;
 import dev.jptx.frontend.machine.Conditions;
 import dev.jptx.frontend.machine.Machine;
 import dev.jptx.frontend.objects.Instances;
@@ -22,7 +23,7 @@ import java.util.regex.Pattern;
 
 /**
  * The JDK's {@code Unsafe}, as its atomic classes use it. A kernel's objects belong to one thread,
- * so each access is a plain one. A field's offset is its index.
+ * so each access is a plain one. A field's offset is its index, and an array has no header.
  */
 final class UnsafeAccess {
   static final String CLASS = "jdk/internal/misc/Unsafe";
@@ -40,6 +41,13 @@ final class UnsafeAccess {
   static AbstractValue invoke(Machine machine, MethodCall call, List<AbstractValue> operands) {
     if (call.name().equals("objectFieldOffset") && operands.size() == 3) {
       return offset(machine, operands.get(1), operands.get(2));
+    }
+    if (call.name().equals("arrayBaseOffset")) {
+      return Instances.zero(machine, call.resultType());
+    }
+    if (call.name().equals("arrayIndexScale")) {
+      String array = ((RecipeTerm.ClassLiteral) recipe(machine, operands.get(1))).type();
+      return machine.i32(PrimitiveType.of(array.substring(1)).cell().bytes());
     }
     Matcher access = ACCESS.matcher(call.name());
     if (!access.matches()) {

@@ -214,6 +214,10 @@ public final class Classes {
     return (consult(name, Part.SUPERCLASS).access & ACC_INTERFACE) != 0;
   }
 
+  public boolean isAbstractClass(String name) {
+    return (consult(name, Part.SUPERCLASS).access & (ACC_ABSTRACT | ACC_INTERFACE)) == ACC_ABSTRACT;
+  }
+
   /** The static initializers that the first use of a class runs, save the JDK's. */
   public List<Method> initializers(String name) {
     List<String> types = new ArrayList<>(List.of(name));

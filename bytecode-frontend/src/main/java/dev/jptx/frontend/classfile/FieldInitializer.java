@@ -12,6 +12,7 @@ import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.VarInsnNode;
 import org.objectweb.asm.tree.analysis.Analyzer;
@@ -39,22 +40,46 @@ public final class FieldInitializer {
             .filter(node -> node instanceof FieldInsnNode use && use.name.equals(field.name()))
             .filter(node -> node.getOpcode() == PUTSTATIC || field.descriptor().startsWith("["))
             .toList();
-    if (uses.size() != 1) {
+    Frame<BasicValue>[] frames = frames(field.owner(), whole);
+    List<Optional<MethodNode>> expressions =
+        uses.stream()
+            .map(use -> expressionBefore(use, initializer, frames, field))
+            .filter(code -> code.stream().noneMatch(FieldInitializer::readsArchive))
+            .toList();
+    return expressions.size() == 1
+        ? expressions.get(0).map(initializer::withCode)
+        : Optional.empty();
+  }
+
+  private static Optional<MethodNode> expressionBefore(
+      AbstractInsnNode use, Method initializer, Frame<BasicValue>[] frames, Field field) {
+    if (use.getOpcode() != PUTSTATIC) {
       return Optional.empty();
     }
-    Frame<BasicValue>[] frames = frames(field.owner(), whole);
+    MethodNode whole = initializer.node();
     MethodNode code =
         new MethodNode(ACC_STATIC, field.name(), "()" + field.descriptor(), null, null);
-    for (int i = whole.instructions.indexOf(uses.get(0)); frames[i].getStackSize() > 0; i--) {
+    for (int i = whole.instructions.indexOf(use); frames[i].getStackSize() > 0; i--) {
       AbstractInsnNode node = whole.instructions.get(i - 1);
-      if (node.getOpcode() < 0 || node instanceof VarInsnNode || Bytecodes.endsBlock(node)) {
+      if (node instanceof VarInsnNode
+          || Bytecodes.endsBlock(node)
+          || (node instanceof LabelNode label && initializer.graph().isJumpedTo(label))) {
         return Optional.empty();
       }
-      code.instructions.insert(node.clone(Map.of()));
+      if (node.getOpcode() >= 0) {
+        code.instructions.insert(node.clone(Map.of()));
+      }
     }
     code.instructions.add(new InsnNode(Type.getType(field.descriptor()).getOpcode(IRETURN)));
     code.maxStack = whole.maxStack;
-    return Optional.of(initializer.withCode(code));
+    return Optional.of(code);
+  }
+
+  /** The JDK may take a constant from its shared archive, in place of making an equal one. */
+  private static boolean readsArchive(MethodNode code) {
+    return code.instructions.getFirst() instanceof FieldInsnNode read
+        && Jdk.owns(read.owner)
+        && read.name.startsWith("archived");
   }
 
   private static Frame<BasicValue>[] frames(String owner, MethodNode method) {

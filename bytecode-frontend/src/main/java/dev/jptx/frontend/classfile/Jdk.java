@@ -7,6 +7,7 @@ import static org.objectweb.asm.Opcodes.ACC_STATIC;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.ByteOrder;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -32,10 +33,16 @@ public final class Jdk {
           ( java/lang/(Math|StrictMath|FdLibm)
           | java/util/(Arrays|Objects|Comparators?|Collections|Optional(Int|Long|Double)?)
           | java/util/(Int|Long|Double)SummaryStatistics
+          | java/util/(Abstract(Collection|List|Map|Queue|Set)|ImmutableCollections)
+          | java/util/(ArrayDeque|ArrayList|BitSet|(Regular)?EnumSet|PriorityQueue)
+          | java/util/(Collection|Iterator|List|Map|Set) | java/lang/Iterable
+          | java/io/(ByteArray)?OutputStream
+          | java/nio/(ByteOrder|((Heap|ByteBufferAs)?(Byte|Short|Int|Long|Float|Double))?Buffer(R?[BL]?))
+          | jdk/internal/util/(ArraysSupport|Preconditions)
           | java/util/function/\\w+
           | java/util/(Random|SplittableRandom|random/RandomGenerator)
           | jdk/internal/util/random/RandomSupport
-          | java/util/concurrent/(TimeUnit|atomic/Atomic(Integer|Long))
+          | java/util/concurrent/(TimeUnit|atomic/Atomic(Boolean|Integer|Long|Reference))
           | java/time/(DayOfWeek|Duration|Instant|LocalDate|Month|Period|Year|YearMonth)
           | java/time/chrono/(AbstractChronology|ChronoLocalDate|IsoChronology)
           | java/time/temporal/(Chrono(Field|Unit)|Temporal\\w*|ValueRange)
@@ -87,7 +94,11 @@ public final class Jdk {
       throw new Classes.Unreadable(name, "this JDK does not have it");
     }
     if (isCompiled(name)) {
-      return parse(type);
+      ClassNode node = parse(type);
+      if (type == ByteOrder.class) {
+        node.fields.forEach(field -> field.access |= ACC_FINAL); // JDK 17 does not declare it
+      }
+      return node;
     }
     if (PrimitiveType.boxedBy(Descriptors.of(name)).isEmpty()) {
       return outline(name, type);

@@ -1,34 +1,41 @@
 package dev.jptx.frontend.classfile;
 
+import static java.util.Map.entry;
+
 import dev.jptx.format.Format;
 import dev.jptx.frontend.ClassSource;
-import java.util.Set;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The Java code in {@link dev.jptx.frontend.library}, which kernels get in place of the JDK's. */
 public final class Library {
   public static final String PACKAGE = "dev/jptx/frontend/library/";
 
-  /** For each, a class such as {@code MathSubstitute} has static methods of the same signatures. */
-  private static final Set<String> SUBSTITUTED =
-      Set.of(
-          "java/lang/Math",
-          "java/lang/StrictMath",
-          "java/lang/Boolean",
-          "java/lang/Character",
-          "java/lang/Integer",
-          "java/lang/Long",
-          "java/lang/Float",
-          "java/lang/Double",
-          "java/lang/System",
-          "java/util/Arrays",
-          "java/util/Objects",
-          "java/util/stream/Stream",
-          "java/util/stream/IntStream",
-          "java/util/stream/LongStream",
-          "java/util/stream/DoubleStream",
-          "jdk/internal/util/ArraysSupport",
-          "dev/jptx/FloatMath");
+  /**
+   * For each, a class such as {@code MathSubstitute} has static methods of the same signatures. It
+   * lies in the given subpackage.
+   */
+  private static final Map<String, String> SUBSTITUTED =
+      Map.ofEntries(
+          entry("java/lang/Math", ""),
+          entry("java/lang/StrictMath", "strict/"),
+          entry("java/lang/Boolean", ""),
+          entry("java/lang/Character", ""),
+          entry("java/lang/Integer", ""),
+          entry("java/lang/Long", ""),
+          entry("java/lang/Float", ""),
+          entry("java/lang/Double", ""),
+          entry("java/lang/System", ""),
+          entry("java/util/Arrays", ""),
+          entry("java/util/Objects", ""),
+          entry("java/util/stream/Stream", "stream/"),
+          entry("java/util/stream/IntStream", "stream/"),
+          entry("java/util/stream/LongStream", "stream/"),
+          entry("java/util/stream/DoubleStream", "stream/"),
+          entry("jdk/internal/util/ArraysSupport", ""),
+          entry("dev/jptx/FloatMath", ""),
+          entry("java/lang/ref/Reference", "bytes/"),
+          entry("java/nio/ByteOrder", "bytes/"));
 
   private Library() {}
 
@@ -55,11 +62,12 @@ public final class Library {
 
   /** A substitute that takes an {@code Object} for each array serves all types of array. */
   public static @Nullable Method substituteFor(Classes classes, MethodCall call) {
-    if (!SUBSTITUTED.contains(call.owner())) {
+    String home = SUBSTITUTED.get(call.owner());
+    if (home == null) {
       return null;
     }
-    String home = call.owner().startsWith("java/util/stream/") ? PACKAGE + "stream/" : PACKAGE;
-    String substitute = home + Descriptors.simpleName(call.owner()) + "Substitute";
+
+    String substitute = PACKAGE + home + Descriptors.simpleName(call.owner()) + "Substitute";
     Method method = classes.declared(substitute, call.name(), call.descriptor());
     if (method == null && call.owner().equals("java/lang/Character")) {
       method = classes.declared(RuntimeClasses.UNICODE, call.name(), call.descriptor());

@@ -74,7 +74,7 @@ public final class Method {
 
   /** Whether it always returns its receiver. */
   public boolean returnsThis() {
-    return !has(Opcodes.ACC_STATIC)
+    return !has(Opcodes.ACC_STATIC | Opcodes.ACC_ABSTRACT | Opcodes.ACC_NATIVE)
         && Descriptors.isReference(Descriptors.result(node.desc))
         && Arrays.stream(node().instructions.toArray())
             .filter(i -> i.getOpcode() == Opcodes.ARETURN)

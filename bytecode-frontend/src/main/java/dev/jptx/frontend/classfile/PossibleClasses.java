@@ -3,6 +3,7 @@ package dev.jptx.frontend.classfile;
 import static org.objectweb.asm.Opcodes.ACC_ABSTRACT;
 import static org.objectweb.asm.Opcodes.ACC_INTERFACE;
 import static org.objectweb.asm.Opcodes.GETSTATIC;
+import static org.objectweb.asm.Opcodes.INVOKEVIRTUAL;
 import static org.objectweb.asm.Opcodes.NEW;
 import static org.objectweb.asm.Opcodes.PUTFIELD;
 import static org.objectweb.asm.Opcodes.PUTSTATIC;
@@ -124,6 +125,9 @@ public final class PossibleClasses {
       if (method != null) {
         reach(method.owner(), method.node());
       }
+      if (call.getOpcode() == INVOKEVIRTUAL && classes.isEnum(call.owner)) {
+        reachConstantBodies(call);
+      }
     } else if (node instanceof FieldInsnNode read
         && read.getOpcode() == GETSTATIC
         && classes.isAssignable(read.desc, Descriptors.of(declared))) {
@@ -133,6 +137,16 @@ public final class PossibleClasses {
       } else {
         classes.field(read).ifPresent(this::reachWriters);
       }
+    }
+  }
+
+  private void reachConstantBodies(MethodInsnNode call) {
+    for (String name : classes.enumConstants(call.owner)) {
+      classes
+          .field(call.owner, name)
+          .flatMap(constant -> Initializers.constructedClass(classes, constant))
+          .map(body -> classes.dispatch(body, call.owner, call.name, call.desc))
+          .ifPresent(method -> reach(method.owner(), method.node()));
     }
   }
 

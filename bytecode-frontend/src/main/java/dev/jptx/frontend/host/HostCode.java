@@ -129,11 +129,14 @@ public final class HostCode {
     if (className.startsWith("java/lang/String") || className.equals("java/lang/CharSequence")) {
       return Problem.STRING;
     }
-    if (className.equals("java/lang/StrictMath")) {
-      return Problem.STRICT_MATH;
+    if (className.matches("java/lang/(Class(Loader)?|reflect/.*|invoke/.*)|sun/misc/Unsafe")) {
+      return Problem.REFLECTION;
     }
     if (className.matches("java/(util|security)/.*Random.*")) {
       return Problem.RANDOM;
+    }
+    if (home.matches("java/security.*|javax/crypto.*")) {
+      return Problem.CRYPTOGRAPHY;
     }
     if (home.equals("java/math")) {
       return Problem.BIG_NUMBER;

@@ -8,6 +8,7 @@ import dev.jptx.frontend.classfile.Classes;
 import dev.jptx.frontend.classfile.Constructors;
 import dev.jptx.frontend.classfile.Descriptors;
 import dev.jptx.frontend.classfile.Field;
+import dev.jptx.frontend.classfile.Jdk;
 import dev.jptx.frontend.classfile.Method;
 import dev.jptx.frontend.classfile.MethodCall;
 import dev.jptx.frontend.classfile.PrimitiveType;
@@ -21,6 +22,7 @@ import dev.jptx.frontend.state.AbstractObject;
 import dev.jptx.frontend.state.AbstractValue;
 import dev.jptx.frontend.state.AbstractValue.Reference;
 import dev.jptx.frontend.state.AbstractValue.Unusable;
+import dev.jptx.frontend.state.Kind;
 import dev.jptx.frontend.state.Kind.HostObject;
 import dev.jptx.ir.Op;
 import java.util.ArrayList;
@@ -87,7 +89,14 @@ public final class HostObjects {
       Machine machine, AbstractObject object, FieldInsnNode access) {
     return indexOf(machine, object, access)
         .map(index -> machine.state().field(object, index))
-        .filter(value -> !(value instanceof Unusable));
+        .filter(value -> !(value instanceof Unusable))
+        .filter(value -> hasNoRecipe(machine, object) || !holdsMutableInstance(value));
+  }
+
+  /** The recipe of the exception that it is a part of would miss its changes. */
+  private static boolean holdsMutableInstance(AbstractValue value) {
+    return AbstractValue.objectsAmong(List.of(value)).stream()
+        .anyMatch(part -> part.kind() instanceof Kind.Instance && !part.isValue());
   }
 
   /** Stores a field of an exception, unless its recipe would miss that. Returns whether it did. */
@@ -259,6 +268,9 @@ public final class HostObjects {
   }
 
   private static @Nullable Method codeOf(Classes classes, String type, MethodCall call) {
+    if (Jdk.isCollection(classes, Descriptors.internalName(type))) {
+      return null; // the host makes those whole
+    }
     if (call.isConstructor()) {
       return classes.declared(call.owner(), call.name(), call.descriptor());
     }

@@ -31,6 +31,8 @@ public final class Omissions {
           Problem.STRING,
           Problem.COLLECTION,
           Problem.JDK_MEMBER,
+          Problem.REFLECTION,
+          Problem.CRYPTOGRAPHY,
           Problem.RANDOM,
           Problem.BIG_NUMBER,
           Problem.THREADS,

@@ -65,7 +65,7 @@ final class Activation {
         interpret(region, edges);
       }
     } finally {
-      active.remove(active.size() - 1);
+      active.remove(inlined); // absent if the budget ran out in a subroutine
       machine.moveTo(call);
     }
     List<Path> returns = edges.take(graph.exit());

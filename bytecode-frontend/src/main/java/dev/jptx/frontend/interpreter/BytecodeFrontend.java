@@ -57,7 +57,10 @@ public final class BytecodeFrontend implements Frontend {
       try {
         interpret(machine, spec);
       } catch (Budget.Exhausted exhausted) {
-        if (knowledge.prunesBranches && knowledge.learnFrom(machine)) {
+        if (knowledge.prunesBranches
+            && (knowledge.learnFrom(machine)
+                || (machine.budget().isExhausted()
+                    && knowledge.share(inliner.largeCalls.toShare())))) {
           continue;
         }
         machine.report(

@@ -29,6 +29,8 @@ final class Inliner implements Linker {
   /** The last one goes on while the machine is in a subroutine. */
   private final List<RecursiveCall> recursions = new ArrayList<>();
 
+  final LargeCalls largeCalls = new LargeCalls();
+
   @Override
   public AbstractValue invoke(Machine machine, MethodCall call, List<AbstractValue> operands) {
     return Calls.invoke(machine, call, operands);
@@ -73,8 +75,7 @@ final class Inliner implements Linker {
     }
   }
 
-  private static AbstractValue interpret(
-      Machine machine, Method method, List<AbstractValue> operands) {
+  private AbstractValue interpret(Machine machine, Method method, List<AbstractValue> operands) {
     InlinedCall call = new InlinedCall(machine, method, operands);
     Activation activation;
     try {
@@ -83,6 +84,12 @@ final class Inliner implements Linker {
       throw machine.refusal(Problem.UNSUPPORTED_BYTECODE, e.getMessage() + " in " + method);
     }
     Recursion.check(machine, call);
-    return activation.run(operands);
+    try {
+      return activation.run(operands);
+    } finally {
+      if (machine.knowledge().prunesBranches) {
+        largeCalls.note(machine, call);
+      }
+    }
   }
 }

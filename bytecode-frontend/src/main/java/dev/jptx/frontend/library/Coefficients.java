@@ -4,7 +4,7 @@ package dev.jptx.frontend.library;
  * Constants and polynomials, as printed by {@code Derivation} in the test tree. A constant that
  * ends in {@code _LOW} or {@code _LOWEST} is what rounding has left of the one before it.
  */
-final class Coefficients {
+public final class Coefficients {
   static final double ROUGH_LOG2_E = 0x1.71547p0;
   static final double LN_2 = 0x1.62e43p-1;
   static final double LN_2_LOW = -0x1.05c610ca86c39p-29;
@@ -205,7 +205,7 @@ final class Coefficients {
   }
 
   /** The bits of 1 / 2pi after the point, 64 at a time. */
-  static long turnsPerRadian(int index) {
+  public static long turnsPerRadian(int index) {
     return switch (index) {
       case 0 -> 0x28BE60DB9391054AL;
       case 1 -> 0x7F09D5F47D4D3770L;

@@ -1,9 +1,12 @@
 package dev.jptx.frontend.library;
 
+import java.util.Arrays;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** The methods that read a collection of the host's, of which the kernel has the elements. */
 final class CollectionSubstitute {
@@ -38,6 +41,15 @@ final class CollectionSubstitute {
     for (Object element : elements) {
       action.accept(element);
     }
+  }
+
+  static Stream<Object> stream(Object[] elements) {
+    return Arrays.stream(elements);
+  }
+
+  /** For one of the JDK's collections that the kernel has made. */
+  static Stream<Object> stream(Collection<Object> made) {
+    return Stream.iterate(made.iterator(), Iterator::hasNext, same -> same).map(Iterator::next);
   }
 
   static Iterator<Object> iterator(Object[] elements) {

@@ -32,9 +32,13 @@ public final class Budget {
 
   public void spend(int count) {
     steps += count;
-    if (spent() > mostSteps) {
+    if (isExhausted()) {
       throw new Exhausted(MOST_STEPS + " instructions");
     }
+  }
+
+  public boolean isExhausted() {
+    return spent() > mostSteps;
   }
 
   public int spent() {

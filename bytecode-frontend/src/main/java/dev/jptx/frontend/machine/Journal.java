@@ -53,6 +53,12 @@ public final class Journal {
     PRINTS
   }
 
+  /** An array on the stack that takes much of it even at its least length. */
+  public record LargeBuffer(int leastBytes) implements Entry {}
+
+  /** Inline PTX, which may be an operation of the whole warp. */
+  public record CallsPtx() implements Entry {}
+
   /** A barrier or a shared array. */
   public record BlockWide(Value instruction, Position position) implements Entry {}
 

@@ -67,6 +67,7 @@ public final class Knowledge {
   private final Set<String> accumulated = new HashSet<>();
   private final Set<String> assumedUnchanging = new HashSet<>();
   private final Set<Method> needingStack = new HashSet<>();
+  private int reservedBytes;
 
   /** The methods whose inlining in themselves has found no end. */
   public final Set<Method> recursive = new HashSet<>();
@@ -87,6 +88,7 @@ public final class Knowledge {
       learnt |= entry instanceof Journal.VariableIndex index && variablyIndexed.add(index.array());
       learnt |= entry instanceof Journal.Carried array && carried.add(array.array());
       learnt |= entry instanceof Journal.LostIdentity lost && comparedByIdentity.add(lost.type());
+      learnt |= entry instanceof Journal.LargeBuffer buffer && reserve(buffer.leastBytes());
       learnt |= entry instanceof Journal.Recurses call && stopInlining(call.method());
     }
     if (prunesBranches) {
@@ -103,6 +105,23 @@ public final class Knowledge {
     return !asLoops.containsKey(method)
         && (asLoops.computeIfAbsent(method, key -> key.asLoop().orElse(null)) != null
             || needingStack.add(method));
+  }
+
+  private boolean reserve(int bytes) {
+    boolean isMore = bytes > reservedBytes;
+    reservedBytes = Math.max(bytes, reservedBytes);
+    return isMore;
+  }
+
+  /** What the stack has beyond its stated size. */
+  public int reservedBytes() {
+    return reservedBytes;
+  }
+
+  /** Makes subroutines of the methods. Returns whether any is new. */
+  public boolean share(Set<Method> methods) {
+    loops.clear();
+    return needingStack.addAll(methods);
   }
 
   public boolean needsStack(Method method) {

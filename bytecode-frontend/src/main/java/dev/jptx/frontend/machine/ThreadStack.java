@@ -45,7 +45,7 @@ public final class ThreadStack {
   }
 
   public int capacity() {
-    return machine.spec().stackBytes();
+    return machine.spec().stackBytes() + machine.knowledge().reservedBytes();
   }
 
   public Value address() {

@@ -86,13 +86,19 @@ public final class Enums {
   public static AbstractValue invoke(
       Machine machine, AbstractObject constant, MethodCall call, List<AbstractValue> operands) {
     Value ordinal = ordinal(machine, constant);
+    String type = constant.kind().type();
     return switch (call.name() + call.descriptor()) {
       case "ordinal()I" -> new Scalar(ordinal);
       case "compareTo(Ljava/lang/Enum;)I", "compareTo(Ljava/lang/Object;)I" ->
           machine.dispatch(
-              Identity.cast(machine, operands.get(1), constant.kind().type()),
+              Identity.cast(machine, operands.get(1), type),
               other -> new Scalar(machine.out().emit(Op.SUB, ordinal, ordinal(machine, other))));
-      default -> invokeAmong(machine, implementers(machine, constant, call), call, operands);
+      case "getDeclaringClass()Ljava/lang/Class;" -> Identity.classOf(machine, type);
+      default ->
+          call.name().equals("getClass")
+                  && machine.classes().isFinal(Descriptors.internalName(type))
+              ? Identity.classOf(machine, type)
+              : invokeAmong(machine, implementers(machine, constant, call), call, operands);
     };
   }
 

@@ -14,6 +14,7 @@ import dev.jptx.frontend.classfile.PossibleClasses.Candidate;
 import dev.jptx.frontend.classfile.PrimitiveType;
 import dev.jptx.frontend.classfile.RuntimeClasses;
 import dev.jptx.frontend.classfile.Signatures;
+import dev.jptx.frontend.host.HostCode;
 import dev.jptx.frontend.host.RecipeBuilder;
 import dev.jptx.frontend.machine.LaunchInputs;
 import dev.jptx.frontend.machine.Machine;
@@ -36,6 +37,7 @@ import dev.jptx.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
@@ -78,6 +80,15 @@ public final class HostData {
     HostPath path = ((Kind.OnHost) object.kind()).path();
     return new HostData(
         machine, path, path.entersTable() ? machine.value(machine.state().field(object, 0)) : null);
+  }
+
+  /** Where an array lies, if it was read from one place outside any table. */
+  static Optional<HostData> ofArray(Machine machine, AbstractObject array) {
+    return array.kind() instanceof Kind.MemoryArray memory
+            && memory.type().startsWith("[")
+            && machine.state().field(array, 0) instanceof Scalar address
+        ? machine.inputs().pathOfArray(address.value()).map(path -> at(machine, path))
+        : Optional.empty();
   }
 
   /** For reading outside a branch on the condition. Where that fails, the index may be any. */
@@ -184,6 +195,9 @@ public final class HostData {
   }
 
   private AbstractValue unsupported(String type) {
+    if (HostCode.problemWith(Descriptors.internalName(type)) == Problem.REFLECTION) {
+      return new Unusable(machine.finding(Problem.REFLECTION, path.name()));
+    }
     return new Unusable(
         machine.finding(Problem.UNSUPPORTED_DATA, path.name(), Descriptors.display(type)));
   }
@@ -192,6 +206,10 @@ public final class HostData {
 
   private AbstractValue object(String declared) {
     String type = Descriptors.of(declared);
+    Optional<String> collection = asCollection(declared);
+    if (collection.isPresent()) {
+      return object(collection.get());
+    }
     if (producer().orElse(null) instanceof InvokeDynamicInsnNode site
         && site.bsm.getOwner().equals(BootstrapClasses.LAMBDAS)
         && classes.isAssignable(Descriptors.result(site.desc), type)) {
@@ -224,6 +242,19 @@ public final class HostData {
       choices.add(new Choice(object, out.emit(Op.EQ, number, choices.size() + 1L)));
     }
     return Reference.among(choices, isNotZero(number));
+  }
+
+  /**
+   * The JDK's interface for an abstract collection of a library, such as {@code ImmutableList}. If
+   * its own code did not compile, its elements are copied as those of any other.
+   */
+  private Optional<String> asCollection(String declared) {
+    if (!machine.knowledge().prunesBranches || Jdk.owns(declared)) {
+      return Optional.empty();
+    }
+    return Stream.of("java/util/List", "java/util/Set", "java/util/Map")
+        .filter(type -> classes.isSubclass(declared, type) && classes.isAbstractClass(declared))
+        .findFirst();
   }
 
   /** The one instruction that makes a constant or an argument, if that is known. */
@@ -321,9 +352,9 @@ public final class HostData {
       return Reference.among(
           loadRow(machine, row, inColumn(source, row, index)).choices(), out.truth(true));
     }
-    return machine.copy(
-        new Kind.MemoryArray(type, element, Kind.Space.GLOBAL),
-        arrayParts(source, element, lengthType));
+    List<AbstractValue> parts = arrayParts(source, element, lengthType);
+    machine.inputs().noteArray(machine.value(parts.get(0)), path);
+    return machine.copy(new Kind.MemoryArray(type, element, Kind.Space.GLOBAL), parts);
   }
 
   private List<AbstractValue> arrayParts(Input.Source source, ElementLayout element, Type length) {

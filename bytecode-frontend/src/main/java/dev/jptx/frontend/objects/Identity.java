@@ -18,6 +18,7 @@ import dev.jptx.ir.Builder;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Which object a reference holds: {@code ==}, {@code instanceof} and casts. */
@@ -95,6 +96,16 @@ public final class Identity {
     if (JdkStatics.isSingleton(machine, a)) {
       return machine.out().truth(true);
     }
+    if (a.kind().type().equals("Ljava/nio/ByteOrder;")
+        && a.kind() instanceof Kind.Instance
+        && b.kind() instanceof Kind.Instance) {
+      return sameName(machine, a, b);
+    }
+    Optional<HostData> first = HostData.ofArray(machine, a);
+    Optional<HostData> second = HostData.ofArray(machine, b);
+    if (first.isPresent() && second.isPresent()) {
+      return machine.out().emit(Op.EQ, first.get().identity(), second.get().identity());
+    }
     if (isOnStack(a) || isOnStack(b)) {
       return isOnStack(a) && isOnStack(b)
           ? machine.out().emit(Op.EQ, addressOf(machine, a), addressOf(machine, b))
@@ -107,6 +118,21 @@ public final class Identity {
       throw machine.refusal(Problem.IDENTITY, Descriptors.display(a.kind().type()));
     }
     return machine.out().truth(false);
+  }
+
+  /** For constants that are like an enum's, and have their name as their only field. */
+  private static Value sameName(Machine machine, AbstractObject a, AbstractObject b) {
+    Value same = machine.out().truth(false);
+    AbstractValue other = machine.state().field(b, 0);
+    for (Choice x : machine.reference(machine.state().field(a, 0)).choices()) {
+      for (Choice y : machine.reference(other).choices()) {
+        if (x.entity().kind().equals(y.entity().kind())) {
+          Value both = machine.out().emit(Op.AND, x.condition(), y.condition());
+          same = machine.out().emit(Op.OR, same, both);
+        }
+      }
+    }
+    return same;
   }
 
   private static Value sameOnHost(

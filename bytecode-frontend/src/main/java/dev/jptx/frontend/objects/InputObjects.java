@@ -64,13 +64,18 @@ public final class InputObjects {
     boolean isMap = machine.classes().isAssignable(receiver.kind().type(), "Ljava/util/Map;");
     List<String> steps =
         isMap ? List.of(Reading.ELEMENTS, Reading.VALUES) : List.of(Reading.ELEMENTS);
+    // A library may declare an iterator class of its own.
+    String descriptor =
+        call.name().equals("iterator") && operands.size() == 1
+            ? "()Ljava/util/Iterator;"
+            : call.descriptor();
     Method substitute =
         machine
             .classes()
             .declared(
                 Library.PACKAGE + (isMap ? "MapSubstitute" : "CollectionSubstitute"),
                 call.name(),
-                "(" + OBJECTS.repeat(steps.size()) + call.descriptor().substring(1));
+                "(" + OBJECTS.repeat(steps.size()) + descriptor.substring(1));
     if (substitute == null) {
       return HostCode.invoke(machine, call, operands);
     }

@@ -53,7 +53,9 @@ public final class Instances {
       return HostObjects.allocate(machine, type, zeros(machine, className));
     }
     if (foreign && !Jdk.isCompiled(className)) {
-      throw machine.refusal(HostCode.problemWith(className), "new " + Descriptors.display(type));
+      // Its constructor, or else its first use, reports that.
+      return new AbstractValue.Unusable(
+          machine.finding(HostCode.problemWith(className), "new " + Descriptors.display(type)));
     }
     ClassInitialization.trigger(machine, className);
     Kind kind =

@@ -11,10 +11,16 @@ import dev.jptx.frontend.state.AbstractValue;
 import dev.jptx.frontend.state.AbstractValue.Unusable;
 import dev.jptx.frontend.state.HostPath;
 import java.util.Optional;
+import java.util.Set;
 import org.objectweb.asm.tree.FieldInsnNode;
 
 /** Static fields. What is not a constant of the class file is {@link HostData}. */
 public final class Statics {
+  public static final String CHARSETS = "java/nio/charset/StandardCharsets";
+
+  /** Their constants serve only as arguments: of the host's methods, or of constant strings'. */
+  private static final Set<String> OF_TEXT = Set.of("java/util/Locale", CHARSETS);
+
   private Statics() {}
 
   public static AbstractValue get(Machine machine, FieldInsnNode node) {
@@ -46,7 +52,11 @@ public final class Statics {
       case "java/lang/Boolean.FALSE" -> Boxes.box(machine, PrimitiveType.BOOLEAN, machine.i32(0));
       case "java/lang/System.out", "java/lang/System.err" -> leftToHost(machine, node);
       default -> {
-        if (machine.position().onThrowPath() || node.owner.equals("java/util/Locale")) {
+        Optional<PrimitiveType> boxed = PrimitiveType.boxedBy(Descriptors.of(node.owner));
+        if (boxed.isPresent() && node.name.equals("TYPE") && !machine.position().onThrowPath()) {
+          yield Identity.classOf(machine, boxed.get().descriptor());
+        }
+        if (machine.position().onThrowPath() || OF_TEXT.contains(node.owner)) {
           yield leftToHost(machine, node);
         }
         throw machine.refusal(

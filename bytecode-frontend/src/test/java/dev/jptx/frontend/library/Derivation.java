@@ -114,7 +114,7 @@ final class Derivation {
 
   private void turnsPerRadian() {
     print("\n  /** The bits of 1 / 2pi after the point, 64 at a time. */\n");
-    print("  static long turnsPerRadian(int index) {\n    return switch (index) {\n");
+    print("  public static long turnsPerRadian(int index) {\n    return switch (index) {\n");
     BigDecimal turns = ONE.divide(Series.PI.multiply(TWO), Series.MANY_DIGITS);
     for (int index = 0; index * 64 <= Double.MAX_EXPONENT - 52 + 192; index++) {
       turns = turns.multiply(TWO.pow(64));

@@ -4,6 +4,7 @@ import dev.jptx.frontend.Finding;
 import dev.jptx.frontend.Problem;
 import dev.jptx.ir.Site;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** The one format of all errors: what is wrong, by which calls, and how to fix it. */
@@ -14,9 +15,23 @@ public final class Messages {
   private static final Set<Problem> FIXED_BY_THE_CALLER =
       Set.of(
           Problem.UNREADABLE_CLASS,
+          Problem.CRYPTOGRAPHY,
+          Problem.STACK_TOO_SMALL,
           Problem.DIVERGENT_BARRIER,
           Problem.SHARED_PLACEMENT,
           Problem.TOO_LARGE);
+
+  /** What a caller can do about a library's code, where there is more than to avoid the call. */
+  private static final Map<Problem, String> WAYS_AROUND =
+      Map.of(
+          Problem.HOST_STORE,
+          "this method changes its object, if only a cache in it; make that object with new inside the kernel",
+          Problem.UNKNOWN_CLASS,
+          "make that object inside the kernel, or pass the numbers that it holds",
+          Problem.REFLECTION,
+          "make the object with the constructor of its class, in place of a factory",
+          Problem.ARRAY_LENGTH,
+          "give the library sizes that are constants");
 
   private Messages() {}
 
@@ -39,8 +54,12 @@ public final class Messages {
         false,
         FIXED_BY_THE_CALLER.contains(finding.problem())
             ? fix
-            : "call another method of this library, or call this one on the host and pass its result; if the library is yours, "
-                + fix);
+            : wayAround(finding.problem())
+                + "call another method of this library, or call this one on the host and pass its result");
+  }
+
+  private static String wayAround(Problem problem) {
+    return WAYS_AROUND.containsKey(problem) ? WAYS_AROUND.get(problem) + "; or " : "";
   }
 
   private static String describe(Finding finding, boolean caretAtInnermost, String fix) {

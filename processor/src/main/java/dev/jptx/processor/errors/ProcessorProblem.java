@@ -39,7 +39,7 @@ public enum ProcessorProblem {
       "use the primitive type: int for Integer, float[] for Float[]"),
   PARAMETER_TYPE(
       "parameter %s has type %s, which cannot be passed to a kernel",
-      "declare it with a class of your own or a sealed interface, or pass the data that it holds"),
+      "declare it with a class of your own or a sealed interface, or pass the data that it holds; for a lambda, use device.range, or keep it in a static final field"),
   HIDDEN_TYPE(
       "parameter %s needs the class %s, which the launcher cannot name from the kernel's package",
       "remove 'private' from that class or, if it is in another package, make it public"),

@@ -7,6 +7,7 @@ import dev.jptx.Kernel;
 import dev.jptx.conformance.OnEveryDevice;
 import java.lang.reflect.Field;
 import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
 /** A kernel sees what a static table holds at the launch, by whatever route it was changed. */
@@ -141,5 +142,24 @@ class ChangingTablesTest extends OnEveryDevice<ChangingTablesTestLauncher> {
     ZERO[0] = -0.0;
     kernels.reciprocal(ONE, 1, out);
     assertThat(out.toArray()).containsExactly(Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY);
+  }
+
+  private static final AtomicReference<Point> LATEST = new AtomicReference<>();
+
+  @Kernel
+  static void readLatest(int[] out) {
+    out[0] = LATEST.get() == null ? -1 : LATEST.get().y();
+  }
+
+  @Test
+  void anAtomicVariableIsReadAtEachLaunch() {
+    int[] out = new int[1];
+    LATEST.set(null);
+    kernels.readLatest(ONE, out);
+    assertThat(out).containsExactly(-1);
+
+    LATEST.set(new Point(1, 2));
+    kernels.readLatest(ONE, out);
+    assertThat(out).containsExactly(2);
   }
 }

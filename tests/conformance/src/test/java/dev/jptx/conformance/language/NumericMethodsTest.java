@@ -10,7 +10,6 @@ import dev.jptx.conformance.Tags;
 import dev.jptx.frontend.Problem;
 import java.io.IOException;
 import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -61,10 +60,6 @@ class NumericMethodsTest {
       Pattern.compile(
           ".*Identifier.*|isJavaLetter.*|is(Emoji.*|Extended.*|Ideographic|Mirrored)|getDirectionality|toTitleCase");
 
-  /** JDK 21 has them in Java. */
-  private static final Pattern NATIVE_IN_OLDER_JDKS =
-      Pattern.compile("a?(sin|cos|tan)h?|atan2|expm1|log10|log1p");
-
   private static Map<String, Double> bounds(Map<Double, String> names) {
     Map<String, Double> bounds = new HashMap<>();
     names.forEach(
@@ -114,11 +109,6 @@ class NumericMethodsTest {
     String name = method.getName();
     if (name.equals("random")) {
       return Optional.of(Problem.RANDOM);
-    }
-    if (owner == StrictMath.class
-        && Modifier.isNative(method.getModifiers())
-        && NATIVE_IN_OLDER_JDKS.matcher(name).matches()) {
-      return Optional.of(Problem.STRICT_MATH);
     }
     return owner == Character.class && NEEDS_A_RARE_UNICODE_TABLE.matcher(name).matches()
         ? Optional.of(Problem.JDK_MEMBER)

@@ -123,10 +123,22 @@ class ScaleTest {
   }
 
   @Test
-  void explodingInliningIsRefused() throws IOException {
-    String doubling =
-        repeat(40, i -> method(i, "return f#(x, y) * f#(y + 1, x);".replace("#", "" + (i + 1))));
-    assertTooLarge(doubling + method(40, "return x ^ y;"), "instructions");
+  void repeatedHelpersShareTheirCode() throws IOException {
+    String body = "return (y & 3) == 3 ? x / (y - 7) : f#(x, y + 1) * 31 + f#(x ^ y, y + 1);";
+    try (Build build = build(doubling(body) + method(40, "return x;"))) {
+      Case.named(build.load("Large"), "run").assertAgreesOn(DeviceKind.SIMULATOR);
+    }
+  }
+
+  @Test
+  void explodingInliningOfBarriersIsRefused() throws IOException {
+    String last = method(40, "dev.jptx.Gpu.barrier(); return x ^ y;");
+    assertTooLarge(doubling("return f#(x, y) * f#(y + 1, x);") + last, "instructions");
+  }
+
+  /** Forty methods, of which each calls the next twice. */
+  private static String doubling(String body) {
+    return repeat(40, i -> method(i, body.replace("#", "" + (i + 1))));
   }
 
   @Test
