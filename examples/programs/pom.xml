@@ -17,6 +17,17 @@
       <artifactId>jptx-algorithms</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <!-- Kernels call these libraries as they are. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-statistics-distribution</artifactId>
+      <version>1.1</version>
+    </dependency>
+    <dependency>
+      <groupId>org.bouncycastle</groupId>
+      <artifactId>bcprov-jdk18on</artifactId>
+      <version>1.81</version>
+    </dependency>
   </dependencies>
 
   <profiles>

@@ -23,6 +23,7 @@ public final class Examples {
         Saxpy.run(device);
         Sharpen.run(device, Mandelbrot.run(device, pictures), pictures);
         OptionPricing.run(device);
+        ChunkHashes.run(device);
         VectorSearch.run(device);
         SalesByStore.run(device);
         ConjugateGradient.run(device);

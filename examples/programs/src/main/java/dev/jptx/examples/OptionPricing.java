@@ -7,10 +7,14 @@ import dev.jptx.Grid;
 import dev.jptx.Kernel;
 import dev.jptx.Philox;
 import java.util.Arrays;
+import org.apache.commons.statistics.distribution.NormalDistribution;
 
 /** Prices a European call by Monte Carlo simulation, and checks it against Black and Scholes. */
 final class OptionPricing {
   private static final int PATHS_PER_THREAD = 64;
+
+  /** From Apache Commons Statistics. The kernel and the host use the same object. */
+  private static final NormalDistribution NORMAL = NormalDistribution.of(0, 1);
 
   private OptionPricing() {}
 
@@ -24,7 +28,8 @@ final class OptionPricing {
 
     double closedFormPrice() {
       double d2 = (Math.log(spot / strike) + drift()) / spread();
-      return spot * normalCdf(d2 + spread()) - strike * discount() * normalCdf(d2);
+      return spot * NORMAL.cumulativeProbability(d2 + spread())
+          - strike * discount() * NORMAL.cumulativeProbability(d2);
     }
 
     private double drift() {
@@ -50,7 +55,7 @@ final class OptionPricing {
       Philox random = new Philox(seed, thread);
       double sum = 0;
       for (int path = 0; path < PATHS_PER_THREAD; path++) {
-        sum += call.payoff(random.nextGaussian());
+        sum += call.payoff(NORMAL.inverseCumulativeProbability(random.nextDouble()));
       }
       means[thread] = sum / PATHS_PER_THREAD;
     }
@@ -76,16 +81,5 @@ final class OptionPricing {
     System.out.printf(
         "Option pricing: %.4f +- %.4f from %,d paths; the closed form gives %.4f%n",
         estimate.price(), estimate.standardError(), threads * PATHS_PER_THREAD, exact);
-  }
-
-  /** Sums the series 1/2 + pdf(x) (x + x^3/3 + x^5/(3 * 5) + ...). */
-  private static double normalCdf(double x) {
-    double sum = 0;
-    double term = x;
-    for (int n = 3; sum + term != sum; n += 2) {
-      sum += term;
-      term *= x * x / n;
-    }
-    return 0.5 + sum * Math.exp(-x * x / 2) / Math.sqrt(2 * Math.PI);
   }
 }

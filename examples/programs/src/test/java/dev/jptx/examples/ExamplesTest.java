@@ -1,5 +1,6 @@
 package dev.jptx.examples;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
@@ -14,6 +15,7 @@ import java.awt.Color;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.HexFormat;
 import java.util.Map;
 import java.util.stream.Stream;
 import javax.imageio.ImageIO;
@@ -48,6 +50,14 @@ class ExamplesTest {
     Estimate estimate = OptionPricing.estimate(device, call, 2000);
     assertThat(estimate.standardError()).isBetween(0.03, 0.05);
     assertThat(estimate.price()).isCloseTo(10.4506, within(4 * estimate.standardError()));
+  }
+
+  @Test
+  void chunksHaveTheStandardsHashes() {
+    byte[] hashes = ChunkHashes.of(device, "xyzwabc".getBytes(US_ASCII), 4);
+
+    assertThat(HexFormat.of().formatHex(hashes, ChunkHashes.HASH_BYTES, hashes.length))
+        .isEqualTo("ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
   }
 
   @Test
