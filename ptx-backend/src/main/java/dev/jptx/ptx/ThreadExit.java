@@ -11,10 +11,11 @@ import java.util.function.Supplier;
 /**
  * How a thread ends, by returning or failing. Most can simply stop. But Hopper's barriers for part
  * of a block wait for threads that have exited, and copies and other blocks may still use a block's
- * shared memory. In such kernels every thread ends in one sequence, which sees to that.
+ * shared memory. In such kernels threads count themselves out, and the last ones see to that.
  */
 final class ThreadExit {
   private static final String LABEL = "$leave";
+  private static final String LAST = "$last";
   private static final int WARPGROUP_THREADS = 128;
   private static final int LANES = 32;
 
@@ -35,6 +36,9 @@ final class ThreadExit {
   /** Whether the block's last thread must keep its shared memory for a while. */
   private final boolean blockWaits;
 
+  /** How many places a thread can leave from. */
+  private int places;
+
   ThreadExit(IrKernel kernel, Usage usage, Assembly out) {
     this.out = out;
     faults = usage.faults();
@@ -53,7 +57,7 @@ final class ThreadExit {
     if (isImmediate()) {
       out.emit(guard + mnemonic);
     } else {
-      out.emit(guard + "bra", LABEL);
+      out.emit(guard + "bra", LABEL + places++);
     }
   }
 
@@ -95,34 +99,44 @@ final class ThreadExit {
     if (isImmediate()) {
       return;
     }
-    out.label(LABEL);
-    if (copies) {
-      out.emit("cp.async.bulk.wait_group", 0);
+    // Most threads stop in code of their own. In common code, ptxas would have them wait for the
+    // rest of their warp, which may be waiting for them to exit.
+    for (int place = 0; place < places; place++) {
+      out.label(LABEL + place);
+      if (copies) {
+        out.emit("cp.async.bulk.wait_group", 0);
+      }
+      if (warpsWait || blockWaits) {
+        out.emit((warpsWait ? unlessLast(warpCounter(), 0, LANES) : unlessLastOfBlock()) + "ret");
+        out.emit("bra", LAST);
+      } else {
+        out.emit("ret");
+      }
     }
-    if (warpsWait) {
-      answerWarpgroup();
+    if (warpsWait || blockWaits) {
+      out.label(LAST);
+      if (warpsWait) {
+        answerWarpgroup();
+      }
+      if (blockWaits) {
+        keepBlock(hasFailed);
+      }
+      out.emit("ret");
     }
-    if (blockWaits) {
-      keepBlock(hasFailed);
-    }
-    out.emit("ret");
   }
 
   private void answerWarpgroup() {
     out.comment("A warp's last lane answers counts until its whole warpgroup is leaving.");
-    out.emit(unlessLast(InstructionSelection.at(warpCounter(), 0), LANES) + "bra", "$answered");
-    out.label("$answer");
     String staying = out.registers().fresh(Type.I32);
     countWarpgroup(staying, false);
-    out.emit("@!" + out.compute(Type.BOOL, "setp.eq.s32", staying, 0) + " bra", "$answer");
-    out.label("$answered");
+    out.emit("@!" + out.compute(Type.BOOL, "setp.eq.s32", staying, 0) + " bra", LAST);
   }
 
   private void keepBlock(Supplier<String> hasFailed) {
     out.comment("A block's last thread stays until nothing can use its shared memory.");
-    String plane = out.compute(Type.I32, "mul.lo.s32", special("%ntid.x"), special("%ntid.y"));
-    String threads = out.compute(Type.I32, "mul.lo.s32", plane, special("%ntid.z"));
-    out.emit(unlessLast(InstructionSelection.at(counters(), BLOCK_COUNTER), threads) + "ret");
+    if (warpsWait) {
+      out.emit(unlessLastOfBlock() + "ret");
+    }
     if (clusters) {
       out.emit("barrier.cluster.arrive");
       out.emit("barrier.cluster.wait");
@@ -135,8 +149,19 @@ final class ThreadExit {
     }
   }
 
+  /** Where warps wait, only one lane of each is counted. */
+  private String unlessLastOfBlock() {
+    String plane = out.compute(Type.I32, "mul.lo.s32", special("%ntid.x"), special("%ntid.y"));
+    String threads = out.compute(Type.I32, "mul.lo.s32", plane, special("%ntid.z"));
+    return unlessLast(
+        counters(),
+        BLOCK_COUNTER,
+        warpsWait ? out.compute(Type.I32, "shr.u32", threads, 5) : threads);
+  }
+
   /** Counts the thread, and gives the guard that holds unless it is the last of so many. */
-  private String unlessLast(String counter, Object threads) {
+  private String unlessLast(String address, int offset, Object threads) {
+    String counter = InstructionSelection.at(address, offset);
     String before = out.compute(Type.I32, "atom.acq_rel.cta.shared.add.u32", counter, 1);
     String after = out.compute(Type.I32, "add.s32", before, 1);
     return "@!" + out.compute(Type.BOOL, "setp.eq.s32", after, threads) + " ";
