@@ -97,6 +97,7 @@ public record TiledTensor(
   }
 
   /** The tensor map that kernels on the simulator take. A GPU's has other bytes. */
+  @SuppressWarnings("EnumOrdinal") // The types keep the order of the header.
   public byte[] encode() {
     byte[] bytes = new byte[MAP_BYTES];
     ByteBuffer map = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);

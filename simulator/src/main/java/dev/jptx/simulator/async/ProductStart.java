@@ -151,7 +151,7 @@ public final class ProductStart extends AsyncStep {
         int firstByte = thread % 4 * Integer.BYTES + i / 2 * Swizzle.CHUNK;
         for (int at = 0; at < Integer.BYTES; at += size) {
           long bits =
-              row[threads.first() + thread] >>> (at * Byte.SIZE) & ~(-1L << size * Byte.SIZE);
+              row[threads.first() + thread] >>> (at * Byte.SIZE) & ~(-1L << (size * Byte.SIZE));
           values[(firstByte + at) / size][line] = factor.widen(bits);
         }
       }
