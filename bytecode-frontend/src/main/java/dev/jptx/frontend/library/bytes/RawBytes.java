@@ -10,15 +10,19 @@ final class RawBytes {
   static long get(byte[] array, long offset, int width, boolean bigEndian) {
     long bits = 0;
     for (int i = 0; i < width; i++) {
-      bits |= (array[(int) offset + i] & 0xffL) << 8 * (bigEndian ? width - 1 - i : i);
+      bits |= (array[(int) offset + i] & 0xffL) << shift(i, width, bigEndian);
     }
     return bits;
   }
 
   static void put(byte[] array, long offset, int width, long bits, boolean bigEndian) {
     for (int i = 0; i < width; i++) {
-      array[(int) offset + i] = (byte) (bits >> 8 * (bigEndian ? width - 1 - i : i));
+      array[(int) offset + i] = (byte) (bits >> shift(i, width, bigEndian));
     }
+  }
+
+  private static int shift(int i, int width, boolean bigEndian) {
+    return Byte.SIZE * (bigEndian ? width - 1 - i : i);
   }
 
   static boolean isBig(ByteOrder order) {

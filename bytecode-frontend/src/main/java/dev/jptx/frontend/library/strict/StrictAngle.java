@@ -54,12 +54,12 @@ record StrictAngle(int quadrant, double high, double low) {
     long[] digits = new long[MOST_DIGITS];
     for (int count = SIGNIFICANT_DIGITS + 1; ; ) {
       multiply(x, skipped, digits, count);
-      long top = (digits[0] << 2 * DIGIT_BITS) + (digits[1] << DIGIT_BITS) + digits[2];
+      long top = (digits[0] << (2 * DIGIT_BITS)) + (digits[1] << DIGIT_BITS) + digits[2];
       boolean roundsUp = (top >> (point - 1) & 1) != 0;
       int quadrant = (int) (top >> point) + (roundsUp ? 1 : 0);
       long fraction = (roundsUp ? -top - negateTail(digits, count) : top) & ((1L << point) - 1);
       for (int i = 0; i < 3; i++) {
-        digits[i] = fraction >> (2 - i) * DIGIT_BITS & DIGIT_MASK;
+        digits[i] = (fraction >> ((2 - i) * DIGIT_BITS)) & DIGIT_MASK;
       }
       int first = 0;
       while (digits[first] == 0) {
@@ -75,7 +75,7 @@ record StrictAngle(int quadrant, double high, double low) {
 
   /** The first digit takes all that is carried into it. */
   private static void multiply(double x, int skipped, long[] digits, int count) {
-    long mantissa = Double.doubleToRawLongBits(x) & ((1L << 52) - 1) | 1L << 52;
+    long mantissa = (Double.doubleToRawLongBits(x) & ((1L << 52) - 1)) | (1L << 52);
     long carry = 0;
     for (int i = count - 1; i > 0; i--) {
       int at = skipped + i - 1;
