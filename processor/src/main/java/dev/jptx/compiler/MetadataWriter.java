@@ -1,6 +1,7 @@
 package dev.jptx.compiler;
 
 import dev.jptx.format.Keys;
+import dev.jptx.format.TableContents;
 import dev.jptx.frontend.Input;
 import dev.jptx.frontend.KernelSpec;
 import dev.jptx.frontend.Translation;
@@ -14,6 +15,7 @@ import dev.jptx.ir.analysis.IdGuard;
 import dev.jptx.ir.analysis.Loops;
 import dev.jptx.ir.analysis.Usage;
 import dev.jptx.ir.launch.EntryGeometry;
+import dev.jptx.ir.launch.Expectation;
 import dev.jptx.ir.launch.KernelEntry;
 import dev.jptx.ptx.EmittedModule;
 import dev.jptx.ptx.ParameterLayout;
@@ -148,6 +150,28 @@ final class MetadataWriter {
       put(key.apply(Keys.ELEMENT), input.element().get());
       flag(key.apply(Keys.READ), written.loaded().contains(input.leaf()));
       flag(key.apply(Keys.WRITTEN), written.stored().contains(input.leaf()));
+    }
+  }
+
+  void describeExpectations(List<Expectation> expectations, List<Input> inputs) {
+    List<KernelParameter> slots =
+        inputs.stream()
+            .filter(input -> input.origin() instanceof Input.Static)
+            .map(Input::leaf)
+            .toList();
+    for (Expectation one : expectations) {
+      if (slots.contains(one.parameter())) {
+        UnaryOperator<String> key = item(Keys.STATICS, slots.indexOf(one.parameter()));
+        flag(key.apply(Keys.FINAL), true);
+        if (layout.has(one.flag())) {
+          put(
+              key.apply(Keys.EXPECTED),
+              one.contents().orElseThrow().numbers().stream()
+                  .map(String::valueOf)
+                  .collect(Collectors.joining(TableContents.SEPARATOR)));
+          hidden(key.apply(Keys.EXPECTED_OFFSET), one.flag());
+        }
+      }
     }
   }
 

@@ -74,6 +74,11 @@ public final class Keys {
   public static final String ARRAY = "array";
   public static final String BOX_ROWS = "boxRows";
 
+  // Fields of static data alone.
+  public static final String FINAL = "final";
+  public static final String EXPECTED = "expected";
+  public static final String EXPECTED_OFFSET = "expected.offset";
+
   // A field of static data of format 1.
   public static final String PRESENCE = "presence";
 

@@ -124,7 +124,7 @@ public final class MethodGraph {
     return exit;
   }
 
-  boolean isJumpedTo(LabelNode label) {
+  public boolean isJumpedTo(LabelNode label) {
     return labels.containsKey(label);
   }
 

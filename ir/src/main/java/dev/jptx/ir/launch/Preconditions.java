@@ -36,6 +36,7 @@ public final class Preconditions {
   private final Formulas formulas;
   private final Map<Family, Reasoned> requirements = new LinkedHashMap<>();
   private final Map<Formula, Integer> multiples = new HashMap<>();
+  private List<Expectation> expectations = List.of();
 
   /** Here {@code block} is the kernel's fixed block, or empty. */
   public Preconditions(List<Integer> block) {
@@ -45,7 +46,7 @@ public final class Preconditions {
   private Preconditions(Preconditions other) {
     formulas = other.formulas;
     requirements.putAll(other.requirements);
-
+    expectations = other.expectations;
     multiples.putAll(other.multiples);
   }
 
@@ -55,6 +56,15 @@ public final class Preconditions {
 
   public Formulas formulas() {
     return formulas;
+  }
+
+  /** What a pass may require at little risk of turning a launch away. */
+  public List<Expectation> expectations() {
+    return expectations;
+  }
+
+  public void expect(List<Expectation> all) {
+    expectations = List.copyOf(all);
   }
 
   public List<Requirement> requirements() {

@@ -5,15 +5,19 @@ import dev.jptx.ir.KernelParameter;
 import dev.jptx.ir.Special;
 import dev.jptx.ir.analysis.Aliasing;
 import dev.jptx.ir.launch.EntryGeometry;
+import dev.jptx.ir.launch.Expectation;
 import dev.jptx.ir.launch.Formula;
 import dev.jptx.ir.launch.Formulas;
 import dev.jptx.ir.launch.KernelEntry;
 import dev.jptx.ir.launch.Preconditions;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Writes and reads the lines that say what an entry assumes about its launches. */
 final class EntryText {
@@ -48,6 +52,11 @@ final class EntryText {
           .forEach(name -> text.append(' ').append(name));
       text.append('\n');
     }
+    for (Expectation one : entry.preconditions().expectations()) {
+      text.append("expect " + one.parameter().name() + " " + one.number());
+      one.contents().ifPresent(contents -> write(contents, text));
+      text.append('\n');
+    }
     Map<Formula, String> names = new HashMap<>();
     for (Preconditions.Reasoned one : entry.preconditions().withReasons()) {
       String smaller = define(one.requirement().smaller(), names, text);
@@ -55,6 +64,11 @@ final class EntryText {
       text.append("require " + Literals.quote(one.reason()) + " " + smaller + ", " + larger + "\n");
     }
     return text.toString();
+  }
+
+  private static void write(Expectation.Contents contents, StringBuilder text) {
+    text.append(" depth " + contents.depth() + " bytes " + contents.elementBytes());
+    contents.elements().forEach(number -> text.append(' ').append(number));
   }
 
   /** The formula's name, after writing the lines that define it. */
@@ -102,6 +116,11 @@ final class EntryText {
       case "disjoint" ->
           entry.assume(
               new Aliasing(true, rest.stream().map(this::parameter).collect(Collectors.toSet())));
+      case "expect" -> {
+        List<Expectation> all = new ArrayList<>(entry.preconditions().expectations());
+        all.add(expectation(rest));
+        entry.preconditions().expect(all);
+      }
       case "require" ->
           entry
               .preconditions()
@@ -115,6 +134,20 @@ final class EntryText {
       }
     }
     return true;
+  }
+
+  private Expectation expectation(Deque<String> rest) {
+    KernelParameter parameter = parameter(rest.pop());
+    long number = Long.parseLong(rest.pop());
+    if (!rest.remove("depth") || !rest.remove("bytes")) {
+      return new Expectation(parameter, number, Optional.empty());
+    }
+    int depth = Integer.parseInt(rest.pop());
+    int elementBytes = Integer.parseInt(rest.pop());
+    List<Long> numbers =
+        Stream.concat(Stream.of(number), rest.stream().map(Long::valueOf)).toList();
+    return new Expectation(
+        parameter, number, Optional.of(new Expectation.Contents(depth, elementBytes, numbers)));
   }
 
   private Formula definition(String word, Deque<String> rest) {

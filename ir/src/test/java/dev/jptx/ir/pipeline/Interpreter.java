@@ -14,10 +14,12 @@ import dev.jptx.ir.Range;
 import dev.jptx.ir.Special;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.Vector;
+import dev.jptx.ir.launch.Expectation;
 import dev.jptx.ir.launch.Formula;
 import dev.jptx.ir.launch.KernelEntry;
 import dev.jptx.ir.text.IrPrinter;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -88,12 +90,47 @@ final class Interpreter {
   static int assertSameBehaviour(IrKernel original, KernelEntry entry, int launches) {
     int compared = 0;
     for (int seed = 0; seed < launches; seed++) {
+      Map<String, Long> fixed = expected(entry, seed);
       compared +=
-          admits(entry, seed, Map.of()) && assertSameThread(original, entry, seed, Map.of())
-              ? 1
-              : 0;
+          admits(entry, seed, fixed) && assertSameThread(original, entry, seed, fixed) ? 1 : 0;
     }
     return compared;
+  }
+
+  /**
+   * Every other launch gives what the entry expects. The key of a byte of memory is its address.
+   */
+  private static Map<String, Long> expected(KernelEntry entry, long seed) {
+    Map<String, Long> fixed = new HashMap<>();
+    long address = 0;
+    for (Expectation one : entry.preconditions().expectations()) {
+      fixed.put(one.flag().name() + 0, seed % 2);
+      if (seed % 2 == 1) {
+        fixed.put(one.parameter().name() + one.part().index(), one.number());
+        if (one.contents().isPresent()) {
+          address += 1L << 32;
+          fixed.put("&" + one.parameter().name(), address);
+          layOut(one.contents().get(), address, fixed);
+        }
+      }
+    }
+    return fixed;
+  }
+
+  /** Returns where it ends. */
+  private static long layOut(Expectation.Contents array, long start, Map<String, Long> memory) {
+    int size = array.depth() == 0 ? array.elementBytes() : Long.BYTES;
+    long end = start + 16L * array.length();
+    List<Long> words = new ArrayList<>(array.depth() == 0 ? array.elements() : List.of());
+    for (Expectation.Contents row :
+        array.depth() == 0 ? List.<Expectation.Contents>of() : array.rows()) {
+      words.addAll(List.of(end, (long) row.length()));
+      end = layOut(row, end, memory);
+    }
+    for (int i = 0; i < words.size() * size; i++) {
+      memory.put(String.valueOf(start + i), words.get(i / size) >> (8 * (i % size)));
+    }
+    return end;
   }
 
   /** The map fixes some of the inputs, by name. False if the original runs too long to compare. */
@@ -226,6 +263,9 @@ final class Interpreter {
 
   private long argument(KernelParameter.Part part) {
     String name = part.parameter().name();
+    if (part.type().isAddress() && fixed.containsKey("&" + name)) {
+      return fixed.get("&" + name);
+    }
     if (part.type().isAddress()) {
       // In one launch of four, the arrays lie on top of each other.
       long apart = seed % 4 == 0 ? 0 : (long) name.hashCode() << 44;
@@ -269,6 +309,9 @@ final class Interpreter {
 
   /** Mostly small ints, so that they serve as indices. */
   private byte initial(long address) {
+    if (!fixed.isEmpty() && fixed.containsKey(String.valueOf(address))) {
+      return fixed.get(String.valueOf(address)).byteValue();
+    }
     long hash = ((address + seed) * 0x9E3779B97F4A7C15L) >> 56;
     return (byte) (seed % 5 == 0 ? hash : address % 4 == 0 ? hash & 7 : 0);
   }

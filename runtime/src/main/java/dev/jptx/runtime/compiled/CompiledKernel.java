@@ -34,6 +34,9 @@ public final class CompiledKernel implements LoadedKernel {
   /** By slot, the copy of the static table that was last there. */
   private final AtomicReferenceArray<Table> tables;
 
+  /** By slot, for the tables that some entries have as constants. */
+  private final @Nullable ExpectedTable[] expectedTables;
+
   private final LoadedEntry general;
   private final List<FastEntry> fastEntries;
 
@@ -58,6 +61,10 @@ public final class CompiledKernel implements LoadedKernel {
     fast = new AtomicReferenceArray<>(fastEntries.size());
     code = new UserCode(stub);
     tables = new AtomicReferenceArray<>(metadata.parameters.length);
+    expectedTables = new ExpectedTable[metadata.parameters.length];
+    for (Metadata.Expected table : metadata.expectedTables) {
+      expectedTables[table.slot()] = new ExpectedTable(table);
+    }
     tensorMaps =
         metadata.tensorMaps.isEmpty() ? null : new TensorMapCache(backend.driver, metadata);
     boolean reports = metadata.tagOffset != Metadata.ABSENT;
@@ -191,6 +198,7 @@ public final class CompiledKernel implements LoadedKernel {
   private void packArray(int i, Arguments arguments, ParameterBuffer buffer, DriverQueue queue) {
     Metadata.Parameter slot = metadata.parameters[i];
     Object array = arguments.references[i];
+    Table.Copy copy = null;
     if (array instanceof DeviceArray) {
       Region region = arguments.region(i);
       buffer.put(slot, region.addressForLaunch(slot.written()), region.length);
@@ -199,7 +207,11 @@ public final class CompiledKernel implements LoadedKernel {
     } else if (array instanceof Arguments.Placed placed) {
       buffer.put(slot, placed.address(), placed.length());
     } else {
-      table(i, array).pack(metadata.name, slot, buffer, queue);
+      copy = table(i, array).pack(metadata.name, slot, buffer, queue);
+    }
+    ExpectedTable expected = expectedTables[i];
+    if (expected != null) {
+      expected.pack(copy, buffer);
     }
   }
 

@@ -50,8 +50,8 @@ final class Table {
     return array == other;
   }
 
-  /** Packs a copy that is up to date for the launch being submitted. */
-  void pack(String kernel, Metadata.Parameter slot, ParameterBuffer buffer, DriverQueue queue) {
+  /** Packs and returns a copy that is up to date for the launch being submitted. */
+  Copy pack(String kernel, Metadata.Parameter slot, ParameterBuffer buffer, DriverQueue queue) {
     lock.lock();
     try {
       Copy copy = current;
@@ -66,6 +66,7 @@ final class Table {
 
       queue.keep(this, copy);
       buffer.put(slot, copy.address(), Array.getLength(array));
+      return copy;
     } finally {
       lock.unlock();
     }

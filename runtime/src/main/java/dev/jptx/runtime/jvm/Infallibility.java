@@ -38,10 +38,11 @@ final class Infallibility {
   }
 
   private boolean startsArgument(int offset) {
-    for (Parameter parameter : metadata.parameters) {
+    for (int i = 0; i < metadata.parameters.length; i++) {
+      Parameter parameter = metadata.parameters[i];
       if (offset == parameter.lengthOffset()
           || (offset == parameter.offset() && parameter.size() <= Long.BYTES)) {
-        return !parameter.isStatic() && !parameter.isOnlyForPtx();
+        return (!parameter.isStatic() || metadata.finalSlots.get(i)) && !parameter.isOnlyForPtx();
       }
     }
     return false;

@@ -5,10 +5,12 @@ import dev.jptx.Dim3;
 import dev.jptx.format.Keys;
 import dev.jptx.format.Reading;
 import dev.jptx.format.StoredType;
+import dev.jptx.format.TableContents;
 import dev.jptx.runtime.element.Element;
 import dev.jptx.simulator.TiledTensor;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
@@ -100,6 +102,14 @@ public final class Metadata {
   public record Source(
       String className, Reading reading, String type, List<String> classes, List<String> methods) {}
 
+  /**
+   * A static table that some entries have as constants.
+   *
+   * @param offset that of the flag which says that the table has the contents
+   * @param contents as {@link TableContents} gives them
+   */
+  public record Expected(int slot, int offset, List<Long> contents) {}
+
   /** A class to initialize, and the offset of the flag by which the kernel learns of a failure. */
   public record Initializer(String className, int offset) {}
 
@@ -163,6 +173,11 @@ public final class Metadata {
 
   /** The slots of the arguments, and then those of static data. */
   public final Parameter[] parameters;
+
+  public final List<Expected> expectedTables = new ArrayList<>();
+
+  /** The static slots whose value, or length, is known to stay as it is. */
+  public final BitSet finalSlots = new BitSet();
 
   /** How many of the method's parameters the slots need. */
   public final int argumentCount;
@@ -243,6 +258,10 @@ public final class Metadata {
     for (int n = 0; values.containsKey(Keys.of(Keys.STATICS, n, Keys.CLASS)); n++) {
       String owner = text(Keys.of(Keys.STATICS, n, Keys.CLASS));
       String named = staticName(owner, text(Keys.of(Keys.STATICS, n, Keys.PATH)));
+      finalSlots.set(all.size(), flag(Keys.of(Keys.STATICS, n, Keys.FINAL)));
+      if (values.containsKey(Keys.of(Keys.STATICS, n, Keys.EXPECTED))) {
+        expectedTables.add(expected(n, all.size()));
+      }
       all.add(slot(Keys.STATICS, n, named, ABSENT, source(Keys.STATICS, n, owner)));
     }
     parameters = all.toArray(new Parameter[0]);
@@ -277,6 +296,15 @@ public final class Metadata {
         statusOffset == ABSENT && outputOffset == ABSENT
             ? ABSENT
             : offset(Keys.TAG_OFFSET, Integer.BYTES);
+  }
+
+  private Expected expected(int n, int slot) {
+    List<Long> contents = new ArrayList<>();
+    for (String number :
+        text(Keys.of(Keys.STATICS, n, Keys.EXPECTED)).split(TableContents.SEPARATOR, -1)) {
+      contents.add(Long.parseLong(number));
+    }
+    return new Expected(slot, offset(Keys.of(Keys.STATICS, n, Keys.EXPECTED_OFFSET), 1), contents);
   }
 
   private Source source(String list, int n, String owner) {

@@ -72,6 +72,12 @@ public final class UnmetPreconditions {
     if (test.steps[step] != PreconditionStep.LE) {
       return "the test overflows with " + inputs;
     }
+    for (Metadata.Expected table : metadata.expectedTables) {
+      int flag = test.second[step];
+      if (test.steps[flag] == PreconditionStep.UNSIGNED && test.first[flag] == table.offset()) {
+        return "it holds something else, or the launch may write it";
+      }
+    }
     // A mask tests for a multiple, which the reason has said better.
     return expressions[step] == null || test.steps[test.first[step]] == PreconditionStep.AND
         ? "that is not so with " + inputs
