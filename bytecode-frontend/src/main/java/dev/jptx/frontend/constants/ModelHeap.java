@@ -98,13 +98,16 @@ final class ModelHeap {
 
   boolean isKnown(@Nullable Object table) {
     return table != null
-        && table.getClass().isArray()
+        && !(table instanceof Oversized)
         && !spoiled.contains(table)
         && (!(table instanceof Object[] rows) || Arrays.stream(rows).allMatch(this::isKnown));
   }
 
   /** Whether a known table holds only zeros. */
   static boolean isBlank(Object table) {
+    if (table instanceof Instance) {
+      return false;
+    }
     return table instanceof Object[] rows
         ? Arrays.stream(rows).allMatch(ModelHeap::isBlank)
         : Objects.deepEquals(

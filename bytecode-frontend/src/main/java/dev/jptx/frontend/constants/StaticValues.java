@@ -9,15 +9,19 @@ import dev.jptx.frontend.classfile.Classes;
 import dev.jptx.frontend.classfile.Field;
 import dev.jptx.frontend.classfile.Jdk;
 import dev.jptx.frontend.classfile.Library;
-import dev.jptx.frontend.classfile.PrimitiveType;
+import dev.jptx.frontend.constants.ModelHeap.Instance;
+import dev.jptx.frontend.state.ElementLayout;
 import dev.jptx.ir.KernelParameter;
 import dev.jptx.ir.launch.Expectation;
 import dev.jptx.ir.launch.Expectation.Contents;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
 
@@ -96,7 +100,7 @@ public final class StaticValues {
     return fields;
   }
 
-  private static Optional<Expectation> expectation(
+  private Optional<Expectation> expectation(
       KernelParameter leaf, Input.Source source, @Nullable Object value, ModelHeap heap) {
     if (value == null) {
       return Optional.empty();
@@ -123,13 +127,36 @@ public final class StaticValues {
   }
 
   /** An array that its initializer leaves zero is there to be filled later. */
-  private static Optional<Contents> contents(String type, Object array, ModelHeap heap) {
+  private Optional<Contents> contents(String type, Object array, ModelHeap heap) {
     int depth = type.lastIndexOf('[');
-    String element = type.substring(depth + 1);
-    if (element.length() > 1 || !heap.isKnown(array) || ModelHeap.isBlank(array)) {
+    ElementLayout element = ElementLayout.flat(classes, type.substring(depth + 1)).orElse(null);
+    if (element == null || !heap.isKnown(array) || ModelHeap.isBlank(array)) {
       return Optional.empty();
     }
-    return Optional.ofNullable(TableContents.of(array, MOST_NUMBERS))
-        .map(numbers -> new Contents(depth, PrimitiveType.of(element).cell().bytes(), numbers));
+    BiPredicate<Object[], ByteBuffer> packer =
+        (records, bytes) ->
+            IntStream.range(0, records.length)
+                .allMatch(i -> pack(records[i], element, bytes, i * element.size()));
+    return Optional.ofNullable(TableContents.of(array, depth, element, packer, MOST_NUMBERS))
+        .map(numbers -> new Contents(depth, element.size(), numbers));
+  }
+
+  /** False if some of the value is unknown, or is an enum's constant. */
+  private boolean pack(@Nullable Object value, ElementLayout layout, ByteBuffer bytes, int at) {
+    if (layout instanceof ElementLayout.Struct struct && value instanceof Instance record) {
+      List<Field> fields = classes.instanceFields(record.className());
+      return IntStream.range(0, fields.size())
+          .allMatch(
+              i ->
+                  pack(
+                      record.fields().get(fields.get(i)),
+                      struct.fields().get(i),
+                      bytes,
+                      at + struct.offsetOf(i)));
+    }
+    for (int i = 0; i < layout.size() && value instanceof Number number; i++) {
+      bytes.put(at + i, (byte) (bitsOf(number) >> (Byte.SIZE * i)));
+    }
+    return value instanceof Number;
   }
 }

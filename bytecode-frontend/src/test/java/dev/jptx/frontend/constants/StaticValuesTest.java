@@ -3,7 +3,6 @@ package dev.jptx.frontend.constants;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jptx.format.Reading;
-import dev.jptx.format.TableContents;
 import dev.jptx.frontend.ClassSource;
 import dev.jptx.frontend.Input;
 import dev.jptx.ir.KernelParameter;
@@ -181,6 +180,18 @@ class StaticValuesTest {
     return VALUES.of(List.of(input)).stream().findFirst();
   }
 
+  private static Stream<Long> numbersOf(Object value) {
+    if (value.getClass().isArray()) {
+      int length = Array.getLength(value);
+      return Stream.concat(
+          Stream.of((long) length),
+          IntStream.range(0, length).boxed().flatMap(i -> numbersOf(Array.get(value, i))));
+    } else if (value instanceof Float single) {
+      return numbersOf(Float.floatToRawIntBits(single));
+    }
+    return Stream.of(value instanceof Character letter ? (long) letter : ((Number) value).longValue());
+  }
+
   static Stream<Field> samples() {
     return Stream.of(Samples.class.getDeclaredFields());
   }
@@ -203,7 +214,7 @@ class StaticValuesTest {
     } else {
       assertThat(predicted.flatMap(Expectation::contents).map(Expectation.Contents::numbers))
           .as(field.getName())
-          .contains(TableContents.of(actual, 1000));
+          .contains(numbersOf(actual).toList());
     }
   }
 

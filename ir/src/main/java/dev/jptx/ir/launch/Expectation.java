@@ -16,15 +16,22 @@ public record Expectation(KernelParameter parameter, long number, Optional<Conte
    * What an array holds.
    *
    * @param depth how many levels of rows lie above the elements
-   * @param numbers its length, and then its elements' bits, or the same for each row
+   * @param numbers its length, and then its elements' bits, or the same for each row. An element
+   *     has a number for each 8 of its bytes.
    */
   public record Contents(int depth, int elementBytes, List<Long> numbers) {
     public int length() {
       return Math.toIntExact(numbers.get(0));
     }
 
-    public List<Long> elements() {
-      return numbers.subList(1, numbers.size());
+    /** The bits of an element, from that byte of it on. */
+    public long bitsAt(int index, int offset) {
+      return numbers.get(1 + index * words() + offset / Long.BYTES)
+          >> (Byte.SIZE * (offset % Long.BYTES));
+    }
+
+    private int words() {
+      return (elementBytes + Long.BYTES - 1) / Long.BYTES;
     }
 
     public List<Contents> rows() {
@@ -40,7 +47,7 @@ public record Expectation(KernelParameter parameter, long number, Optional<Conte
     private int endOf(int start, int levels) {
       int end = start + 1;
       for (long i = 0; i < numbers.get(start); i++) {
-        end = levels == 0 ? end + 1 : endOf(end, levels - 1);
+        end = levels == 0 ? end + words() : endOf(end, levels - 1);
       }
       return end;
     }

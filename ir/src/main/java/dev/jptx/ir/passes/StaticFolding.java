@@ -7,16 +7,21 @@ import dev.jptx.ir.Folding;
 import dev.jptx.ir.KernelParameter;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.Aliasing.Place;
 import dev.jptx.ir.analysis.Usage;
 import dev.jptx.ir.launch.Expectation;
 import dev.jptx.ir.launch.Expectation.Contents;
 import dev.jptx.ir.launch.Formula;
 import dev.jptx.ir.launch.KernelEntry;
 import dev.jptx.ir.launch.Preconditions;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +36,24 @@ public final class StaticFolding {
   private record Candidates(Expectation table, List<Contents> arrays) {
     boolean holdRows() {
       return arrays.get(0).depth() > 0;
+    }
+
+    int stride() {
+      return holdRows() ? ROW_BYTES : arrays.get(0).elementBytes();
+    }
+
+    /** Those items of the arrays that the index may pick. An access stands behind its check. */
+    <T> List<T> pick(Value index, Function<Contents, IntFunction<T>> items) {
+      List<T> picked = new ArrayList<>();
+      for (Contents array : arrays) {
+        IntFunction<T> item = items.apply(array);
+        if (!index.isConstant()) {
+          IntStream.range(0, array.length()).mapToObj(item).forEach(picked::add);
+        } else if (0 <= index.bits() && index.bits() < array.length()) {
+          picked.add(item.apply((int) index.bits()));
+        }
+      }
+      return picked;
     }
   }
 
@@ -87,62 +110,38 @@ public final class StaticFolding {
   }
 
   private @Nullable Value load(Builder out, Value load) {
-    Value address = load.operand(0);
-    boolean isOfLength =
-        address.is(Op.OFFSET)
-            && address.operand(1).isConstant(Long.BYTES)
-            && load.aux() == Cell.S32;
-    Value element = isOfLength ? address.operand(0) : address;
-    Candidates from = starts.get(element.is(Op.ELEMENT) ? element.operand(0) : element);
-    if (from == null || !element.is(Op.ELEMENT)) {
+    Place place = Place.of(load.operand(0));
+    Value element = place.base();
+    Candidates from = element.is(Op.ELEMENT) ? starts.get(element.operand(0)) : null;
+    if (from == null || !element.aux().equals(new Aux.Bytes(from.stride()))) {
       return null;
     }
     Value index = element.operand(1);
-    int stride = ((Aux.Bytes) element.aux()).count();
+    Cell cell = (Cell) load.aux();
+    long offset = place.displacement();
     if (!from.holdRows()) {
-      return isOfLength ? null : elementOf(out, from, index, stride, (Cell) load.aux());
+      boolean isField =
+          0 <= offset && offset + cell.bytes() <= from.stride() && offset % cell.bytes() == 0;
+      return isField
+          ? common(out, from, cell, from.pick(index, array -> i -> array.bitsAt(i, (int) offset)))
+          : null;
     }
-    List<Contents> rows =
-        from.arrays.stream().flatMap(array -> at(index, array.rows()).stream()).toList();
-    if (stride != ROW_BYTES || rows.isEmpty()) {
-      return null;
-    }
-    if (isOfLength) {
-      return common(out, from, Cell.S32, rows.stream().map(row -> (long) row.length()).toList());
-    }
-    if (load.aux() == Cell.ADDRESS) {
+    List<Contents> rows = from.pick(index, array -> array.rows()::get);
+    if (offset == 0 && cell == Cell.ADDRESS && !rows.isEmpty()) {
       starts.put(load, new Candidates(from.table, rows));
     }
-    return null;
-  }
-
-  private @Nullable Value elementOf(
-      Builder out, Candidates from, Value index, int stride, Cell cell) {
-    if (stride != cell.bytes() || stride != from.arrays.get(0).elementBytes()) {
-      return null;
-    }
-    List<Long> elements =
-        from.arrays.stream().flatMap(array -> at(index, array.elements()).stream()).toList();
-    return common(out, from, cell, elements);
-  }
-
-  /** Those that the index may pick. The access stands behind its check. */
-  private static <T> List<T> at(Value index, List<T> all) {
-    if (!index.isConstant()) {
-      return all;
-    }
-    return 0 <= index.bits() && index.bits() < all.size()
-        ? List.of(all.get((int) index.bits()))
-        : List.of();
+    return offset == Long.BYTES && cell == Cell.S32
+        ? common(out, from, cell, rows.stream().map(row -> (long) row.length()).toList())
+        : null;
   }
 
   /** What a load gives, if that is the same for all that it may find. */
   private @Nullable Value common(Builder out, Candidates from, Cell cell, List<Long> found) {
-    if (found.isEmpty() || !found.stream().allMatch(found.get(0)::equals)) {
+    int spare = Long.SIZE - Byte.SIZE * cell.bytes();
+    if (found.isEmpty() || found.stream().anyMatch(one -> (one ^ found.get(0)) << spare != 0)) {
       return null;
     }
     requireContents(from.table, out);
-    int spare = Long.SIZE - Byte.SIZE * cell.bytes();
     long bits = found.get(0) << spare;
     return out.constant(cell.type(), cell.range().isNonNegative() ? bits >>> spare : bits >> spare);
   }

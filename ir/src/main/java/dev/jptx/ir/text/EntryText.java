@@ -68,7 +68,7 @@ final class EntryText {
 
   private static void write(Expectation.Contents contents, StringBuilder text) {
     text.append(" depth " + contents.depth() + " bytes " + contents.elementBytes());
-    contents.elements().forEach(number -> text.append(' ').append(number));
+    contents.numbers().stream().skip(1).forEach(number -> text.append(' ').append(number));
   }
 
   /** The formula's name, after writing the lines that define it. */

@@ -19,7 +19,6 @@ import dev.jptx.ir.launch.Formula;
 import dev.jptx.ir.launch.KernelEntry;
 import dev.jptx.ir.text.IrPrinter;
 import java.math.BigInteger;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -119,16 +118,18 @@ final class Interpreter {
 
   /** Returns where it ends. */
   private static long layOut(Expectation.Contents array, long start, Map<String, Long> memory) {
-    int size = array.depth() == 0 ? array.elementBytes() : Long.BYTES;
-    long end = start + 16L * array.length();
-    List<Long> words = new ArrayList<>(array.depth() == 0 ? array.elements() : List.of());
-    for (Expectation.Contents row :
-        array.depth() == 0 ? List.<Expectation.Contents>of() : array.rows()) {
-      words.addAll(List.of(end, (long) row.length()));
-      end = layOut(row, end, memory);
-    }
-    for (int i = 0; i < words.size() * size; i++) {
-      memory.put(String.valueOf(start + i), words.get(i / size) >> (8 * (i % size)));
+    int size = array.depth() == 0 ? array.elementBytes() : 2 * Long.BYTES;
+    long end = start + (long) size * array.length();
+    for (int i = 0; i < array.length(); i++) {
+      Expectation.Contents row = array.depth() == 0 ? null : array.rows().get(i);
+      for (int at = 0; at < size; at++) {
+        long bits =
+            row == null
+                ? array.bitsAt(i, at)
+                : (at < Long.BYTES ? end : row.length()) >> (8 * (at % Long.BYTES));
+        memory.put(String.valueOf(start + (long) i * size + at), bits);
+      }
+      end = row == null ? end : layOut(row, end, memory);
     }
     return end;
   }

@@ -1,7 +1,9 @@
 package dev.jptx.runtime.compiled;
 
 import dev.jptx.format.TableContents;
+import dev.jptx.runtime.element.Element;
 import dev.jptx.runtime.metadata.Metadata;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,11 +29,22 @@ final class ExpectedTable {
   private boolean isAsExpected(Table.Copy copy) {
     Verdict verdict = last;
     if (verdict == null || verdict.copy != copy) {
-      int most = expected.contents().size();
-      verdict =
-          new Verdict(copy, expected.contents().equals(TableContents.of(copy.snapshot(), most)));
+      verdict = new Verdict(copy, expected.contents().equals(contentsOf(copy)));
       last = verdict;
     }
     return verdict.isAsExpected;
+  }
+
+  private @Nullable List<Long> contentsOf(Table.Copy copy) {
+    Element element = copy.type().element();
+    return TableContents.of(
+        copy.snapshot(),
+        copy.type().depth(),
+        element,
+        (records, bytes) -> {
+          element.pack(records, 0, records.length, bytes);
+          return true;
+        },
+        expected.contents().size());
   }
 }

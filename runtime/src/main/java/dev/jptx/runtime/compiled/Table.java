@@ -26,7 +26,7 @@ final class Table {
   private final Lock lock = new ReentrantLock();
   private @Nullable Copy current;
 
-  record Copy(Object snapshot, boolean hasNaN, long address, List<Region> regions) {
+  record Copy(Object snapshot, ArrayType type, boolean hasNaN, long address, List<Region> regions) {
     void use(WorkQueue queue) {
       for (int i = 0; i < regions.size(); i++) { // An iterator would be an allocation.
         queue.use(regions.get(i), "a kernel", "its static table");
@@ -142,7 +142,7 @@ final class Table {
           type.depth() == 0
               ? uploadFlat(snapshot, regions).address()
               : uploadRows(snapshot, regions);
-      return new Copy(snapshot, hasNaN(snapshot), address, regions);
+      return new Copy(snapshot, type, hasNaN(snapshot), address, regions);
     } catch (RuntimeException e) {
       regions.forEach(Region::close);
       throw e;
