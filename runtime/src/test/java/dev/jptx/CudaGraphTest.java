@@ -80,7 +80,8 @@ class CudaGraphTest extends CudaFixture {
       warm.launch();
     }
     int things = thingsLeft();
-    try (GpuGraph graph = adding(1)) {
+    try (GpuGraph inner = adding(1);
+        GpuGraph graph = stream.capture(inner::launch)) {
       graph.launch();
     }
     assertThat(thingsLeft()).isEqualTo(things);

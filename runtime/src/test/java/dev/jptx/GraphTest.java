@@ -198,6 +198,31 @@ class GraphTest extends OnEveryDevice {
   }
 
   @Test
+  void aGraphOutlivesThoseThatItReplays() {
+    GpuGraph inner =
+        stream.capture(
+            () -> {
+              try (FloatArray temporary = device.floats(2)) {
+                kernels.saxpy(ONE, 1, x, temporary);
+                kernels.saxpy(ONE, 1, temporary, y);
+              }
+            });
+    stream.capture(inner::launch).close();
+    GpuGraph middle = stream.capture(inner::launch);
+    inner.launch();
+    inner.close();
+    GpuGraph outer =
+        stream.capture(
+            () -> {
+              middle.launch();
+              middle.launch();
+              middle.close();
+            });
+    outer.launch();
+    assertThat(y.toArray()).containsExactly(3, 6);
+  }
+
+  @Test
   void eachLaunchOfEachReplayHasItsOwnFault() {
     ByteArray first = device.bytes(1);
     ByteArray copy = device.bytes(1);

@@ -68,25 +68,25 @@ public final class Algorithms {
 
   /** The sum, added as {@code long}s. Cast it to {@code int} for the sum that wraps. */
   public long sum(IntArray values) {
-    check("sum").usable("values", values);
+    check("sum").waits().usable("values", values);
     return sum.of(values);
   }
 
   /** The sum, which wraps as Java's does. */
   public long sum(LongArray values) {
-    check("sum").usable("values", values);
+    check("sum").waits().usable("values", values);
     return sum.of(values);
   }
 
   /** The sum, in a fixed order. */
   public float sum(FloatArray values) {
-    check("sum").usable("values", values);
+    check("sum").waits().usable("values", values);
     return sum.of(values);
   }
 
   /** The sum, in a fixed order. */
   public double sum(DoubleArray values) {
-    check("sum").usable("values", values);
+    check("sum").waits().usable("values", values);
     return sum.of(values);
   }
 
@@ -214,6 +214,7 @@ public final class Algorithms {
       DeviceArray<K> keys, DeviceArray<V> values, DeviceArray<K> runKeys, DeviceArray<V> sums) {
     ArrayChecks check =
         check("reduceByKey")
+            .waits()
             .reads("keys", keys)
             .reads("values", values)
             .writes("runKeys", runKeys)

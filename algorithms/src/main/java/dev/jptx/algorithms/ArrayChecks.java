@@ -30,6 +30,15 @@ final class ArrayChecks {
     return argument;
   }
 
+  /** For a method that returns a result, so that a capture is left with no part of its work. */
+  ArrayChecks waits() {
+    if (device.defaultStream().isCapturing()) {
+      throw new IllegalStateException(
+          method + " cannot be part of a graph, since it waits for its result");
+    }
+    return this;
+  }
+
   /** An open array of this device, of any length. */
   void usable(String name, DeviceArray<?> array) {
     that(

@@ -64,7 +64,11 @@ class InGraphTest extends OnOneDevice {
           algorithms.histogram(values, 0, N, offsets);
           algorithms.exclusivePrefixSum(offsets);
           algorithms.gemm(3, 3, 1, a, a, product);
-          assertThatIllegalStateException().isThrownBy(() -> algorithms.sum(keys));
+          assertThatIllegalStateException()
+              .isThrownBy(() -> algorithms.sum(keys))
+              .withMessageStartingWith("sum cannot be part of a graph");
+          assertThatIllegalStateException()
+              .isThrownBy(() -> algorithms.reduceByKey(offsets, offsets, keys, values));
         };
     try (GpuGraph graph = device.defaultStream().capture(work)) {
       for (int round = 1; round <= 2; round++) {

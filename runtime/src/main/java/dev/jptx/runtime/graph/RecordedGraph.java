@@ -4,13 +4,12 @@ import dev.jptx.runtime.compiled.DriverGraph;
 import dev.jptx.runtime.compiled.DriverQueue;
 import dev.jptx.runtime.device.Backend;
 import dev.jptx.runtime.device.Command;
-import dev.jptx.runtime.device.Recorder;
-import dev.jptx.runtime.device.Region;
 import dev.jptx.runtime.device.WorkQueue;
 import dev.jptx.runtime.driver.Geometry;
 import dev.jptx.runtime.jfr.Trace;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,14 +26,14 @@ public final class RecordedGraph {
   private final Backend backend;
   private final List<Command> commands;
   private final List<Command.WithHostData> hostReaders = new ArrayList<>();
-  private final List<Region> temporaries;
+  private final Set<Temporaries> temporaries;
   private Footprint footprint;
   private long hostChanges;
   private int steadyReplays;
   private @Nullable DriverGraph compiled;
   private boolean closed;
 
-  RecordedGraph(WorkQueue queue, List<Command> commands, List<Region> temporaries) {
+  RecordedGraph(WorkQueue queue, List<Command> commands, Set<Temporaries> temporaries) {
     this.queue = queue;
     this.backend = queue.backend;
     this.commands = commands;
@@ -82,10 +81,9 @@ public final class RecordedGraph {
       queue.requireOpen();
       Object event = Trace.beginLaunch();
       followHostData();
-      Recorder recorder = backend.recorder();
-      if (recorder != null) {
+      if (backend.recorder() instanceof Recording outer) {
         footprint.requireUsable(queue);
-        recorder.addReplay(queue, commands);
+        outer.addReplay(queue, commands, temporaries);
         return;
       }
       if (!tryAsOne()) {
@@ -140,7 +138,7 @@ public final class RecordedGraph {
     try {
       closed = true;
       dropCompiled();
-      temporaries.forEach(Region::closeForReplays);
+      temporaries.forEach(Temporaries::release);
       temporaries.clear();
       commands.clear();
       hostReaders.clear();

@@ -16,7 +16,8 @@ public final class Recording implements Recorder {
   private final int initializers = ClassInitializer.running().size();
   private final List<Command> commands = new ArrayList<>();
   private final Set<Region> allocated = new HashSet<>();
-  private final List<Region> temporaries = new ArrayList<>();
+  private final Temporaries own = new Temporaries();
+  private final Set<Temporaries> temporaries = new HashSet<>(Set.of(own));
   private final HostDataWatch hostData = new HostDataWatch();
 
   private Recording(WorkQueue queue) {
@@ -31,7 +32,7 @@ public final class Recording implements Recorder {
       recording.cover(code);
       return queue.backend.call(recording::finish);
     } catch (Throwable e) {
-      recording.temporaries.forEach(Region::closeForReplays);
+      recording.temporaries.forEach(Temporaries::release);
       throw e;
     }
   }
@@ -71,9 +72,14 @@ public final class Recording implements Recorder {
     append(command);
   }
 
-  @Override
-  public void addReplay(WorkQueue target, List<Command> replayed) {
+  /** Records the commands of another graph, which has checked them. */
+  void addReplay(WorkQueue target, List<Command> replayed, Set<Temporaries> used) {
     requireOwn(target);
+    for (Temporaries arrays : used) {
+      if (temporaries.add(arrays)) {
+        arrays.retain();
+      }
+    }
     replayed.forEach(this::append);
   }
 
@@ -101,6 +107,10 @@ public final class Recording implements Recorder {
 
   @Override
   public boolean adopt(Region array) {
-    return allocated.remove(array) && temporaries.add(array);
+    boolean isTemporary = allocated.remove(array);
+    if (isTemporary) {
+      own.add(array);
+    }
+    return isTemporary;
   }
 }

@@ -47,6 +47,9 @@ public final class Call implements Launch, Command {
   /** Whether the launch has Java arrays. */
   private boolean blocking;
 
+  /** Whether a graph keeps this call, so that the launcher has made another. */
+  private boolean recorded;
+
   /** The form of the kernel that is to run. */
   private LoadedKernel selected;
 
@@ -202,7 +205,6 @@ public final class Call implements Launch, Command {
   }
 
   private void launch(@Nullable Runnable afterReading) {
-    boolean recorded = false;
     try {
       backend.enter();
       try {
@@ -215,10 +217,14 @@ public final class Call implements Launch, Command {
         if (afterReading != null) {
           afterReading.run();
         }
-        blocking = checkArrays();
+        Parameter onHost = checkArrays();
+        blocking = onHost != null;
         Recorder recorder = backend.recorder();
         if (recorder != null) {
-          recorder.add(handle.queue, forReplays());
+          requireQueued(onHost);
+          recorder.add(
+              handle.queue,
+              HostDataLaunch.isNeededBy(metadata) ? new HostDataLaunch(this, metadata) : this);
           recorded = true;
           return;
         }
@@ -237,43 +243,31 @@ public final class Call implements Launch, Command {
         backend.leave();
       }
     } finally {
-      if (!recorded) { // Otherwise the graph keeps this call, and the launcher makes another.
+      if (!recorded) {
         arguments.clear();
         handle.recycle(this);
       }
     }
   }
 
-  private Command forReplays() {
-    requireQueued();
-    if (HostDataLaunch.isNeededBy(metadata)) {
-      return new HostDataLaunch(this, metadata);
-    }
-    selectKernel();
-    return this;
-  }
-
-  private void requireQueued() {
-    if (blocking) {
+  private void requireQueued(@Nullable Parameter onHost) {
+    if (onHost != null) {
+      String reason =
+          onHost.isWholeArgument()
+              ? "it takes a Java array, or gives the host a result"
+              : "it uses " + onHost.name() + ", which is in the host's memory";
       throw new IllegalStateException(
-          metadata.name
-              + " cannot be part of a graph, since it blocks: it uses a Java array or a collection,"
-              + " or gives the host a result. Keep its data in device arrays");
+          "%s cannot be part of a graph, since it blocks: %s. Keep its data in device arrays"
+              .formatted(metadata.name, reason));
     }
   }
 
   /** For a recorded launch: reads all the host data that any form of the kernel would. */
   Arguments readHostData() {
     reader.read(arguments, scratch);
-    blocking = checkArrays();
-    requireQueued();
+    requireQueued(checkArrays());
     reader.readForPtx(arguments, scratch);
     return arguments;
-  }
-
-  /** Comes after {@link #readHostData}. */
-  void selectKernel() {
-    selected = kernel.select(arguments);
   }
 
   /** A blocking launch hands the host what it computes from its device arrays. */
@@ -314,13 +308,16 @@ public final class Call implements Launch, Command {
 
   @Override
   public void run(WorkQueue queue) {
+    if (recorded) { // A profile may have begun or ended since the capture.
+      selected = kernel.select(arguments);
+    }
     arguments.queue = queue;
     selected.run(shape, arguments);
   }
 
-  /** Returns whether any is a Java array, other than a static one that is only read. */
-  private boolean checkArrays() {
-    boolean javaArrays = false;
+  /** Returns one that is a Java array, if any is. Static ones that are only read do not count. */
+  private @Nullable Parameter checkArrays() {
+    Parameter onHost = null;
     for (int i = 0; i < metadata.parameters.length; i++) {
       Parameter parameter = metadata.parameters[i];
       Object value = arguments.references[i];
@@ -329,8 +326,9 @@ public final class Call implements Launch, Command {
       if (isArray != parameter.isArray() && (isArray || parameter.source() == null)) {
         throw metadata.damaged("its " + parameter.name() + " is not the launcher's");
       }
+      boolean blocks;
       if (value instanceof DeviceArray<?> array) {
-        javaArrays |= arguments.region(i).memory.borrowed;
+        blocks = arguments.region(i).memory.borrowed;
         if (array instanceof RecordArray) {
           metadata.requireElement(parameter, arguments.region(i).memory.element);
         }
@@ -342,13 +340,16 @@ public final class Call implements Launch, Command {
         }
       } else {
         // An argument's column is a new Java array, though only PTX needs it made.
-        javaArrays |=
+        blocks =
             parameter.isStatic()
                 ? isArray && parameter.written()
                 : isArray || (parameter.isArray() && parameter.isColumn());
       }
+      if (blocks && onHost == null) {
+        onHost = parameter;
+      }
     }
-    return javaArrays;
+    return onHost;
   }
 
   private IllegalArgumentException misfit(Parameter parameter, Object value) {

@@ -54,7 +54,6 @@ final class HostDataLaunch implements Command.WithHostData {
         changes++;
       }
     }
-    call.selectKernel();
     return changes;
   }
 

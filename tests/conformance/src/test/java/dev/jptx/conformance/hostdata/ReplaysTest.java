@@ -79,6 +79,10 @@ class ReplaysTest extends OnEveryDevice<ReplaysTestLauncher> {
     assertThat(out.get(0)).isEqualTo(11_115);
     model.weights.close();
     assertThatIllegalStateException().isThrownBy(graph::launch).withMessageContaining("closed");
+    model.weights = device.borrow(new int[1]);
+    assertThatIllegalStateException()
+        .isThrownBy(graph::launch)
+        .withMessageContaining("model.weights, which is in the host's memory");
   }
 
   @Test
@@ -131,6 +135,21 @@ class ReplaysTest extends OnEveryDevice<ReplaysTestLauncher> {
     }
     assertThat(String.join(" ", printed.toString(UTF_8).lines().toList()))
         .isEqualTo("1:3 2:3 0:3 3:3 ".repeat(8) + "3:2");
+  }
+
+  @Test
+  void aProfileOnTheCpuSeesAReplaysKernels() {
+    try (Device cpu = Device.cpu()) {
+      Model model = model();
+      model.weights = cpu.ints(new int[] {3});
+      IntArray out = cpu.ints(1);
+      Runnable work = () -> new ReplaysTestLauncher(cpu).apply(ONE, model, 1, out);
+      GpuGraph graph = cpu.defaultStream().capture(work);
+      assertThat(cpu.profile(graph::launch)).hasToString(cpu.profile(work).toString());
+      model.scale = 2;
+      graph.launch();
+      assertThat(out.get(0)).isEqualTo(7);
+    }
   }
 
   @Test
