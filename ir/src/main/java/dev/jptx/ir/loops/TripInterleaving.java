@@ -3,6 +3,7 @@ package dev.jptx.ir.loops;
 import dev.jptx.ir.BasicBlock;
 import dev.jptx.ir.Builder;
 import dev.jptx.ir.Exit;
+import dev.jptx.ir.KernelParameter;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.Aliasing;
@@ -33,9 +34,20 @@ final class TripInterleaving {
 
   /** A failed test jumps to {@code fallback}. False if a check depends on an effect. */
   static boolean emit(
-      Builder out, List<List<Value>> trips, Aliasing aliasing, BasicBlock fallback) {
+      Builder out,
+      List<List<Value>> trips,
+      Aliasing aliasing,
+      Set<KernelParameter> separate,
+      BasicBlock fallback) {
     TripInterleaving staging = new TripInterleaving(out);
-    trips.forEach(trip -> staging.assign(trip, aliasing));
+    for (List<Value> trip : trips) {
+      staging.assign(trip, aliasing);
+      staging.effects.removeIf(
+          effect ->
+              effect.is(Op.STORE)
+                  && separate.stream()
+                      .anyMatch(array -> array.equals(Aliasing.parameterOf(effect.operand(0)))));
+    }
     if (staging.all.stream()
         .anyMatch(value -> value.is(Op.CHECK) && staging.stageOf(value) == LAST)) {
       return false;

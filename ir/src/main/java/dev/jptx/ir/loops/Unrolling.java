@@ -6,6 +6,7 @@ import dev.jptx.ir.Copier;
 import dev.jptx.ir.Exit;
 import dev.jptx.ir.Inline;
 import dev.jptx.ir.IrKernel;
+import dev.jptx.ir.KernelParameter;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
@@ -17,6 +18,7 @@ import dev.jptx.ir.launch.KernelEntry;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +46,10 @@ public final class Unrolling {
   private final CountingLoop counting;
   private final WhileLoop loop;
 
-  private Unrolling(KernelEntry entry, CountingLoop counting) {
+  private final Set<KernelParameter> separate;
+
+  private Unrolling(KernelEntry entry, CountingLoop counting, Set<KernelParameter> separate) {
+    this.separate = separate;
     this.entry = entry;
     this.kernel = entry.kernel();
     this.out = new Builder(kernel);
@@ -58,7 +63,20 @@ public final class Unrolling {
       all.forEach(Unrolling::unrollSparingly);
     } else if (!all.isEmpty()) {
       Divergence divergence = new Divergence(entry.kernel());
-      all.forEach(one -> one.unroll(divergence));
+      all.forEach(one -> one.addRuns(divergence));
+    }
+  }
+
+  /**
+   * Adds runs of so many trips to one loop, if it counts.
+   *
+   * @param separate arrays in which no trip of a run touches what another stores
+   */
+  public static void unroll(
+      KernelEntry entry, Loops loops, WhileLoop loop, int trips, Set<KernelParameter> separate) {
+    CountingLoop counting = CountingLoop.of(loop, loops);
+    if (counting != null && canUnroll(loop)) {
+      new Unrolling(entry, counting, separate).addRun(loop.loop().preheader(), trips, null);
     }
   }
 
@@ -78,7 +96,7 @@ public final class Unrolling {
     for (WhileLoop loop : WhileLoop.findAll(loops, flow.dominators())) {
       CountingLoop counting = CountingLoop.of(loop, loops);
       if (counting != null && canUnroll(loop)) {
-        all.add(new Unrolling(entry, counting));
+        all.add(new Unrolling(entry, counting, Set.of()));
       }
     }
     return all;
@@ -101,7 +119,7 @@ public final class Unrolling {
         : value.op().isConvergent();
   }
 
-  private void unroll(Divergence divergence) {
+  private void addRuns(Divergence divergence) {
     BasicBlock preheader = loop.loop().preheader();
     for (int trips : runs()) {
       preheader = addRun(preheader, trips, null);
@@ -186,7 +204,7 @@ public final class Unrolling {
       copies.add(out.block().body());
     }
     out.enter(body);
-    return TripInterleaving.emit(out, copies, entry.aliasing(), fallback);
+    return TripInterleaving.emit(out, copies, entry.aliasing(), separate, fallback);
   }
 
   /** Likewise, for a body that branches. */
@@ -194,14 +212,7 @@ public final class Unrolling {
     Value first = arguments.get(counting.counterIndex());
     out.enter(body);
     for (int trip = 1; trip <= trips; trip++) {
-      Copier copier = new Copier(out);
-      copier.bind(loop.header().parameters(), arguments);
-      copier.copy(loop.header().body());
-      copier.copy(loop.body().get(0).body());
-      BasicBlock next = kernel.newBlockLike(loop.header());
-      copier.copyOnward(loop.body(), loop.header(), next);
-      out.enter(next);
-      advance(arguments, next.parameters(), first, trip);
+      advance(arguments, TripCopy.emit(out, loop, arguments, value -> null), first, trip);
     }
   }
 

@@ -11,10 +11,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Moves neighbouring elements of one size as whole words. */
-final class Words {
+public final class Words {
   private Words() {}
 
-  static List<Value> load(Builder out, Value address, List<Cell> cells) {
+  public static List<Value> load(Builder out, Value address, List<Cell> cells) {
     int bytes = cells.get(0).bytes();
     Vector vector = vectorOf(bytes, cells.size());
     List<Value> words = new ArrayList<>();

@@ -11,6 +11,8 @@ import dev.jptx.ir.coarsening.UnalignedCoarsening;
 import dev.jptx.ir.launch.Formulas;
 import dev.jptx.ir.launch.KernelEntry;
 import dev.jptx.ir.passes.Rewriter;
+import dev.jptx.ir.staging.ColumnSpreading;
+import dev.jptx.ir.staging.RowStaging;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -85,6 +87,11 @@ public final class Entries {
     KernelEntry wide = fast.copy(extend(base, "wide"));
     pipeline.run(wide, Stage.WIDE);
 
+    boolean walksRows = RowStaging.applies(wide);
+    if (!walksRows && ColumnSpreading.applies(wide)) {
+      addInWarps(wide.copy(extend(base, "spread")), Stage.SPREAD_COLUMNS);
+    }
+
     // A loop gains from wide accesses even in a grid that is too small for groups.
     boolean hasLoops = ControlFlow.of(wide.kernel()).hasLoops();
     KernelEntry grouped = hasLoops ? wide.copy(extend(base, "grouped_wide")) : wide;
@@ -103,6 +110,10 @@ public final class Entries {
         addUnaligned(unaligned);
       }
       unaligned = mayTile ? null : wide.copy(extend(base, "grouped"));
+    }
+
+    if (walksRows) {
+      addStaged(base, wide);
     }
 
     // Where the wide entry has asked for nothing yet, one lowering serves both.
@@ -124,6 +135,26 @@ public final class Entries {
     }
     obstacles.forEach(fast::remark); // the one entry that is sure to be kept
     finish(fast);
+  }
+
+  private void addStaged(KernelEntry base, KernelEntry wide) {
+    KernelEntry aligned = wide.copy(extend(base, "staged_wide"));
+    if (!addInWarps(aligned, Stage.STAGE_ROWS) || aligned.preconditions().requiresRoundSizes()) {
+      addInWarps(wide.copy(extend(base, "staged")), Stage.STAGE_UNALIGNED_ROWS);
+    }
+  }
+
+  /** False unless the stage gives the entry blocks of its own. */
+  private boolean addInWarps(KernelEntry entry, Stage stage) {
+    pipeline.run(entry, stage);
+    if (entry.geometry().hasOwnBlock()) {
+      lower(entry);
+      if (stage == Stage.SPREAD_COLUMNS) {
+        pipeline.run(entry, Stage.VECTORIZE);
+      }
+      finish(entry);
+    }
+    return entry.geometry().hasOwnBlock();
   }
 
   private void lower(KernelEntry entry) {

@@ -33,6 +33,9 @@ import dev.jptx.ir.passes.StrengthReduction;
 import dev.jptx.ir.passes.ThreadCountFolding;
 import dev.jptx.ir.passes.ValueNumbering;
 import dev.jptx.ir.passes.Vectorization;
+import dev.jptx.ir.staging.ColumnSpreading;
+import dev.jptx.ir.staging.RowStaging;
+import dev.jptx.ir.staging.UnalignedRowStaging;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -62,6 +65,9 @@ public enum Pass {
   GUARD_CANONICALIZATION(GuardCanonicalization::run),
   COARSENING(Coarsening::run),
   UNALIGNED_COARSENING(UnalignedCoarsening::run),
+  ROW_STAGING(RowStaging::run),
+  UNALIGNED_ROW_STAGING(UnalignedRowStaging::run),
+  COLUMN_SPREADING(ColumnSpreading::run),
   UNROLLING(Unrolling::run),
   STRENGTH_REDUCTION(entry -> StrengthReduction.run(entry.kernel())),
   DIVISION_LOWERING(entry -> DivisionLowering.run(entry.kernel())),

@@ -6,6 +6,7 @@ import static dev.jptx.ir.pipeline.Pass.ADDRESS_LOWERING;
 import static dev.jptx.ir.pipeline.Pass.ALIGNMENT_CHECK_ELIMINATION;
 import static dev.jptx.ir.pipeline.Pass.CHECK_ELIMINATION;
 import static dev.jptx.ir.pipeline.Pass.COARSENING;
+import static dev.jptx.ir.pipeline.Pass.COLUMN_SPREADING;
 import static dev.jptx.ir.pipeline.Pass.COMMON_INDEX_HOISTING;
 import static dev.jptx.ir.pipeline.Pass.CONDITION_ELIMINATION;
 import static dev.jptx.ir.pipeline.Pass.CONTROL_FLOW_SIMPLIFICATION;
@@ -24,10 +25,12 @@ import static dev.jptx.ir.pipeline.Pass.LOAD_ELIMINATION;
 import static dev.jptx.ir.pipeline.Pass.LOAD_SCHEDULING;
 import static dev.jptx.ir.pipeline.Pass.LOOP_CANONICALIZATION;
 import static dev.jptx.ir.pipeline.Pass.POSITIVE_DIVISORS;
+import static dev.jptx.ir.pipeline.Pass.ROW_STAGING;
 import static dev.jptx.ir.pipeline.Pass.SCALAR_PROMOTION;
 import static dev.jptx.ir.pipeline.Pass.STRENGTH_REDUCTION;
 import static dev.jptx.ir.pipeline.Pass.THREAD_COUNT_FOLDING;
 import static dev.jptx.ir.pipeline.Pass.UNALIGNED_COARSENING;
+import static dev.jptx.ir.pipeline.Pass.UNALIGNED_ROW_STAGING;
 import static dev.jptx.ir.pipeline.Pass.UNROLLING;
 import static dev.jptx.ir.pipeline.Pass.VALUE_NUMBERING;
 import static dev.jptx.ir.pipeline.Pass.VECTORIZATION;
@@ -88,6 +91,15 @@ enum Stage {
   GROUP(COARSENING),
   /** In place of that, for large launches that are not aligned. */
   GROUP_UNALIGNED(UNALIGNED_COARSENING),
+  /** In place of groups, where each thread walks a row. */
+  STAGE_ROWS(ROW_STAGING),
+
+  /** Likewise, for rows that are not aligned. */
+  STAGE_UNALIGNED_ROWS(UNALIGNED_ROW_STAGING),
+
+  /** In place of groups, for small launches in which each thread walks a column. */
+  SPREAD_COLUMNS(COLUMN_SPREADING),
+
   /** Removes the tests that the stages above have made redundant. */
   CLEAN_UP(
       CONTROL_FLOW_SIMPLIFICATION,
@@ -128,6 +140,8 @@ enum Stage {
           new Order(CHECK_ELIMINATION, COARSENING, "preconditions are about the user's grid"),
           new Order(GUARD_CANONICALIZATION, COARSENING, "preconditions are about the user's grid"),
           new Order(INDEX_NARROWING, COARSENING, "preconditions are about the user's grid"),
+          new Order(INDEX_NARROWING, ROW_STAGING, "preconditions are about the user's grid"),
+          new Order(SCALAR_PROMOTION, ROW_STAGING, "only the original loop is promoted"),
           new Order(SCALAR_PROMOTION, UNROLLING, "only the original loop is promoted"),
           new Order(CONDITION_ELIMINATION, STRENGTH_REDUCTION, "signed arithmetic proves more"),
           new Order(STRENGTH_REDUCTION, DIVISION_LOWERING, "unsigned division is shorter"),

@@ -14,6 +14,8 @@ enum Family {
   FORKS(2, 1, 2, "forks", "stream"),
   /** Loops that all threads make alike, over neighbouring elements. */
   SWEEPS(2, 1, 2, "sweeps", "stream"),
+  /** Long loops along each thread's own row or column. */
+  WALKS(1, 1, 2, "walks", "stream"),
   PLANE(2, 2, 1, "plane", "stream"),
   STRIDED(2, 2, 1, "strided", "stream"),
   LOOPS(3, 2, 3, "loops"),

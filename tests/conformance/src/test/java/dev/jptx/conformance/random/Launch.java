@@ -24,6 +24,8 @@ record Launch(int blocksX, int blocksY, List<Integer> block, Map<Parameter, Obje
   /** Elements on either side of a view, which must stay as they are. */
   private static final int MARGIN = 32;
 
+  private static final int LONGEST_WALK = 140;
+
   static Launch of(Program program, List<Parameter> parameters, int number) {
     return new Planner(program, number).plan(parameters);
   }
@@ -91,6 +93,7 @@ record Launch(int blocksX, int blocksY, List<Integer> block, Map<Parameter, Obje
           switch (family) {
             case STREAM, IN_PLACE, FORKS, PLANE, STRIDED -> threads + 1024;
             case RECORDS, SWEEPS -> 2 * threads + 1024;
+            case WALKS -> (LONGEST_WALK + 8) * (threads / 2 + 64);
             case SOLO -> 1024;
             default -> Math.max(1024, 21 * threads + 64);
           };
@@ -107,6 +110,7 @@ record Launch(int blocksX, int blocksY, List<Integer> block, Map<Parameter, Obje
             tidy ? random.nextInt(2048, 2200) : random.nextInt(1, 700);
         case SWEEPS -> tidy ? random.nextInt(512, 600) : random.nextInt(1, 600);
         case PLANE -> tidy ? random.nextInt(64, 160) : random.nextInt(1, 70);
+        case WALKS -> random.nextInt(tidy ? 33 : 1, 70);
         case STRIDED -> random.nextInt(tidy ? 100 : 1, 700);
         case SOLO -> random.nextInt(tidy ? 16 : 1, 90);
         default -> random.nextInt(tidy ? 16 : 1, 36);
@@ -141,6 +145,7 @@ record Launch(int blocksX, int blocksY, List<Integer> block, Map<Parameter, Obje
             case "rows" -> rows;
             case "pitch" -> tidy ? 16 : random.nextInt(8, 21);
             case "m" -> tidy ? pick(random, 4, 16, 20, 32) : random.nextInt(-2, 40);
+            case "walk" -> tidy ? pick(random, 64, 68, 128) : random.nextInt(56, LONGEST_WALK);
             case "step" ->
                 tidy || random.nextInt(3) > 0
                     ? random.nextInt(1, 5)

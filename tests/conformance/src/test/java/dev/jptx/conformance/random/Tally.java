@@ -12,11 +12,20 @@ final class Tally {
     PROGRAMS,
     REFUSED,
     LAUNCHES,
+    STAGED,
+    SPREAD,
     WIDE,
     FAST,
     GENERAL,
     THROWING,
-    TOO_LONG
+    TOO_LONG;
+
+    static Column of(String entry) {
+      if (entry.contains("_staged") || entry.endsWith("_spread")) {
+        return entry.endsWith("_spread") ? SPREAD : STAGED;
+      }
+      return entry.endsWith("_wide") ? WIDE : entry.matches(".*_(fast|grouped)") ? FAST : GENERAL;
+    }
   }
 
   private record Cell(Family family, Column column) {}

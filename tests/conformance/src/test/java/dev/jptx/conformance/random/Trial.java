@@ -134,12 +134,7 @@ final class Trial {
       return false;
     }
     String entry = compare(devices.choosing, onChosen, launch, expected);
-    Tally.Column column =
-        entry.endsWith("_wide")
-            ? Tally.Column.WIDE
-            : entry.endsWith("_fast") || entry.endsWith("_grouped")
-                ? Tally.Column.FAST
-                : Tally.Column.GENERAL;
+    Tally.Column column = Tally.Column.of(entry);
     if (onBoth && (column != Tally.Column.GENERAL || Devices.onGpu())) {
       compare(devices.general, onGeneral, launch, expected);
     }
