@@ -5,6 +5,7 @@ public sealed interface Aux
     permits Aux.None,
         Aux.Literal,
         Aux.Bytes,
+        Aux.Code,
         Cell,
         Inline,
         Inline.Result,
@@ -21,4 +22,10 @@ public sealed interface Aux
 
   /** The size of an element, or of an allocation. */
   record Bytes(int count) implements Aux {}
+
+  /**
+   * Pure code that always ends, as the text of a kernel. The parameters of its second block are the
+   * operands, and those of the block that returns are the results.
+   */
+  record Code(String text) implements Aux {}
 }

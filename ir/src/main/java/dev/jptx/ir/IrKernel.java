@@ -14,6 +14,7 @@ public final class IrKernel {
   private final BlockResources resources;
   private final List<KernelParameter> parameters = new ArrayList<>();
   private final Map<Type, Map<Long, Value>> constants = new EnumMap<>(Type.class);
+  private final List<Remark> remarks = new ArrayList<>();
   private final BasicBlock entry = new BasicBlock(this, 0);
   private final Map<Class<?>, Object> edgeAnalyses = new HashMap<>();
   private int blockCount = 1;
@@ -53,6 +54,11 @@ public final class IrKernel {
 
   public boolean hasTensorMaps() {
     return parameters.stream().anyMatch(one -> one.shape() instanceof KernelParameter.EncodedMap);
+  }
+
+  /** What the frontend has to say of it, in the report on each entry. */
+  public List<Remark> remarks() {
+    return remarks;
   }
 
   public BasicBlock entry() {

@@ -163,6 +163,11 @@ public enum Op {
   /** A barrier of the warpgroup, which counts its threads that have not exited. */
   WARPGROUP_COUNT(gets(I32), Effect.CONVERGENT),
 
+  /** Its operand. It marks the arm of a test of that operand as seldom taken, and sure to end. */
+  RARE(takes(1, FLOAT), (t, x) -> x[0]),
+  /** A branch with such an arm, as one instruction. */
+  OUTLINED(Signature::outlined, Effect.PURE),
+
   PURE_PTX(Signature::inline, Effect.PURE),
   READING_PTX(Signature::inline, Effect.READS),
   PTX(Signature::inline, Effect.CONVERGENT),
@@ -225,7 +230,8 @@ public enum Op {
   /** Whether it takes about one machine instruction, so that speculating it costs little. */
   public boolean isCheap() {
     return switch (this) {
-      case DIV, REM, UDIV, UREM, FDIV, SQRT, FDIV_FAST, SQRT_FAST, PURE_PTX -> false;
+      case DIV, REM, UDIV, UREM, FDIV, SQRT, FDIV_FAST, SQRT_FAST, PURE_PTX, RARE, OUTLINED ->
+          false;
       default -> isPure();
     };
   }

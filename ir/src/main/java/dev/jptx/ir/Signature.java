@@ -80,6 +80,10 @@ interface Signature {
     return aux instanceof Inline ? Type.TUPLE : null;
   }
 
+  static @Nullable Type outlined(List<Type> operands, Aux aux) {
+    return aux instanceof Aux.Code ? Type.TUPLE : null;
+  }
+
   static @Nullable Type pick(List<Type> operands, Aux aux) {
     return operands.equals(List.of(Type.TUPLE)) && aux instanceof Inline.Result result
         ? result.type()

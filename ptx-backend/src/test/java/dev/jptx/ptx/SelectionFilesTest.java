@@ -48,12 +48,12 @@ class SelectionFilesTest {
         .map(source -> dynamicTest(source.substring(0, source.indexOf('(')), () -> check(source)));
   }
 
-  /** Constants and block parameters are no instructions, and an element is lowered before. */
+  /** Constants and block parameters are no instructions, and the others are lowered before. */
   @Test
   void theFilesHaveEveryOperation() throws IOException {
     List<Usage> usages = kernels().stream().map(IrParser::parse).map(Usage::of).toList();
     assertThat(Stream.of(Op.values()).filter(op -> usages.stream().noneMatch(used -> used.has(op))))
-        .containsOnly(Op.CONSTANT, Op.BLOCK_PARAMETER, Op.ELEMENT);
+        .containsOnly(Op.CONSTANT, Op.BLOCK_PARAMETER, Op.ELEMENT, Op.RARE, Op.OUTLINED);
   }
 
   private static void check(String source) throws InterruptedException {

@@ -95,6 +95,7 @@ final class Intrinsics {
           entry(HARDWARE + "exp2Approx", Op.EXP2_APPROX),
           entry(HARDWARE + "log2Approx", Op.LOG2_APPROX),
           entry(HARDWARE + "rsqrtApprox", Op.RSQRT_APPROX),
+          entry(HARDWARE + "rare", Op.RARE),
           entry(HARDWARE + "rcpApprox", Op.RCP_APPROX),
           entry(HARDWARE + "floatToHalf", Op.TO_HALF));
 

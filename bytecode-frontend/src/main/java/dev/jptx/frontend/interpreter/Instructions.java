@@ -6,10 +6,9 @@ import dev.jptx.frontend.Problem;
 import dev.jptx.frontend.arrays.ArrayAccess;
 import dev.jptx.frontend.arrays.LocalArrays;
 import dev.jptx.frontend.calls.Bootstraps;
-import dev.jptx.frontend.calls.Calls;
+import dev.jptx.frontend.calls.FloatFunctions;
 import dev.jptx.frontend.classfile.Bytecodes;
 import dev.jptx.frontend.classfile.Descriptors;
-import dev.jptx.frontend.classfile.MethodCall;
 import dev.jptx.frontend.classfile.PrimitiveType;
 import dev.jptx.frontend.machine.Arithmetic;
 import dev.jptx.frontend.machine.Conditions;
@@ -58,7 +57,7 @@ final class Instructions {
       instructions.field(field);
     } else if (node instanceof MethodInsnNode call) {
       int receivers = call.getOpcode() == INVOKESTATIC ? 0 : 1;
-      instructions.invoke(call.desc, receivers, x -> Calls.invoke(machine, MethodCall.of(call), x));
+      instructions.invoke(call.desc, receivers, x -> FloatFunctions.invoke(machine, call, x));
     } else if (node instanceof InvokeDynamicInsnNode site) {
       instructions.invoke(site.desc, 0, x -> Bootstraps.link(machine, site, x));
     } else if (node instanceof TypeInsnNode typed) {

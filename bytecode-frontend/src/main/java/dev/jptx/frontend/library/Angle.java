@@ -8,7 +8,7 @@ package dev.jptx.frontend.library;
 record Angle(int quadrant, DoubleDouble rest) {
   /** Reduces an angle that is not negative. */
   static Angle of(double x) {
-    return x < 0x1p32 ? bySubtraction(x) : byFractionOfTurn(x);
+    return x < 0x1p32 ? bySubtraction(x) : byFractionOfTurn(Hardware.rare(x));
   }
 
   /** Cody and Waite's method, with pi / 2 in three parts. */

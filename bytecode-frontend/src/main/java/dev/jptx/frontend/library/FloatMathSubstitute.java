@@ -205,7 +205,7 @@ final class FloatMathSubstitute {
   private record FloatAngle(int quadrant, float rest) {
     static FloatAngle of(float x) {
       if (x >= 0x1p17f) {
-        Angle angle = Angle.byFractionOfTurn(x);
+        Angle angle = Angle.byFractionOfTurn(Hardware.rare(x));
         return new FloatAngle(angle.quadrant(), (float) angle.rest().rounded());
       }
       float shifted = Math.fma(x, (float) (2 / Math.PI), FloatBits.FLOAT_ROUNDER);

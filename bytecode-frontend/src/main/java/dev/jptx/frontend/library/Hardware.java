@@ -72,6 +72,15 @@ final class Hardware {
     return Math.multiplyHigh(a, b) + (a < 0 ? b : 0) + (b < 0 ? a : 0);
   }
 
+  /** No instruction: marks the arm of a test of x as seldom taken, so that it hinders no pass. */
+  static float rare(float x) {
+    return x;
+  }
+
+  static double rare(double x) {
+    return x;
+  }
+
   private static float flush(float x) {
     return Math.abs(x) < Float.MIN_NORMAL ? Math.copySign(0f, x) : x;
   }

@@ -24,6 +24,7 @@ public final class KernelEntry {
   /** The one that is right for all launches. */
   public KernelEntry(IrKernel kernel) {
     this("", kernel, new Preconditions(kernel.block()));
+    remarks.addAll(kernel.remarks());
   }
 
   private KernelEntry(String name, IrKernel kernel, Preconditions preconditions) {

@@ -46,7 +46,7 @@ record CountingLoop(Loops loops, WhileLoop loop, Value counter, Polynomial step,
         && !loops.defines(loop.loop(), value.operand(0).operand(1));
   }
 
-  private List<Value> counterChecks() {
+  List<Value> counterChecks() {
     return loop.instructions().stream().filter(this::isCounterCheck).toList();
   }
 

@@ -5,6 +5,7 @@ import dev.jptx.ir.Builder;
 import dev.jptx.ir.Copier;
 import dev.jptx.ir.Exit;
 import dev.jptx.ir.IrKernel;
+import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Loops;
@@ -19,6 +20,7 @@ public final class FullUnrolling {
   private static final int MOST_TRIPS = 32;
   private static final int LARGEST_RESULT = 1024;
   private static final int BLOCK_WEIGHT = 4;
+  private static final int OUTLINED_WEIGHT = 128;
   private static final int DEEPEST_NEST = 3;
 
   private FullUnrolling() {}
@@ -30,7 +32,9 @@ public final class FullUnrolling {
       changed = false;
       ControlFlow flow = ControlFlow.of(kernel);
       for (WhileLoop loop : WhileLoop.findAll(new Loops(flow), flow.dominators())) {
-        int size = loop.cost() + BLOCK_WEIGHT * loop.body().size();
+        long outlined = loop.instructions().stream().filter(value -> value.is(Op.OUTLINED)).count();
+        int size =
+            loop.cost() + BLOCK_WEIGHT * loop.body().size() + OUTLINED_WEIGHT * (int) outlined;
         int trips = countTrips(kernel, loop, Math.min(MOST_TRIPS, LARGEST_RESULT / size));
         if (trips >= 0) {
           unroll(kernel, loop, trips);

@@ -13,6 +13,7 @@ public final class LoopCanonicalization {
   public static void run(KernelEntry entry) {
     if (ControlFlow.of(entry.kernel()).hasLoops()) {
       TopTests.run(entry);
+      TestedCounters.run(entry.kernel());
       RisingCounters.run(entry);
       DerivedIndices.run(entry.kernel());
     }

@@ -61,6 +61,15 @@ final class TripInterleaving {
     return true;
   }
 
+  /** Whether some checks of this code would share a test. */
+  static boolean savesTests(Builder out, List<Value> code, Aliasing aliasing) {
+    TripInterleaving staging = new TripInterleaving(out);
+    staging.assign(code, aliasing);
+    List<Integer> stages =
+        code.stream().filter(value -> value.is(Op.CHECK)).map(staging::stageOf).toList();
+    return !stages.contains(LAST) && Set.copyOf(stages).size() < stages.size();
+  }
+
   private void assign(List<Value> trip, Aliasing aliasing) {
     int checked = 0; // the first stage at which this trip's checks so far have passed
     for (Value value : trip) {
@@ -90,14 +99,15 @@ final class TripInterleaving {
   private void emitStage(int stage, BasicBlock fallback) {
     List<Value> current = all.stream().filter(value -> stageOf(value) == stage).toList();
     current.stream().filter(value -> value.is(Op.LOAD)).forEach(this::emitOnce);
-    Value passes = out.truth(true);
+    List<Value> conditions = new ArrayList<>();
     for (Value check : current) {
       if (check.is(Op.CHECK)) {
         emitOnce(check.operand(0));
         out.at(check.site());
-        passes = out.emit(Op.AND, passes, check.operand(0));
+        conditions.add(check.operand(0));
       }
     }
+    Value passes = CombinedTest.emit(out, conditions);
     if (!passes.isConstant(1)) {
       BasicBlock onward = out.kernel().newBlock();
       BasicBlock failing = out.kernel().newBlock();

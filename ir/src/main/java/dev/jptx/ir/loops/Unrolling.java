@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,7 +84,9 @@ public final class Unrolling {
   /** The general entry seldom runs, so only loops that load and never store are unrolled in it. */
   private void unrollSparingly() {
     if (loads() > 0
+        && !branchesAndChecks(loop, check -> true)
         && !runs().isEmpty()
+        && loop.instructions().stream().noneMatch(value -> value.is(Op.OUTLINED))
         && loop.instructions().stream().allMatch(value -> MemoryAccess.written(value).isEmpty())) {
       addRun(loop.loop().preheader(), SHORT_RUN, null);
     }
@@ -104,12 +107,15 @@ public final class Unrolling {
 
   private static boolean canUnroll(WhileLoop loop) {
     List<Value> instructions = loop.instructions();
-    // Where a body branches, it is ptxas that brings the loads together, and a check would stop it.
-    return (loop.body().size() == 1
-            || (instructions.stream().anyMatch(value -> value.is(Op.LOAD))
-                && instructions.stream().noneMatch(value -> value.is(Op.CHECK))))
+    return (loop.body().size() == 1 || instructions.stream().anyMatch(value -> value.is(Op.LOAD)))
         && loop.header().body().stream().allMatch(value -> value.op().isPure())
         && instructions.stream().noneMatch(Unrolling::meetsOtherThreads);
+  }
+
+  /** Where a body branches, it is ptxas that brings the loads together, and a check stops it. */
+  private static boolean branchesAndChecks(WhileLoop loop, Predicate<Value> stays) {
+    return loop.body().size() > 1
+        && loop.instructions().stream().anyMatch(value -> value.is(Op.CHECK) && stays.test(value));
   }
 
   /** Threads with different numbers of trips would meet at different copies. */
@@ -135,7 +141,16 @@ public final class Unrolling {
         preheader = addRun(preheader, trips, plain);
       }
       preheader.exitBy(new Exit.Jump(plain, preheader.jumpArguments()));
+    } else if (!counting.counterChecks().isEmpty()
+        && (runs().isEmpty() || isBoundByData())
+        && loop.cost() <= LARGEST_FOR_SHORT_RUN) {
+      addRun(preheader, 1, null); // which only tests the counter's range once
     }
+  }
+
+  /** Such a bound differs between lanes, and is often low. */
+  private boolean isBoundByData() {
+    return counting.bound().has(value -> value.is(Op.LOAD));
   }
 
   private long loads() {
@@ -143,12 +158,15 @@ public final class Unrolling {
   }
 
   private List<Integer> runs() {
+    if (branchesAndChecks(loop, check -> !counting.isCounterCheck(check))) {
+      return List.of();
+    }
     if (loop.body().size() > 1
         || loop.cost() > (loads() == 1 ? LARGEST_AROUND_ONE_LOAD : LARGEST_FOR_LONG_RUN)) {
       return loop.cost() > LARGEST_FOR_SHORT_RUN ? List.of() : List.of(SHORT_RUN);
     }
-    // A bound from data differs between lanes, and a warp pays for each run that any lane makes.
-    return counting.bound().has(value -> value.is(Op.LOAD))
+    // A warp pays for each run that any lane makes.
+    return isBoundByData()
         ? List.of(LONG_RUN, LONG_RUN / 2, SHORT_RUN)
         : List.of(LONG_RUN, SHORT_RUN);
   }
@@ -182,7 +200,9 @@ public final class Unrolling {
     tooFewLeft.exitBy(new Exit.Jump(rest, List.of()));
     rest.exitBy(new Exit.Jump(loop.header(), header.parameters()));
     if (afterOne == null) {
-      entry.remark(loop.test().site(), "unrolled " + trips + " times");
+      entry.remark(
+          loop.test().site(),
+          trips == 1 ? "the counter's range is tested once" : "unrolled " + trips + " times");
     }
     return rest;
   }
@@ -196,8 +216,7 @@ public final class Unrolling {
     List<List<Value>> copies = new ArrayList<>();
     for (int trip = 1; trip <= trips; trip++) {
       out.enter(kernel.newBlock());
-      Copier copier =
-          new Copier(out, value -> counting.isCounterCheck(value) ? out.truth(true) : null);
+      Copier copier = new Copier(out, this::dropCounterCheck);
       copier.bind(loop.header().parameters(), arguments);
       copier.copy(loop.instructions());
       advance(arguments, copier.get(loop.latch().jumpArguments()), first, trip);
@@ -212,8 +231,12 @@ public final class Unrolling {
     Value first = arguments.get(counting.counterIndex());
     out.enter(body);
     for (int trip = 1; trip <= trips; trip++) {
-      advance(arguments, TripCopy.emit(out, loop, arguments, value -> null), first, trip);
+      advance(arguments, TripCopy.emit(out, loop, arguments, this::dropCounterCheck), first, trip);
     }
+  }
+
+  private @Nullable Value dropCounterCheck(Value value) {
+    return counting.isCounterCheck(value) ? out.truth(true) : null;
   }
 
   private void advance(List<Value> arguments, List<Value> passed, Value first, int trips) {

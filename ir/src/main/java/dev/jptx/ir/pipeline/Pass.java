@@ -4,6 +4,7 @@ import dev.jptx.ir.Folding;
 import dev.jptx.ir.coarsening.Coarsening;
 import dev.jptx.ir.coarsening.UnalignedCoarsening;
 import dev.jptx.ir.launch.KernelEntry;
+import dev.jptx.ir.loops.CheckMerging;
 import dev.jptx.ir.loops.FullUnrolling;
 import dev.jptx.ir.loops.InvariantHoisting;
 import dev.jptx.ir.loops.LoopCanonicalization;
@@ -25,8 +26,10 @@ import dev.jptx.ir.passes.GlobalIdRecognition;
 import dev.jptx.ir.passes.GuardCanonicalization;
 import dev.jptx.ir.passes.IfConversion;
 import dev.jptx.ir.passes.IndexNarrowing;
+import dev.jptx.ir.passes.Inlining;
 import dev.jptx.ir.passes.LoadElimination;
 import dev.jptx.ir.passes.LoadScheduling;
+import dev.jptx.ir.passes.Outlining;
 import dev.jptx.ir.passes.PositiveDivisors;
 import dev.jptx.ir.passes.Rewriter;
 import dev.jptx.ir.passes.StrengthReduction;
@@ -54,6 +57,7 @@ public enum Pass {
   LOAD_ELIMINATION(LoadElimination::run),
   SCALAR_PROMOTION(ScalarPromotion::run),
   THREAD_COUNT_FOLDING(entry -> ThreadCountFolding.run(entry.kernel())),
+  OUTLINING(entry -> Outlining.run(entry.kernel())),
   FULL_UNROLLING(FullUnrolling::run),
   GLOBAL_ID_RECOGNITION(GlobalIdRecognition::run),
   LOOP_CANONICALIZATION(LoopCanonicalization::run),
@@ -69,6 +73,7 @@ public enum Pass {
   UNALIGNED_ROW_STAGING(UnalignedRowStaging::run),
   COLUMN_SPREADING(ColumnSpreading::run),
   UNROLLING(Unrolling::run),
+  CHECK_MERGING(CheckMerging::run),
   STRENGTH_REDUCTION(entry -> StrengthReduction.run(entry.kernel())),
   DIVISION_LOWERING(entry -> DivisionLowering.run(entry.kernel())),
   ADDRESS_LOWERING(AddressLowering::run),
@@ -77,6 +82,7 @@ public enum Pass {
   VECTORIZATION(Vectorization::run),
   ACCESS_SPLITTING(entry -> AccessSplitting.run(entry.kernel())),
   LOAD_SCHEDULING(LoadScheduling::run),
+  INLINING(entry -> Inlining.run(entry.kernel())),
   FAULT_CONTAINMENT(entry -> FaultContainment.run(entry.kernel()));
 
   private final Consumer<KernelEntry> body;
@@ -110,6 +116,7 @@ public enum Pass {
   boolean isRequired() {
     return this == ADDRESS_LOWERING
         || this == ACCESS_SPLITTING
+        || this == INLINING
         || this == FAULT_CONTAINMENT
         || this == CONTROL_FLOW_SIMPLIFICATION;
   }

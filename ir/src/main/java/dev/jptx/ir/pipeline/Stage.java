@@ -5,6 +5,7 @@ import static dev.jptx.ir.pipeline.Pass.ACCESS_SPLITTING;
 import static dev.jptx.ir.pipeline.Pass.ADDRESS_LOWERING;
 import static dev.jptx.ir.pipeline.Pass.ALIGNMENT_CHECK_ELIMINATION;
 import static dev.jptx.ir.pipeline.Pass.CHECK_ELIMINATION;
+import static dev.jptx.ir.pipeline.Pass.CHECK_MERGING;
 import static dev.jptx.ir.pipeline.Pass.COARSENING;
 import static dev.jptx.ir.pipeline.Pass.COLUMN_SPREADING;
 import static dev.jptx.ir.pipeline.Pass.COMMON_INDEX_HOISTING;
@@ -20,10 +21,12 @@ import static dev.jptx.ir.pipeline.Pass.GLOBAL_ID_RECOGNITION;
 import static dev.jptx.ir.pipeline.Pass.GUARD_CANONICALIZATION;
 import static dev.jptx.ir.pipeline.Pass.IF_CONVERSION;
 import static dev.jptx.ir.pipeline.Pass.INDEX_NARROWING;
+import static dev.jptx.ir.pipeline.Pass.INLINING;
 import static dev.jptx.ir.pipeline.Pass.INVARIANT_HOISTING;
 import static dev.jptx.ir.pipeline.Pass.LOAD_ELIMINATION;
 import static dev.jptx.ir.pipeline.Pass.LOAD_SCHEDULING;
 import static dev.jptx.ir.pipeline.Pass.LOOP_CANONICALIZATION;
+import static dev.jptx.ir.pipeline.Pass.OUTLINING;
 import static dev.jptx.ir.pipeline.Pass.POSITIVE_DIVISORS;
 import static dev.jptx.ir.pipeline.Pass.ROW_STAGING;
 import static dev.jptx.ir.pipeline.Pass.SCALAR_PROMOTION;
@@ -51,6 +54,7 @@ enum Stage {
       DEAD_CODE_ELIMINATION,
       IF_CONVERSION, // turns Java's booleans back into conditions
       CONTROL_FLOW_SIMPLIFICATION,
+      OUTLINING,
       FULL_UNROLLING,
       VALUE_NUMBERING,
       FOLDING, // identities need equal operands to be one value
@@ -109,7 +113,7 @@ enum Stage {
       IF_CONVERSION,
       CONTROL_FLOW_SIMPLIFICATION,
       INVARIANT_HOISTING),
-  UNROLL(DEAD_CODE_ELIMINATION, UNROLLING),
+  UNROLL(DEAD_CODE_ELIMINATION, UNROLLING, CHECK_MERGING),
   LOWER(
       STRENGTH_REDUCTION,
       DIVISION_LOWERING,
@@ -126,6 +130,7 @@ enum Stage {
       DEAD_CODE_ELIMINATION,
       CONTROL_FLOW_SIMPLIFICATION,
       LOAD_SCHEDULING,
+      INLINING,
       FAULT_CONTAINMENT);
 
   /** No use of {@code later} may come before a use of {@code earlier}. */
@@ -146,6 +151,9 @@ enum Stage {
           new Order(CONDITION_ELIMINATION, STRENGTH_REDUCTION, "signed arithmetic proves more"),
           new Order(STRENGTH_REDUCTION, DIVISION_LOWERING, "unsigned division is shorter"),
           new Order(COARSENING, ADDRESS_LOWERING, "strides are read from indices"),
+          new Order(UNROLLING, CHECK_MERGING, "only a body without branches is interleaved"),
+          new Order(OUTLINING, CONDITION_ELIMINATION, "a rare arm is known by its own test"),
+          new Order(LOAD_SCHEDULING, INLINING, "loads move only within a block"),
           new Order(UNROLLING, ADDRESS_LOWERING, "the trips of a run share an address"),
           new Order(ACCESS_ALIGNMENT, VECTORIZATION, "only aligned accesses merge"),
           new Order(ADDRESS_LOWERING, VECTORIZATION, "neighbours are found by constant offsets"),

@@ -41,7 +41,8 @@ final class Counters {
       Counter counter =
           new Counter(header, header.parameters().get(i), first.get(i), next.get(i), tests);
       if (counter.value.type().isInteger()
-          && tests.stream().anyMatch(test -> reads(test.condition(), counter.value, 5))) {
+          && tests.stream()
+              .anyMatch(test -> reads(test.condition(), counter.value, structure, 5))) {
         count++;
         ask.accept(query -> learn(query, counter));
       }
@@ -49,12 +50,18 @@ final class Counters {
   }
 
   /** Only a test can keep a counter from wrapping. */
-  private static boolean reads(Value value, Value counter, int depth) {
+  private static boolean reads(Value value, Value counter, Structure structure, int depth) {
+    BasicBlock join = structure.joinOf(value);
+    if (join != null && depth > 0 && value != counter) {
+      // The result of a method that tests it.
+      return structure.dominators.parent(join).exit().operands().stream()
+          .anyMatch(test -> reads(test, counter, structure, depth - 1));
+    }
     if (value == counter || depth == 0 || !value.op().isPure()) {
       return value == counter;
     }
     for (Value operand : value.operands()) {
-      if (reads(operand, counter, depth - 1)) {
+      if (reads(operand, counter, structure, depth - 1)) {
         return true;
       }
     }

@@ -1,10 +1,14 @@
 package dev.jptx.ir.prover;
 
+import dev.jptx.ir.BasicBlock;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Range;
 import dev.jptx.ir.Special;
+import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.Dominators;
 import dev.jptx.ir.analysis.Polynomial;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Learns ranges and facts from the outcome of a test. */
@@ -33,6 +37,9 @@ final class Guards {
 
   private void assume(Value condition, boolean holds, int depth) {
     facts.narrow(condition, holds ? Range.TRUE : Range.FALSE);
+    if (depth > 0 && query.atLaunch && followOnlyWay(condition, holds, depth)) {
+      return;
+    }
     switch (depth == 0 ? Op.CONSTANT : condition.op()) {
       case NOT -> assume(condition.operand(0), !holds, depth - 1);
       case AND, OR -> {
@@ -68,6 +75,40 @@ final class Guards {
       }
       default -> markUnread(condition);
     }
+  }
+
+  /**
+   * A method that returns a boolean leaves a join of constants and tests. If only one way into it
+   * can give this outcome, all the tests on that way have held. False if the condition is no such.
+   */
+  private boolean followOnlyWay(Value condition, boolean holds, int depth) {
+    boolean compares = condition.isWithConstant(Op.EQ);
+    Value flag = compares ? condition.operand(0) : condition;
+    BasicBlock join = query.structure.joinOf(flag);
+    if (join == null) {
+      return false;
+    }
+    Dominators dominators = query.structure.dominators;
+    int index = join.parameters().indexOf(flag);
+    Value wanted = compares ? condition.operand(1) : query.structure.kernel.constant(Type.BOOL, 1);
+    List<BasicBlock> ways = new ArrayList<>(dominators.flow().predecessors(join));
+    ways.removeIf(
+        from -> {
+          Value passed = from.jumpArguments().get(index);
+          return passed.isConstant() && (passed == wanted) != holds;
+        });
+    if (ways.size() != 1) {
+      return false;
+    }
+    for (Structure.Test test : query.structure.testsBetween(dominators.parent(join), ways.get(0))) {
+      assume(test.condition(), test.holds(), depth - 1);
+    }
+    Value passed = ways.get(0).jumpArguments().get(index);
+    Value rest = compares ? query.structure.equality(passed, wanted) : passed;
+    if (!rest.isConstant()) {
+      assume(rest, holds, depth - 1);
+    }
+    return true;
   }
 
   /** Learns {@code a + gap <= b}, where the gap is 0 or 1. */

@@ -105,6 +105,9 @@ public final class Prover {
     Structure.Test test = structure.testBefore(block);
     if (structure.dominators.flow().isLoopHeader(block)) {
       counters.learn(block, structure, this::learn);
+      if (atLaunch) {
+        learn(query -> Bisection.learn(query, block));
+      }
     } else if (test != null) {
       learn(query -> Guards.assume(query, test));
     } else {

@@ -2,6 +2,7 @@ package dev.jptx.ir.prover;
 
 import dev.jptx.ir.Aux;
 import dev.jptx.ir.BasicBlock;
+import dev.jptx.ir.Builder;
 import dev.jptx.ir.Exit;
 import dev.jptx.ir.IrKernel;
 import dev.jptx.ir.Op;
@@ -99,6 +100,13 @@ final class Structure {
     return powers.computeIfAbsent(
         List.of(kernel.constant(type, 1), count),
         operands -> kernel.newInstruction(Op.SHL, Aux.NONE, operands, Site.UNKNOWN));
+  }
+
+  /** Whether two integers are equal, folded; perhaps in no block of the kernel. */
+  Value equality(Value a, Value b) {
+    Builder scratch = new Builder(kernel);
+    scratch.enter(kernel.newBlock());
+    return scratch.emit(Op.EQ, a, b);
   }
 
   /** The varying values that it is computed from or moves with, and itself. */

@@ -93,7 +93,8 @@ final class Rendezvous {
     if (value.isConstant() || defined.contains(value) || recomputed.contains(value)) {
       return;
     }
-    if (value.op().isCheap() && !value.is(Op.BLOCK_PARAMETER) && !value.is(Op.RESULT)) {
+    boolean cheap = value.op().isCheap() && !value.is(Op.BLOCK_PARAMETER) && !value.is(Op.RESULT);
+    if (cheap || value.is(Op.OUTLINED)) { // No parameter can hold a tuple.
       value.operands().forEach(this::need);
       recomputed.add(value);
     } else {

@@ -1,6 +1,7 @@
 package dev.jptx.ir.staging;
 
 import dev.jptx.ir.BasicBlock;
+import dev.jptx.ir.Op;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
@@ -22,7 +23,8 @@ public final class RowStaging {
   /** Whether {@link UnalignedRowStaging} would change the entry. It costs little. */
   public static boolean applies(KernelEntry entry) {
     return WarpBlocks.suit(entry)
-        && !ControlFlow.of(entry.kernel()).hasInstruction(value -> value.type() == Type.TUPLE)
+        && !ControlFlow.of(entry.kernel())
+            .hasInstruction(value -> value.type() == Type.TUPLE && !value.is(Op.OUTLINED))
         && next(entry, null, false) != null;
   }
 

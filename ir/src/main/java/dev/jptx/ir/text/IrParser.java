@@ -162,6 +162,7 @@ public final class IrParser {
         yield new Vector(named(Type.values(), tokens.pop()), count);
       }
       case LOAD, STORE -> named(Cell.values(), tokens.pop());
+      case OUTLINED -> new Aux.Code(Literals.unquote(tokens.pop()));
       case CHECK, PRINT -> new RecipeText(Literals.unquote(tokens.pop()));
       default -> Aux.NONE;
     };

@@ -117,6 +117,9 @@ public final class IrPrinter {
     if (aux instanceof Inline.Result result) {
       return " " + result.index() + " " + result.type();
     }
+    if (aux instanceof Aux.Code code) {
+      return " " + Literals.quote(code.text());
+    }
     if (aux instanceof RecipeText recipe) {
       return " " + Literals.quote(recipe.text());
     }

@@ -116,7 +116,7 @@ final class Emitted {
     List<Value> operands =
         types.stream().map(type -> kernel.addParameter(kernel.entry(), type)).toList();
     try {
-      if (op.resultType(Aux.NONE, operands) == Type.VOID) {
+      if (op == Op.RARE || op.resultType(Aux.NONE, operands) == Type.VOID) {
         return Stream.of();
       }
     } catch (InvalidIrException illTyped) {
