@@ -91,7 +91,7 @@ record RowWalks(WalkingLoop walking, Map<Value, Walk> loads) {
 
   /** The fewest trips in which every walk reads whole vectors. */
   int tripsPerVector() {
-    return SharedTile.VECTOR_BYTES
+    return RowTile.VECTOR_BYTES
         / walks().stream().mapToInt(walk -> walk.cell().bytes()).min().orElseThrow();
   }
 
@@ -99,7 +99,7 @@ record RowWalks(WalkingLoop walking, Map<Value, Walk> loads) {
   boolean mayBeAligned(KernelEntry entry) {
     Alignment alignment = new Alignment(walking.loops());
     return firstAddresses(entry).stream()
-        .allMatch(address -> alignment.asMultiple(address, 0, SharedTile.VECTOR_BYTES) != null);
+        .allMatch(address -> alignment.asMultiple(address, 0, RowTile.VECTOR_BYTES) != null);
   }
 
   void require(KernelEntry entry, boolean aligned) {
@@ -115,7 +115,7 @@ record RowWalks(WalkingLoop walking, Map<Value, Walk> loads) {
     if (aligned) {
       Alignment alignment = new Alignment(walking.loops());
       firstAddresses(entry)
-          .forEach(address -> alignment.require(entry, address, 0, SharedTile.VECTOR_BYTES));
+          .forEach(address -> alignment.require(entry, address, 0, RowTile.VECTOR_BYTES));
     }
   }
 

@@ -46,7 +46,7 @@ final class TiledLoop {
   /** Takes the original loop's arguments. */
   private final BasicBlock done;
 
-  private final Map<Walk, SharedTile> tiles = new LinkedHashMap<>();
+  private final Map<Walk, RowTile> tiles = new LinkedHashMap<>();
 
   private TiledLoop(IrKernel kernel, RowWalks rows) {
     this.kernel = kernel;
@@ -91,14 +91,14 @@ final class TiledLoop {
   /** The place of a lane that has no row is filled with another's. */
   private void allocateTiles(Value actives, boolean wide) {
     int columns = rows.columns();
-    int bytes = rows.walks().stream().mapToInt(walk -> SharedTile.bytes(walk, columns)).sum();
+    int bytes = rows.walks().stream().mapToInt(walk -> RowTile.bytes(walk, columns)).sum();
     Value address = out.emit(Op.SCRATCH, new Aux.Bytes(bytes));
     Value lastActive = out.emit(Op.SUB, out.i32(WarpBlocks.LANES - 1), out.emit(Op.CLZ, actives));
     Value source = out.emit(Op.SELECT, active, WarpBlocks.lane(out), lastActive);
     for (Walk walk : rows.walks()) {
       Value first = WarpBlocks.shuffle(out, walk.start().emit(out), source);
-      tiles.put(walk, new SharedTile(out, walk, columns, wide && !walk.isCommon(), address, first));
-      address = out.emit(Op.OFFSET, address, out.i32(SharedTile.bytes(walk, columns)));
+      tiles.put(walk, new RowTile(out, walk, columns, wide && !walk.isCommon(), address, first));
+      address = out.emit(Op.OFFSET, address, out.i32(RowTile.bytes(walk, columns)));
     }
   }
 

@@ -18,7 +18,7 @@ import java.util.List;
  * Some columns of a walk in shared memory: a row for each lane, or one for all. The warp loads
  * along the rows, in pieces of an element or a vector, and each lane reads its own row in vectors.
  */
-final class SharedTile {
+final class RowTile {
   static final int VECTOR_BYTES = 16;
   private static final Vector VECTOR = new Vector(Type.I32, 4);
 
@@ -36,7 +36,7 @@ final class SharedTile {
   private final List<Piece> pieces = new ArrayList<>();
 
   /** Emits the addresses of the lane's pieces. Each lane has a {@code start}. */
-  SharedTile(Builder out, Walk walk, int columns, boolean wide, Value address, Value start) {
+  RowTile(Builder out, Walk walk, int columns, boolean wide, Value address, Value start) {
     this.out = out;
     this.walk = walk;
     this.rowBytes = columns * walk.cell().bytes();
