@@ -29,8 +29,9 @@ public sealed interface Compilation {
    * One of the PTX entries that a launch chooses among.
    *
    * @param requires its preconditions in words; none for the general entry, which comes last
+   * @param block the block that it runs in; empty if the user chooses that at each launch
    */
-  record Entry(String name, List<String> requires, List<Remark> remarks) {}
+  record Entry(String name, List<String> requires, List<Integer> block, List<Remark> remarks) {}
 
   record Refused(List<Finding> findings) implements Compilation {}
 }

@@ -186,6 +186,7 @@ public final class KernelCompiler {
           new Compilation.Entry(
               module.entries().get(described.size()),
               entry.preconditions().reasons(),
+              entry.kernel().block(),
               entry.remarks()));
     }
     return new Compilation.Compiled(

@@ -2,6 +2,7 @@ package dev.jptx.ptx;
 
 import dev.jptx.ir.BasicBlock;
 import dev.jptx.ir.Exit;
+import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Loops;
@@ -75,7 +76,12 @@ final class ControlSelection {
   private void leave(Exit exit, @Nullable BasicBlock next) {
     if (exit instanceof Exit.Jump jump) {
       move(jump.target().parameters(), jump.arguments());
-      goTo(destination(jump.target()), next);
+      if (jump.target() != next && comparesTwoCounters(jump.target())) {
+        jump.target().body().forEach(instructions::select);
+        leave(jump.target().exit(), next);
+      } else {
+        goTo(destination(jump.target()), next);
+      }
     } else if (exit instanceof Exit.Branch branch) {
       out.at(branch.site());
       boolean fallsThrough = next != null && destination(branch.ifTrue()) == next;
@@ -85,6 +91,17 @@ final class ControlSelection {
     } else {
       threadExit.leave("", "ret");
     }
+  }
+
+  /**
+   * Whether the block only tests {@code low < high}, of its own parameters. When ptxas moves such a
+   * test to the end of its loop, it adds two moves to each trip. So the jump back repeats the test.
+   */
+  private static boolean comparesTwoCounters(BasicBlock block) {
+    return block.exit() instanceof Exit.Branch branch
+        && branch.condition().is(Op.LT)
+        && block.body().equals(List.of(branch.condition()))
+        && block.parameters().containsAll(branch.condition().operands());
   }
 
   private void goTo(@Nullable BasicBlock target, @Nullable BasicBlock next) {

@@ -33,8 +33,6 @@ public final class OptimizationReport {
     } catch (IOException e) {
       text.append("  registers, stack and occupancy are unknown: " + e.getMessage() + "\n");
     }
-    List<Integer> block = kernel.spec().block();
-    int threads = block.stream().reduce((a, b) -> a * b).orElse(USUAL_THREADS);
     List<Compilation.Entry> entries = kernel.compiled().entries();
     for (Compilation.Entry entry : entries) {
       text.append("  entry " + entry.name() + "\n");
@@ -44,6 +42,7 @@ public final class OptimizationReport {
       entry.requires().forEach(condition -> text.append("    requires: " + condition + "\n"));
       Ptxas.Usage usage = usages.get(entry.name());
       if (usage != null) {
+        int threads = entry.block().stream().reduce((a, b) -> a * b).orElse(USUAL_THREADS);
         text.append("    " + figures(usage, architecture, threads) + "\n");
       }
       lines(entry.remarks()).forEach(line -> text.append("    " + line + "\n"));
