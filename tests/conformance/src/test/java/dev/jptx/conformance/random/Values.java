@@ -8,7 +8,7 @@ import java.util.function.Function;
 
 /** Arguments and array contents: small numbers, edges and noise. */
 final class Values {
-  static final int LONGEST_ARRAY = 1 << 14;
+  static final int LONGEST_ARRAY = 1 << 15;
 
   private static final long[] INTEGERS = {
     -1,
