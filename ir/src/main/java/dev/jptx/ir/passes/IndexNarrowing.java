@@ -105,11 +105,19 @@ public final class IndexNarrowing {
           out.emit(value.op(), low(value.operand(0), depth - 1), low(value.operand(1), depth - 1));
       case SPECIAL -> {
         entry.preconditions().requireIntIds(Special.Axis.X);
-        yield out.special(Special.Kind.GLOBAL_ID, Special.Axis.X);
+        yield beside(value).special(Special.Kind.GLOBAL_ID, Special.Axis.X);
       }
       case BLOCK_PARAMETER -> narrowParameter(value);
+      case ARGUMENT -> beside(value).emit(Op.TRUNC, value);
       default -> out.emit(Op.TRUNC, value);
     };
+  }
+
+  /** Emits into the value's own block, so that no loop seems to compute what it is given. */
+  private Builder beside(Value value) {
+    Builder builder = new Builder(entry.kernel());
+    builder.enter(homeOf(value));
+    return builder;
   }
 
   /** A parameter beside the long one, which goes away if nothing else needs it. */
@@ -132,7 +140,7 @@ public final class IndexNarrowing {
     }
   }
 
-  private BasicBlock homeOf(Value parameter) {
-    return Objects.requireNonNull(loops.homeOf(parameter));
+  private BasicBlock homeOf(Value value) {
+    return Objects.requireNonNull(loops.homeOf(value));
   }
 }

@@ -54,7 +54,12 @@ record WalkingLoop(Loops loops, WhileLoop loop, TripTest test, Polynomial trips)
   }
 
   static boolean isKnownAtLaunch(Polynomial number) {
-    return !number.has(value -> !value.is(Op.ARGUMENT));
+    return !number.has(value -> !untruncated(value).is(Op.ARGUMENT));
+  }
+
+  /** A sum with this in its place has the same low bits, and so is equal if it fits an int. */
+  private static Value untruncated(Value value) {
+    return value.is(Op.TRUNC) ? value.operand(0) : value;
   }
 
   /** Whether some launch could make the number so large. */
@@ -65,7 +70,11 @@ record WalkingLoop(Loops loops, WhileLoop loop, TripTest test, Polynomial trips)
   /** Asks that a number which is known at launch lies between two constants. */
   static void require(KernelEntry entry, String reason, int least, Polynomial number, int most) {
     Formulas formulas = entry.preconditions().formulas();
-    Formula exact = formulas.of(number.unwrapped());
+    Polynomial sum = number.unwrapped();
+    for (Value factor : number.values()) {
+      sum = sum.substitute(factor, Polynomial.symbol(Polynomial.EXACT, untruncated(factor)));
+    }
+    Formula exact = formulas.of(sum);
     entry.preconditions().requireAtMost(reason, formulas.of(least), exact);
     entry.preconditions().requireAtMost(reason, exact, formulas.of(most));
   }

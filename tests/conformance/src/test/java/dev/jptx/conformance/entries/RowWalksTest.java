@@ -1,5 +1,6 @@
 package dev.jptx.conformance.entries;
 
+import static dev.jptx.Gpu.globalIdLong;
 import static dev.jptx.Gpu.globalIdX;
 import static dev.jptx.Gpu.globalIdY;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -219,6 +220,29 @@ class RowWalksTest extends AtEveryEntry<RowWalksTestLauncher> {
       int[] row = rows();
       row[34] = bad;
       assertFailsIn(STAGED_WIDE, (on, k) -> twoPasses(on, k, n, row, entries(41 * n)));
+    }
+  }
+
+  @Kernel
+  static void withLongs(long n, IntArray a, IntArray out) {
+    long i = globalIdLong();
+    int hash = 0;
+    for (long j = 0; j < n; j++) {
+      hash = 31 * hash + a.get(i * n + j);
+    }
+    out.set(i, hash);
+  }
+
+  @Test
+  void indicesOfTypeLong() {
+    for (int n : new int[] {64, 71}) {
+      assertAgreesIn(
+          staged(4 * n),
+          (on, k) -> {
+            IntArray out = on.ints(35);
+            k.withLongs(threads(35), n, ints(on, 35 * n), out);
+            return out.toArray();
+          });
     }
   }
 
