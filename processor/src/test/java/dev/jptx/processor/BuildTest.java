@@ -63,6 +63,16 @@ class BuildTest {
   }
 
   @Test
+  void theReportNamesAFunctionOfFloatsThatRunsInDouble() throws IOException {
+    project.source("lib/Helper.java", helper("(int) ((float) Math.exp(n * 0.5f) + Math.log(n))"));
+    assertThat(project.build(new KernelProcessor(), "-Ajptx.report"))
+        .singleElement()
+        .asString()
+        .contains("Math.exp runs in double; FloatMath.exp runs in float")
+        .doesNotContain("Math.log");
+  }
+
+  @Test
   void aBuildWithoutKernelsTakesTheOptions() throws IOException {
     Project plain = new Project(folder.resolve("plain")).source("P.java", "class P {}");
     List<String> options = List.of("-Ajptx.report", "-d", plain.classes().toString());
