@@ -128,8 +128,8 @@ public final class PtxBackend {
             .map(line -> "\n  " + line)
             .collect(joining(",", "(", "\n)\n"))
         + directives(kernel)
-        // Such a warp runs nearly alone, and ptxas would trade its loads in flight for occupancy.
-        + (entry.geometry().block().equals(List.of(32)) ? ".minnctapersm 1\n" : "")
+        // Such an entry has few warps, and ptxas would trade its loads in flight for occupancy.
+        + (entry.geometry().hasOwnBlock() ? ".minnctapersm 1\n" : "")
         + "{\n"
         + out.body()
         + "}\n";

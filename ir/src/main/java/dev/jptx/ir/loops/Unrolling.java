@@ -163,7 +163,10 @@ public final class Unrolling {
     }
     if (loop.body().size() > 1
         || loop.cost() > (loads() == 1 ? LARGEST_AROUND_ONE_LOAD : LARGEST_FOR_LONG_RUN)) {
-      return loop.cost() > LARGEST_FOR_SHORT_RUN ? List.of() : List.of(SHORT_RUN);
+      // A tile's rows share their loads, so its body is large but has few in flight.
+      return loop.cost() > LARGEST_FOR_SHORT_RUN * entry.geometry().idsY()
+          ? List.of()
+          : List.of(SHORT_RUN);
     }
     // A warp pays for each run that any lane makes.
     return isBoundByData()

@@ -95,21 +95,24 @@ public final class Entries {
     // A loop gains from wide accesses even in a grid that is too small for groups.
     boolean hasLoops = ControlFlow.of(wide.kernel()).hasLoops();
     KernelEntry grouped = hasLoops ? wide.copy(extend(base, "grouped_wide")) : wide;
-    boolean mayTile = UnalignedCoarsening.mayTile(wide.kernel());
-    KernelEntry unaligned = mayTile ? wide.copy(extend(base, "grouped")) : null;
     int remarksBefore = grouped.remarks().size();
     pipeline.run(grouped, Stage.GROUP);
     List<Remark> obstacles =
         !grouped.geometry().isGrouped() ? grouped.takeRemarksAfter(remarksBefore) : List.of();
+    boolean mayTile = grouped.geometry().isGrouped() && UnalignedCoarsening.mayTile(fast.kernel());
+    KernelEntry unaligned = null;
     if (hasLoops && grouped.geometry().isGrouped()) {
       lower(grouped);
       addWide(grouped);
-      // A tile gains more without vectors than a single thread does with them, so it comes first.
-      if (unaligned != null
-          && (grouped.geometry().idsY() == 1 || grouped.preconditions().requiresRoundSizes())) {
-        addUnaligned(unaligned);
+      if (!mayTile) {
+        unaligned = wide.copy(extend(base, "grouped"));
+      } else if (grouped.geometry().idsY() == 1 || grouped.preconditions().requiresRoundSizes()) {
+        // A tile gains more without vectors than a single thread does with them, so it comes first.
+        addUnaligned(wide.copy(extend(base, "grouped")));
       }
-      unaligned = mayTile ? null : wide.copy(extend(base, "grouped"));
+    } else if (mayTile) {
+      unaligned = fast.copy(extend(base, "grouped"));
+      pipeline.run(unaligned, Stage.WIDE);
     }
 
     if (walksRows) {
@@ -128,9 +131,7 @@ public final class Entries {
     }
     addWide(wide);
     // Nearly all arrays are aligned, so a wide entry that asks no more leaves this one no launches.
-    if (unaligned != null
-        && grouped.geometry().isGrouped()
-        && (!wide.isImproved() || wide.preconditions().requiresRoundSizes())) {
+    if (unaligned != null && (!wide.isImproved() || wide.preconditions().requiresRoundSizes())) {
       addUnaligned(unaligned);
     }
     obstacles.forEach(fast::remark); // the one entry that is sure to be kept

@@ -116,12 +116,12 @@ class TilesTest extends AtEveryEntry<TilesTestLauncher> {
     int rows = rows(66, n) / 6 * 6;
     Grid grid = Grid.covering(n, rows).blockSize(5, 6);
     for (int depth : new int[] {4, 3}) {
-      String entry = GROUPED_WIDE + "|" + GROUPED;
+      String entry = depth == 4 ? GROUPED_WIDE : GROUPED;
       assertAgreesIn(
           entry,
           (on, k) -> {
-            IntArray out = on.ints(rows * n);
-            k.pairs(grid, n, depth, on.ints(rows * n), ints(on, 4 * rows), out);
+            IntArray out = on.ints((long) rows * n);
+            k.pairs(grid, n, depth, on.ints((long) rows * n), ints(on, 4 * rows), out);
             return out.toArray();
           });
       for (int culprit : new int[] {1, 17 * n + 26, rows * n - 1}) {
@@ -130,7 +130,8 @@ class TilesTest extends AtEveryEntry<TilesTestLauncher> {
         assertFailsIn(
             entry,
             (on, k) ->
-                k.pairs(grid, n, depth, on.ints(row), ints(on, 4 * rows), on.ints(rows * n)));
+                k.pairs(
+                    grid, n, depth, on.ints(row), ints(on, 4 * rows), on.ints((long) rows * n)));
       }
     }
   }
@@ -177,7 +178,7 @@ class TilesTest extends AtEveryEntry<TilesTestLauncher> {
       int[] in = new int[w * h];
       Arrays.fill(in, 5);
       in[culprit] = 0;
-      assertFailsIn(GROUPED, (on, k) -> k.blur(grid, w, h, on.ints(in), on.ints(w * h)));
+      assertFailsIn(GROUPED, (on, k) -> k.blur(grid, w, h, on.ints(in), on.ints((long) w * h)));
     }
   }
 
@@ -186,7 +187,7 @@ class TilesTest extends AtEveryEntry<TilesTestLauncher> {
     int t = globalIdX();
     if (t < n / 2) {
       int half = 1 << shift;
-      int i = (t >> shift << shift + 1) + (t & half - 1);
+      int i = ((t >> shift) << (shift + 1)) + (t & (half - 1));
       int low = data[i];
       data[i] = low + data[i + half];
       data[i + half] = low - data[i + half];

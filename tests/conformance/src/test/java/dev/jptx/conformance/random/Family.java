@@ -17,6 +17,8 @@ enum Family {
   /** Long loops along each thread's own row or column. */
   WALKS(1, 1, 2, "walks", "stream"),
   PLANE(2, 2, 1, "plane", "stream"),
+  /** Loops that load some elements by the row and others by the column, which tiles share. */
+  PRODUCTS(1, 1, 1, "products", "plane", "stream"),
   STRIDED(2, 2, 1, "strided", "stream"),
   LOOPS(3, 2, 3, "loops"),
   SOLO(4, 2, 3, "solo", "loops"),

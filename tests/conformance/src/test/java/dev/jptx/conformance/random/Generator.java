@@ -43,7 +43,7 @@ final class Generator {
     List<Integer> block =
         switch (family) {
           case SOLO -> List.of(1, 1);
-          case PLANE -> any(List.of(List.of(16, 16), List.of(32, 4), List.of(8, 3)));
+          case PLANE, PRODUCTS -> any(List.of(List.of(16, 16), List.of(32, 4), List.of(8, 3)));
           case COOPERATIVE -> List.of(any(List.of(32, 32, 64)), 1);
           case STREAM, IN_PLACE, RECORDS, FORKS, SWEEPS ->
               List.of(any(List.of(32, 64, 128, 256, 48, 30)), 1);

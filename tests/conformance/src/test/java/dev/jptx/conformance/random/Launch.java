@@ -80,7 +80,12 @@ record Launch(int blocksX, int blocksY, List<Integer> block, Map<Parameter, Obje
       List<Integer> block = program.style().block();
       int size = size(random);
       n = tidy && random.nextBoolean() ? size & -16 : size;
-      rows = family != Family.PLANE ? 1 : tidy ? random.nextInt(14, 24) : random.nextInt(1, 9);
+      rows =
+          switch (family) {
+            case PLANE -> tidy ? random.nextInt(14, 24) : random.nextInt(1, 20);
+            case PRODUCTS -> random.nextInt(tidy ? 32 : 14, 40);
+            default -> 1;
+          };
       blocksX =
           switch (family) {
             case SOLO -> 1;
@@ -92,7 +97,7 @@ record Launch(int blocksX, int blocksY, List<Integer> block, Map<Parameter, Obje
       room =
           switch (family) {
             case STREAM, IN_PLACE, FORKS, PLANE, STRIDED -> threads + 1024;
-            case RECORDS, SWEEPS -> 2 * threads + 1024;
+            case RECORDS, SWEEPS, PRODUCTS -> 2 * threads + 1024;
             case WALKS -> (LONGEST_WALK + 8) * (threads / 2 + 64);
             case SOLO -> 1024;
             default -> Math.max(1024, 21 * threads + 64);
@@ -111,6 +116,7 @@ record Launch(int blocksX, int blocksY, List<Integer> block, Map<Parameter, Obje
         case SWEEPS -> tidy ? random.nextInt(512, 600) : random.nextInt(1, 600);
         case PLANE -> tidy ? random.nextInt(64, 160) : random.nextInt(1, 70);
         case WALKS -> random.nextInt(tidy ? 33 : 1, 70);
+        case PRODUCTS -> random.nextInt(tidy ? 32 : 24, 50);
         case STRIDED -> random.nextInt(tidy ? 100 : 1, 700);
         case SOLO -> random.nextInt(tidy ? 16 : 1, 90);
         default -> random.nextInt(tidy ? 16 : 1, 36);
