@@ -25,6 +25,7 @@ public final class Examples {
         OptionPricing.run(device);
         ChunkHashes.run(device);
         VectorSearch.run(device);
+        QuantizedProducts.run(device);
         SalesByStore.run(device);
         ConjugateGradient.run(device);
         PathTracer.run(device, pictures);

@@ -37,10 +37,30 @@ public final class AddressLowering {
   private static final int MOST_REMEMBERED = 64;
   private static final int NEAR = 64;
 
-  /** An element whose address is known: its array, its size and its index. */
-  private record Element(Value array, Aux size, Polynomial index, Value address) {
+  /**
+   * An element whose address is known: its array, its size and its index.
+   *
+   * @param start if the array is a slice, the element at which that starts
+   */
+  private record Element(
+      Value array, @Nullable Element start, Aux size, Polynomial index, Value address) {
     Element at(Value other) {
-      return new Element(array, size, index, other);
+      return new Element(array, start, size, index, other);
+    }
+
+    /** How many bytes it lies past another, if that is a constant. */
+    @Nullable Long distanceFrom(Element other) {
+      if (!size.equals(other.size)
+          || index.type() != other.index.type()
+          || !index.terms().equals(other.index.terms())) {
+        return null;
+      }
+      long within = index.minus(other.index).constant() * ((Aux.Bytes) size).count();
+      if (array == other.array) {
+        return within;
+      }
+      Long between = start == null || other.start == null ? null : start.distanceFrom(other.start);
+      return between == null ? null : between + within;
     }
   }
 
@@ -127,7 +147,12 @@ public final class AddressLowering {
       Polynomial index = Polynomial.of(value.operand(1));
       Value address = regroup(out, value, index, prover);
       homes.put(address, out.block());
-      lowered.put(address, new Element(value.operand(0), value.aux(), index, address));
+      Value array = value.operand(0);
+      Element start = lowered.get(array);
+      // A slice's first element has the slice's address, and stays an element of the whole array.
+      if (address != array || start == null) {
+        lowered.put(address, new Element(array, start, value.aux(), index, address));
+      }
       return address;
     }
     Element element =
@@ -151,13 +176,14 @@ public final class AddressLowering {
   private Value step(Builder out, Element element) {
     List<Element> alike = new ArrayList<>();
     for (Element earlier : accessed) {
+      Long distance = element.distanceFrom(earlier);
+      if (distance != null) {
+        Type width = earlier.address.type().asInteger();
+        return out.emit(Op.OFFSET, earlier.address, out.constant(width, distance));
+      }
       if (earlier.array == element.array
           && earlier.size.equals(element.size)
           && earlier.index.type() == element.index.type()) {
-        if (earlier.index.terms().equals(element.index.terms())) {
-          return displace(
-              out, earlier.address, element.index.minus(earlier.index).constant(), element.size);
-        }
         alike.add(earlier);
       }
     }

@@ -21,10 +21,11 @@ import java.util.TreeMap;
 
 /**
  * Merges a block's accesses to neighbouring global memory into ones of up to 128 bits, for launches
- * that are aligned for it. Loads merge at the first of them, and stores at the last.
+ * that are aligned for it. So it does loads of bytes from shared memory, whose wider accesses ptxas
+ * merges itself. Loads merge at the first of them, and stores at the last.
  */
 public final class Vectorization {
-  private static final List<Integer> SIZES = List.of(16, 8, 4);
+  private static final List<Integer> SIZES = List.of(16, 8, 4, 2);
 
   private record Family(Op op, Value base, int bytes) {}
 
@@ -60,7 +61,7 @@ public final class Vectorization {
     for (int i = 0; i < body.size(); i++) {
       Value value = body.get(i);
       positions.put(value, i);
-      if (value.is(op) && value.operand(0).type() == Type.GLOBAL && value.aux() != Cell.ADDRESS) {
+      if (value.is(op) && canMerge(value)) {
         Place place = Place.of(value.operand(0));
         families
             .computeIfAbsent(
@@ -70,7 +71,13 @@ public final class Vectorization {
     }
     runs.clear();
     families.forEach(
-        (family, accesses) -> SIZES.forEach(size -> findRuns(body, family, accesses, size)));
+        (family, accesses) -> {
+          // A lone pair of bytes would cost as much to take apart as it saves.
+          int least = op == Op.LOAD && accesses.size() >= Integer.BYTES ? 2 : Integer.BYTES;
+          SIZES.stream()
+              .filter(size -> size >= least)
+              .forEach(size -> findRuns(body, family, accesses, size));
+        });
     if (!runs.isEmpty()) {
       Map<Value, Value> parts = new HashMap<>();
       Rewriter.rewrite(
@@ -80,6 +87,14 @@ public final class Vectorization {
               runs.containsKey(value) ? replace(value, runs.get(value), parts) : null,
           kept -> {});
     }
+  }
+
+  private static boolean canMerge(Value access) {
+    return access.operand(0).type() == Type.GLOBAL
+        ? access.aux() != Cell.ADDRESS
+        : access.operand(0).type() == Type.SHARED
+            && access.is(Op.LOAD)
+            && ((Cell) access.aux()).bytes() == 1;
   }
 
   private void findRuns(
@@ -93,6 +108,9 @@ public final class Vectorization {
           && alignment.require(entry, family.base, start, size)) {
         run.forEach(access -> runs.put(access, run));
         window.clear();
+        if (family.base.type() == Type.SHARED) {
+          entry.improve(); // though it asks nothing of the launch
+        }
         entry.remark(
             run.get(0).site(),
             run.size() + " " + family.op + "s merged into one of " + 8 * size + " bits");
@@ -131,7 +149,10 @@ public final class Vectorization {
     if (access == anchor(run)) {
       Place place = Place.of(run.get(0).operand(0));
       Value address =
-          out.emit(Op.OFFSET, place.base(), out.constant(Type.I64, place.displacement()));
+          out.emit(
+              Op.OFFSET,
+              place.base(),
+              out.constant(place.base().type().asInteger(), place.displacement()));
       List<Cell> cells = run.stream().map(member -> (Cell) member.aux()).toList();
       if (access.is(Op.LOAD)) {
         List<Value> loaded = Words.load(out, address, cells);

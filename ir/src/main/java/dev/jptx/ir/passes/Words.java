@@ -18,8 +18,8 @@ public final class Words {
     int bytes = cells.get(0).bytes();
     Vector vector = vectorOf(bytes, cells.size());
     List<Value> words = new ArrayList<>();
-    if (vector.count() == 1) {
-      words.add(out.emit(Op.LOAD, Cell.S32, address));
+    if (vector.count() <= 1) {
+      words.add(out.emit(Op.LOAD, vector.count() == 1 ? Cell.S32 : Cell.U16, address));
     } else {
       Value tuple = out.emit(Op.LOAD_VECTOR, vector, address);
       for (int i = 0; i < vector.count(); i++) {

@@ -10,8 +10,9 @@ import dev.jptx.ir.loops.InvariantHoisting;
 import dev.jptx.ir.loops.LoopCanonicalization;
 import dev.jptx.ir.loops.ScalarPromotion;
 import dev.jptx.ir.loops.Unrolling;
-import dev.jptx.ir.passes.AccessAlignment;
-import dev.jptx.ir.passes.AccessSplitting;
+import dev.jptx.ir.packed.AccessAlignment;
+import dev.jptx.ir.packed.AccessSplitting;
+import dev.jptx.ir.packed.DotProductRecognition;
 import dev.jptx.ir.passes.AddressLowering;
 import dev.jptx.ir.passes.AlignmentCheckElimination;
 import dev.jptx.ir.passes.CheckElimination;
@@ -81,6 +82,7 @@ public enum Pass {
   ACCESS_ALIGNMENT(AccessAlignment::run),
   VECTORIZATION(Vectorization::run),
   ACCESS_SPLITTING(entry -> AccessSplitting.run(entry.kernel())),
+  DOT_PRODUCT_RECOGNITION(DotProductRecognition::run),
   LOAD_SCHEDULING(LoadScheduling::run),
   INLINING(entry -> Inlining.run(entry.kernel())),
   FAULT_CONTAINMENT(entry -> FaultContainment.run(entry.kernel()));

@@ -14,6 +14,7 @@ import static dev.jptx.ir.pipeline.Pass.CONTROL_FLOW_SIMPLIFICATION;
 import static dev.jptx.ir.pipeline.Pass.DEAD_CODE_ELIMINATION;
 import static dev.jptx.ir.pipeline.Pass.DISJOINT_ARRAYS;
 import static dev.jptx.ir.pipeline.Pass.DIVISION_LOWERING;
+import static dev.jptx.ir.pipeline.Pass.DOT_PRODUCT_RECOGNITION;
 import static dev.jptx.ir.pipeline.Pass.FAULT_CONTAINMENT;
 import static dev.jptx.ir.pipeline.Pass.FOLDING;
 import static dev.jptx.ir.pipeline.Pass.FULL_UNROLLING;
@@ -128,6 +129,7 @@ enum Stage {
   FINISH(
       ACCESS_SPLITTING,
       DEAD_CODE_ELIMINATION,
+      DOT_PRODUCT_RECOGNITION,
       CONTROL_FLOW_SIMPLIFICATION,
       LOAD_SCHEDULING,
       INLINING,
@@ -157,6 +159,7 @@ enum Stage {
           new Order(UNROLLING, ADDRESS_LOWERING, "the trips of a run share an address"),
           new Order(ACCESS_ALIGNMENT, VECTORIZATION, "only aligned accesses merge"),
           new Order(ADDRESS_LOWERING, VECTORIZATION, "neighbours are found by constant offsets"),
+          new Order(VECTORIZATION, DOT_PRODUCT_RECOGNITION, "factors must lie in words"),
           new Order(CHECK_ELIMINATION, FAULT_CONTAINMENT, "it is needed only if a check stays"),
           new Order(UNROLLING, FAULT_CONTAINMENT, "each loop that can wait must poll"));
 

@@ -26,6 +26,10 @@ public final class Inputs implements AutoCloseable {
   public ByteArray bytes(int length) {
     byte[] values = new byte[length];
     random.nextBytes(values);
+    return bytes(values);
+  }
+
+  public ByteArray bytes(byte[] values) {
     return own(device.bytes(values), Byte.BYTES);
   }
 

@@ -15,7 +15,7 @@ record Suite(
     Function<Device, Object> launcher,
     List<Program> programs,
     Limits limits) {
-  static final List<Suite> ALL = List.of(PolyBenchPrograms.SUITE);
+  static final List<Suite> ALL = List.of(PolyBenchPrograms.SUITE, QuantizedPrograms.SUITE);
 
   /** The targets, as ratios over nvcc's figure. All but the worst ones are geometric means. */
   record Limits(

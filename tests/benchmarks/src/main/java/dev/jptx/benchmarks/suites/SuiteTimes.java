@@ -36,6 +36,8 @@ public final class SuiteTimes {
     for (Suite suite : Suite.ALL) {
       agreed &= new SuiteTimes(suite, device, size).print(suite);
     }
+    Target.print(QuantizedPrograms.besideCopies(device, size));
+    System.out.println();
     return agreed;
   }
 

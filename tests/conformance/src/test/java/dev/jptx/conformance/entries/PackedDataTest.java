@@ -23,6 +23,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 /** A {@code ByteArray}'s wider accesses, and slices and views that a kernel takes. */
+@SuppressWarnings("NarrowCalculation") // Indices of both types are to be tested.
 class PackedDataTest extends AtEveryEntry<PackedDataTestLauncher> {
   PackedDataTest() {
     super(PackedDataTestLauncher::new);

@@ -22,6 +22,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 /** The views that the host takes of a {@code ByteArray}, against a {@code ByteBuffer}'s. */
+@SuppressWarnings("ByteBufferBackingArray") // All are allocated here.
 class TypedViewsTest extends OnEveryDevice<TypedViewsTestLauncher> {
   TypedViewsTest() {
     super(TypedViewsTestLauncher::new);
@@ -67,7 +68,7 @@ class TypedViewsTest extends OnEveryDevice<TypedViewsTestLauncher> {
     int n = 40_000; // Several pieces.
     ByteBuffer expected = random(4 * n + 16);
     ByteArray bytes = device.bytes(expected.array());
-    IntArray view = bytes.slice(8, 4 * n).asInts();
+    IntArray view = bytes.slice(8, 4L * n).asInts();
     int[] values = ints(expected, 2, n);
     assertThat(view.toArray()).isEqualTo(values);
     IntArray plain = device.ints(n);
@@ -135,9 +136,9 @@ class TypedViewsTest extends OnEveryDevice<TypedViewsTestLauncher> {
     ByteBuffer expected = random(400);
     ByteArray bytes = device.bytes(expected.array());
     IntArray view = device.bytes(404).slice(4, 396).asInts();
-    device.range(0, 99).map(i -> bytes.slice(4 * i, 5).getInt(1)).into(view);
+    device.range(0, 99).map(i -> bytes.slice(4L * i, 5).getInt(1)).into(view);
     assertThat(view.get(98)).isEqualTo(expected.getInt(393));
-    assertThat(device.range(0, 99).map(i -> view.get(i) - bytes.getInt(4 * i + 1)).sum()).isZero();
+    assertThat(device.range(0, 99).map(i -> view.get(i) - bytes.getInt(4L * i + 1)).sum()).isZero();
   }
 
   @Test

@@ -38,6 +38,7 @@ final class Arithmetic {
       case IABS -> write(take(), Math.abs(word()));
       case VABSDIFF -> write(take(), distance(word(), word()) + word());
       case PRMT -> write(take(), permute(word(), word(), word()));
+      case IDP -> write(take(), dotProduct(word(), word()) + word());
       case FLO -> findLeadingOne();
       case POPC -> write(take(), Integer.bitCount(word()));
       case BREV -> write(take(), Integer.reverse(word()));
@@ -50,6 +51,20 @@ final class Arithmetic {
       default -> throw unknown();
     }
     require(next == operands.size());
+  }
+
+  /** The second and third modifiers are the types of the bytes. */
+  private int dotProduct(int a, int b) {
+    require(instruction.has("4A"));
+    int sum = 0;
+    for (int shift = 0; shift < Integer.SIZE; shift += Byte.SIZE) {
+      sum += byteAs(1, a >> shift) * byteAs(2, b >> shift);
+    }
+    return sum;
+  }
+
+  private int byteAs(int modifier, int bits) {
+    return instruction.modifiers().get(modifier).equals("S8") ? (byte) bits : bits & 0xff;
   }
 
   private Operand take() {

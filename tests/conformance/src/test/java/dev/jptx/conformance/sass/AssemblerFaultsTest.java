@@ -311,6 +311,19 @@ class AssemblerFaultsTest extends OnEveryDevice<AssemblerFaultsTestLauncher> {
     cases.ofInts((x, y) -> min(compareUnsigned(x << 26 | 24, 0) > 0 ? x << 26 | 24 : 0, 0));
   }
 
+  /** No fault is known here, but random kernels seldom reach {@code dp4a} and its permutations. */
+  @Kernel
+  static void dotProducts(int n, IntArray ints, LongArray longs) {
+    Cases cases = new Cases(ints, longs);
+    cases.ofInts((x, y) -> n + sumOfFour(i -> (byte) (x >> 8 * i) * (byte) (y >> 24 - 8 * i)));
+    cases.ofInts((x, y) -> sumOfFour(i -> ((x >> 8 * i + 4 & 15) - 8) * (y >> 8 * i & 255)));
+    cases.ofInts((x, y) -> sumOfFour(i -> (byte) ((i < 2 ? x : -y) >> 8 * i) * (i - 2)));
+  }
+
+  private static int sumOfFour(IntUnaryOperator term) {
+    return term.applyAsInt(0) + term.applyAsInt(1) + term.applyAsInt(2) + term.applyAsInt(3);
+  }
+
   /** The kernels above have too many elements in a thread to get a grouped entry. */
   @Kernel
   static void inGroups(int n, IntArray ints, LongArray longs) {

@@ -33,6 +33,7 @@ enum Opcode {
   VIADDMNMX("VIADDMNMX", "U32 S32 RELU"),
   IABS("IABS UIABS", ""),
   VABSDIFF("VABSDIFF", "U32"),
+  IDP("IDP", "4A S8 U8"),
   PRMT("PRMT UPRMT", ""),
   FLO("FLO UFLO", "U32 SH"),
   POPC("POPC UPOPC", ""),

@@ -1,4 +1,4 @@
-package dev.jptx.ir.passes;
+package dev.jptx.ir.packed;
 
 import dev.jptx.ir.launch.KernelEntry;
 

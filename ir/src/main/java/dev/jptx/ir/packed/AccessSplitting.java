@@ -1,4 +1,4 @@
-package dev.jptx.ir.passes;
+package dev.jptx.ir.packed;
 
 import dev.jptx.ir.Builder;
 import dev.jptx.ir.Cell;
@@ -8,6 +8,7 @@ import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Loops;
+import dev.jptx.ir.passes.Rewriter;
 import dev.jptx.ir.prover.Alignment;
 import java.util.ArrayList;
 import java.util.List;
