@@ -10,12 +10,14 @@ public final class BooleanArray extends DeviceArray<boolean[]> {
 
   /** Reads an element. */
   public boolean get(long index) {
-    return direct() instanceof boolean[] all ? all[position(index)] : ((boolean[]) fetch(index))[0];
+    return inKernel() && flat() instanceof boolean[] all
+        ? all[position(index)]
+        : ((boolean[]) fetch(index))[0];
   }
 
   /** Writes an element. */
   public void set(long index, boolean value) {
-    if (direct() instanceof boolean[] all) {
+    if (inKernel() && flat() instanceof boolean[] all) {
       all[position(index)] = value;
     } else {
       store(index, new boolean[] {value});

@@ -22,12 +22,14 @@ public final class ByteArray extends DeviceArray<byte[]> {
 
   /** Reads an element. */
   public byte get(long index) {
-    return direct() instanceof byte[] all ? all[position(index)] : ((byte[]) fetch(index))[0];
+    return inKernel() && flat() instanceof byte[] all
+        ? all[position(index)]
+        : ((byte[]) fetch(index))[0];
   }
 
   /** Writes an element. */
   public void set(long index, byte value) {
-    if (direct() instanceof byte[] all) {
+    if (inKernel() && flat() instanceof byte[] all) {
       all[position(index)] = value;
     } else {
       store(index, new byte[] {value});

@@ -10,12 +10,14 @@ public final class CharArray extends DeviceArray<char[]> {
 
   /** Reads an element. */
   public char get(long index) {
-    return direct() instanceof char[] all ? all[position(index)] : ((char[]) fetch(index))[0];
+    return inKernel() && flat() instanceof char[] all
+        ? all[position(index)]
+        : ((char[]) fetch(index))[0];
   }
 
   /** Writes an element. */
   public void set(long index, char value) {
-    if (direct() instanceof char[] all) {
+    if (inKernel() && flat() instanceof char[] all) {
       all[position(index)] = value;
     } else {
       store(index, new char[] {value});

@@ -8,6 +8,7 @@ import dev.jptx.runtime.device.Require;
 import dev.jptx.runtime.element.Element;
 import dev.jptx.runtime.element.Primitive;
 import dev.jptx.runtime.jvm.JvmElements;
+import dev.jptx.runtime.jvm.JvmWorker;
 import java.io.EOFException;
 import java.io.IOException;
 import java.lang.reflect.Array;
@@ -271,8 +272,18 @@ public abstract sealed class DeviceArray<A> implements AutoCloseable
     return (A) stored;
   }
 
-  final @Nullable Object direct() {
-    return JvmElements.direct(region);
+  /**
+   * Whether a kernel on the JVM is asking. Each access tests this and {@link #flat} in branches of
+   * its own. The host's accesses then leave the JIT's profile of the second as it is, and the first
+   * is one that the JIT can lift out of a worker's loop.
+   */
+  static boolean inKernel() {
+    return JvmWorker.inKernel();
+  }
+
+  /** The Java array that holds the elements, if a single one does. */
+  final @Nullable Object flat() {
+    return region.memory.flat;
   }
 
   final int position(long index) {
@@ -297,11 +308,13 @@ public abstract sealed class DeviceArray<A> implements AutoCloseable
   }
 
   final short loadShort(long index) {
-    return direct() instanceof short[] all ? all[position(index)] : (short) loadBits(index);
+    return inKernel() && flat() instanceof short[] all
+        ? all[position(index)]
+        : (short) loadBits(index);
   }
 
   final void storeShort(long index, short value) {
-    if (direct() instanceof short[] all) {
+    if (inKernel() && flat() instanceof short[] all) {
       all[position(index)] = value;
     } else {
       storeBits(index, value);

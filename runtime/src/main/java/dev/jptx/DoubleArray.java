@@ -10,14 +10,14 @@ public final class DoubleArray extends DeviceArray<double[]> {
 
   /** Reads an element. */
   public double get(long index) {
-    return direct() instanceof double[] all
+    return inKernel() && flat() instanceof double[] all
         ? all[position(index)]
         : Double.longBitsToDouble(loadBits(index));
   }
 
   /** Writes an element. */
   public void set(long index, double value) {
-    if (direct() instanceof double[] all) {
+    if (inKernel() && flat() instanceof double[] all) {
       all[position(index)] = value;
     } else {
       storeBits(index, Double.doubleToRawLongBits(value));

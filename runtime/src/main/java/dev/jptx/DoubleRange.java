@@ -34,38 +34,32 @@ public final class DoubleRange {
 
   /** Replaces each element with an {@code int}. */
   public IntRange mapToInt(ToInt mapper) {
-    return new IntRange(
-        target, chain.with(mapper).map(next -> value -> next.accept(mapper.applyAsInt(value))));
+    return new IntRange(target, chain.map(mapper));
   }
 
   /** Replaces each element with a {@code long}. */
   public LongRange mapToLong(ToLong mapper) {
-    return new LongRange(
-        target, chain.with(mapper).map(next -> value -> next.accept(mapper.applyAsLong(value))));
+    return new LongRange(target, chain.map(mapper));
   }
 
   /** Replaces each element with a {@code float}. */
   public FloatRange mapToFloat(ToFloat mapper) {
-    return new FloatRange(
-        target, chain.with(mapper).map(next -> value -> next.accept(mapper.applyAsFloat(value))));
+    return new FloatRange(target, chain.map(mapper));
   }
 
   /** Replaces each element with a {@code double}. */
   public DoubleRange map(ToDouble mapper) {
-    return new DoubleRange(
-        target, chain.with(mapper).map(next -> value -> next.accept(mapper.applyAsDouble(value))));
+    return new DoubleRange(target, chain.map(mapper));
   }
 
   /** Replaces each element with a flat record. */
   public <U extends Record> RecordRange<U> mapToObj(ToRecord<U> mapper) {
-    return new RecordRange<>(
-        target, chain.with(mapper).map(next -> value -> next.accept(mapper.apply(value))));
+    return new RecordRange<>(target, chain.map(mapper));
   }
 
   /** Keeps the elements that pass the test, in their order. */
   public DoubleRange filter(Test test) {
-    return new DoubleRange(
-        target, chain.with(test).filter(next -> type().passing(test, true, next)));
+    return new DoubleRange(target, chain.filter(test, true));
   }
 
   /**

@@ -10,14 +10,14 @@ public final class FloatArray extends DeviceArray<float[]> {
 
   /** Reads an element. */
   public float get(long index) {
-    return direct() instanceof float[] all
+    return inKernel() && flat() instanceof float[] all
         ? all[position(index)]
         : Float.intBitsToFloat((int) loadBits(index));
   }
 
   /** Writes an element. */
   public void set(long index, float value) {
-    if (direct() instanceof float[] all) {
+    if (inKernel() && flat() instanceof float[] all) {
       all[position(index)] = value;
     } else {
       storeBits(index, Float.floatToRawIntBits(value));

@@ -10,12 +10,12 @@ public final class IntArray extends DeviceArray<int[]> {
 
   /** Reads an element. */
   public int get(long index) {
-    return direct() instanceof int[] all ? all[position(index)] : (int) loadBits(index);
+    return inKernel() && flat() instanceof int[] all ? all[position(index)] : (int) loadBits(index);
   }
 
   /** Writes an element. */
   public void set(long index, int value) {
-    if (direct() instanceof int[] all) {
+    if (inKernel() && flat() instanceof int[] all) {
       all[position(index)] = value;
     } else {
       storeBits(index, value);

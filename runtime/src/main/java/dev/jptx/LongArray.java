@@ -10,12 +10,12 @@ public final class LongArray extends DeviceArray<long[]> {
 
   /** Reads an element. */
   public long get(long index) {
-    return direct() instanceof long[] all ? all[position(index)] : loadBits(index);
+    return inKernel() && flat() instanceof long[] all ? all[position(index)] : loadBits(index);
   }
 
   /** Writes an element. */
   public void set(long index, long value) {
-    if (direct() instanceof long[] all) {
+    if (inKernel() && flat() instanceof long[] all) {
       all[position(index)] = value;
     } else {
       storeBits(index, value);

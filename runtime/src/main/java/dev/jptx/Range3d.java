@@ -32,55 +32,27 @@ public final class Range3d {
 
   /** Replaces each triple with an {@code int}. */
   public IntRange mapToInt(ToInt mapper) {
-    return new IntRange(
-        target,
-        chain
-            .with(mapper)
-            .map(
-                next ->
-                    (layer, row, column) -> next.accept(mapper.applyAsInt(layer, row, column))));
+    return new IntRange(target, chain.map(mapper));
   }
 
   /** Replaces each triple with a {@code long}. */
   public LongRange mapToLong(ToLong mapper) {
-    return new LongRange(
-        target,
-        chain
-            .with(mapper)
-            .map(
-                next ->
-                    (layer, row, column) -> next.accept(mapper.applyAsLong(layer, row, column))));
+    return new LongRange(target, chain.map(mapper));
   }
 
   /** Replaces each triple with a {@code float}. */
   public FloatRange mapToFloat(ToFloat mapper) {
-    return new FloatRange(
-        target,
-        chain
-            .with(mapper)
-            .map(
-                next ->
-                    (layer, row, column) -> next.accept(mapper.applyAsFloat(layer, row, column))));
+    return new FloatRange(target, chain.map(mapper));
   }
 
   /** Replaces each triple with a {@code double}. */
   public DoubleRange mapToDouble(ToDouble mapper) {
-    return new DoubleRange(
-        target,
-        chain
-            .with(mapper)
-            .map(
-                next ->
-                    (layer, row, column) -> next.accept(mapper.applyAsDouble(layer, row, column))));
+    return new DoubleRange(target, chain.map(mapper));
   }
 
   /** Replaces each triple with a flat record. */
   public <U extends Record> RecordRange<U> mapToObj(ToRecord<U> mapper) {
-    return new RecordRange<>(
-        target,
-        chain
-            .with(mapper)
-            .map(next -> (layer, row, column) -> next.accept(mapper.apply(layer, row, column))));
+    return new RecordRange<>(target, chain.map(mapper));
   }
 
   /** A lambda that gives an {@code int}. */

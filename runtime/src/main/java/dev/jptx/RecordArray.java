@@ -27,7 +27,9 @@ public final class RecordArray<R extends Record> extends DeviceArray<R[]> {
   /** Reads an element. */
   public R get(long index) {
     return present(
-        direct() instanceof Object[] all ? all[position(index)] : ((Object[]) fetch(index))[0]);
+        inKernel() && flat() instanceof Object[] all
+            ? all[position(index)]
+            : ((Object[]) fetch(index))[0]);
   }
 
   /**
@@ -43,7 +45,7 @@ public final class RecordArray<R extends Record> extends DeviceArray<R[]> {
           ? new NullPointerException(problem)
           : new IllegalArgumentException(problem);
     }
-    if (direct() instanceof Object[] all) {
+    if (inKernel() && flat() instanceof Object[] all) {
       all[position(index)] = value;
     } else {
       Object[] one = (Object[]) struct().newArray(1);

@@ -39,38 +39,32 @@ public final class RecordRange<R extends Record> {
 
   /** Replaces each element with an {@code int}. */
   public IntRange mapToInt(ToInt<R> mapper) {
-    return new IntRange(
-        target, chain.with(mapper).map(next -> value -> next.accept(mapper.applyAsInt(value))));
+    return new IntRange(target, chain.map(mapper));
   }
 
   /** Replaces each element with a {@code long}. */
   public LongRange mapToLong(ToLong<R> mapper) {
-    return new LongRange(
-        target, chain.with(mapper).map(next -> value -> next.accept(mapper.applyAsLong(value))));
+    return new LongRange(target, chain.map(mapper));
   }
 
   /** Replaces each element with a {@code float}. */
   public FloatRange mapToFloat(ToFloat<R> mapper) {
-    return new FloatRange(
-        target, chain.with(mapper).map(next -> value -> next.accept(mapper.applyAsFloat(value))));
+    return new FloatRange(target, chain.map(mapper));
   }
 
   /** Replaces each element with a {@code double}. */
   public DoubleRange mapToDouble(ToDouble<R> mapper) {
-    return new DoubleRange(
-        target, chain.with(mapper).map(next -> value -> next.accept(mapper.applyAsDouble(value))));
+    return new DoubleRange(target, chain.map(mapper));
   }
 
   /** Replaces each element with a flat record. */
   public <U extends Record> RecordRange<U> map(ToRecord<R, U> mapper) {
-    return new RecordRange<>(
-        target, chain.with(mapper).map(next -> value -> next.accept(mapper.apply(value))));
+    return new RecordRange<>(target, chain.map(mapper));
   }
 
   /** Keeps the elements that pass the test, in their order. */
   public RecordRange<R> filter(Test<R> test) {
-    return new RecordRange<>(
-        target, chain.with(test).filter(next -> type().passing(test, true, next)));
+    return new RecordRange<>(target, chain.filter(test, true));
   }
 
   /**

@@ -13,6 +13,7 @@ import dev.jptx.Kernel;
 import dev.jptx.LongArray;
 import dev.jptx.algorithms.cpu.CpuAlgorithms;
 import java.math.BigInteger;
+import java.util.function.LongToIntFunction;
 import java.util.function.ToIntFunction;
 
 /** Counts the values in each of several bins of equal width. */
@@ -64,6 +65,21 @@ final class Histogram {
     }
   }
 
+  /**
+   * As {@link WholeBins}, with a fraction of 64 bits where that is exact too: while the square of
+   * the width is below 2^64.
+   */
+  private static LongToIntFunction binsOnCpu(long from, long to, long bins) {
+    long width = to - from;
+    WholeBins exact = WholeBins.of(from, to, bins);
+    if (width <= 2 * bins || width > 1L << 32) {
+      return exact::binOf;
+    }
+    long fraction = exact.fractionHigh + (exact.fractionLow == 0 ? 0 : 1);
+    return value ->
+        value >= from && value < to ? (int) Math.multiplyHigh(value - from, fraction) : -1;
+  }
+
   /** Bins of floating-point numbers. */
   record RealBins(double from, double to, int bins) {
     /** Multiplies first, so that a round value on an edge is not rounded into the bin below. */
@@ -74,19 +90,23 @@ final class Histogram {
   }
 
   void count(IntArray values, long from, long to, IntArray counts) {
-    WholeBins bins = WholeBins.of(from, to, counts.length());
-    if (cpu.accepts(values, counts)) {
-      cpu.countWhole(values, bins::binOf, counts);
-    } else {
+    int shift = Long.numberOfTrailingZeros((to - from) / counts.length());
+    boolean withinInts = from >= Integer.MIN_VALUE && to <= 1L << 31 && shift < Integer.SIZE;
+    if (!cpu.accepts(values, counts)) {
+      WholeBins bins = WholeBins.of(from, to, counts.length());
       kernels.countInts(prepare(values, counts), values, bins, counts);
+    } else if (withinInts && counts.length() << shift == to - from) {
+      cpu.countShifted(values, (int) from, shift, counts);
+    } else {
+      cpu.countWhole(values, binsOnCpu(from, to, counts.length()), counts);
     }
   }
 
   void count(LongArray values, long from, long to, IntArray counts) {
-    WholeBins bins = WholeBins.of(from, to, counts.length());
     if (cpu.accepts(values, counts)) {
-      cpu.countWhole(values, bins::binOf, counts);
+      cpu.countWhole(values, binsOnCpu(from, to, counts.length()), counts);
     } else {
+      WholeBins bins = WholeBins.of(from, to, counts.length());
       kernels.countLongs(prepare(values, counts), values, bins, counts);
     }
   }

@@ -8,7 +8,7 @@ record Chunks(int length, int count) {
   private static final int MOST = 4 * Runtime.getRuntime().availableProcessors();
 
   /** Fewer cheap steps take less time than waking a thread. */
-  private static final int LEAST_LENGTH = 1 << 15;
+  private static final int LEAST_LENGTH = 1 << 13;
 
   interface Action {
     void run(int chunk, int from, int to);

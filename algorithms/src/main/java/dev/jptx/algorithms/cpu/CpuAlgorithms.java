@@ -120,22 +120,22 @@ public final class CpuAlgorithms {
     work.run(
         List.of(values),
         List.of(counts),
-        () -> {
-          HeapNumbers numbers = new HeapNumbers(values);
-          HeapSums.histogram(
-              numbers.length, i -> binOf.applyAsInt(numbers.bits(i)), new HeapNumbers(counts));
-        });
+        () -> HeapSums.countWhole(new HeapNumbers(values), binOf, new HeapNumbers(counts)));
+  }
+
+  /** For bins that are 2^shift wide, and lie within the range of an int. */
+  public void countShifted(IntArray values, int from, int shift, IntArray counts) {
+    work.run(
+        List.of(values),
+        List.of(counts),
+        () -> HeapSums.countShifted(new HeapNumbers(values), from, shift, new HeapNumbers(counts)));
   }
 
   public void countReal(DeviceArray<?> values, DoubleToIntFunction binOf, IntArray counts) {
     work.run(
         List.of(values),
         List.of(counts),
-        () -> {
-          HeapNumbers numbers = new HeapNumbers(values);
-          HeapSums.histogram(
-              numbers.length, i -> binOf.applyAsInt(numbers.real(i)), new HeapNumbers(counts));
-        });
+        () -> HeapSums.countReal(new HeapNumbers(values), binOf, new HeapNumbers(counts)));
   }
 
   /** For a product of m rows that is not empty. Rows may end in zeros. */

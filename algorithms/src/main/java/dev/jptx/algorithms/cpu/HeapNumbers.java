@@ -2,6 +2,7 @@ package dev.jptx.algorithms.cpu;
 
 import dev.jptx.DeviceArray;
 import dev.jptx.runtime.cpu.HeapWork;
+import java.lang.reflect.Array;
 
 /**
  * The elements of a device array of any of the four types. The JIT lifts the tests of the type out
@@ -16,6 +17,13 @@ final class HeapNumbers {
     array = HeapWork.elements(elements);
     offset = HeapWork.offset(elements);
     length = (int) elements.length();
+  }
+
+  /** All of a Java array. */
+  HeapNumbers(Object array) {
+    this.array = array;
+    offset = 0;
+    length = Array.getLength(array);
   }
 
   boolean isWhole() {

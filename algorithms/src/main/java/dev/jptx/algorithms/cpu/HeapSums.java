@@ -2,7 +2,8 @@ package dev.jptx.algorithms.cpu;
 
 import dev.jptx.Warp;
 import java.util.Arrays;
-import java.util.function.IntUnaryOperator;
+import java.util.function.DoubleToIntFunction;
+import java.util.function.LongToIntFunction;
 
 /** Sums and counts, but for those of {@link RoundedScan}. */
 final class HeapSums {
@@ -138,19 +139,81 @@ final class HeapSums {
     }
   }
 
-  /** {@code binAt} gives the bin of the element at an index, or a negative number for none. */
-  static void histogram(int length, IntUnaryOperator binAt, HeapNumbers counts) {
-    Chunks chunks = Chunks.of(length, counts.length);
-    int[][] partial = new int[chunks.count()][counts.length];
-    chunks.forEach(
-        (chunk, from, to) -> {
-          int[] own = partial[chunk];
-          for (int i = from; i < to; i++) {
-            int bin = binAt.applyAsInt(i);
-            if (bin >= 0) {
-              own[bin]++;
+  /**
+   * {@code binOf} gives a value's bin, or a negative number for none. Each type has its own loop,
+   * in which the JIT meets few such functions, and so inlines them.
+   */
+  static void countWhole(HeapNumbers values, LongToIntFunction binOf, HeapNumbers counts) {
+    histogram(
+        values,
+        counts,
+        (bins, from, to) -> {
+          if (values.array instanceof int[] ints) {
+            for (int i = from; i < to; i++) {
+              count(bins, binOf.applyAsInt(ints[i]));
+            }
+          } else {
+            long[] longs = (long[]) values.array;
+            for (int i = from; i < to; i++) {
+              count(bins, binOf.applyAsInt(longs[i]));
             }
           }
+        });
+  }
+
+  /** For ints in bins 2^shift wide, all within the ints. The JIT merges its tests with Java's. */
+  static void countShifted(HeapNumbers values, int least, int shift, HeapNumbers counts) {
+    int[] ints = (int[]) values.array;
+    histogram(
+        values,
+        counts,
+        (bins, from, to) -> {
+          for (int i = from; i < to; i++) {
+            int bin = (ints[i] - least) >>> shift;
+            if (bin >= 0 && bin < bins.length) {
+              bins[bin]++;
+            }
+          }
+        });
+  }
+
+  /** As {@link #countWhole}. */
+  static void countReal(HeapNumbers values, DoubleToIntFunction binOf, HeapNumbers counts) {
+    histogram(
+        values,
+        counts,
+        (bins, from, to) -> {
+          if (values.array instanceof float[] floats) {
+            for (int i = from; i < to; i++) {
+              count(bins, binOf.applyAsInt(floats[i]));
+            }
+          } else {
+            double[] doubles = (double[]) values.array;
+            for (int i = from; i < to; i++) {
+              count(bins, binOf.applyAsInt(doubles[i]));
+            }
+          }
+        });
+  }
+
+  private static void count(int[] bins, int bin) {
+    if (bin >= 0) {
+      bins[bin]++;
+    }
+  }
+
+  /** Adds a part of the values' Java array to the bins. */
+  private interface Counter {
+    void count(int[] bins, int from, int to);
+  }
+
+  private static void histogram(HeapNumbers values, HeapNumbers counts, Counter counter) {
+    Chunks chunks = Chunks.of(values.length, counts.length);
+    int[][] partial = new int[chunks.count()][];
+    chunks.forEach(
+        (chunk, from, to) -> {
+          partial[chunk] = new int[counts.length];
+          counter.count(partial[chunk], values.offset + from, values.offset + to);
         });
     for (int chunk = 1; chunk < partial.length; chunk++) {
       for (int bin = 0; bin < counts.length; bin++) {

@@ -1,20 +1,18 @@
 package dev.jptx.algorithms.cpu;
 
-import dev.jptx.Warp;
 import dev.jptx.runtime.collective.SinglePassScan;
-import java.util.function.IntConsumer;
+import dev.jptx.runtime.cpu.Combinable;
+import dev.jptx.runtime.cpu.TileScan;
+import java.lang.reflect.Array;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Floating-point prefix sums, grouped as {@link SinglePassScan} groups them. A sum starts afresh
- * after each element that ends a run; such an element adds nothing. A partial sum goes with a flag
- * that tells whether it covers such an end.
+ * after each element that ends a run; such an element adds nothing.
  */
 final class RoundedScan {
-  private static final int WARPS = SinglePassScan.THREADS / Warp.SIZE;
-
-  /** So many tiles for each core are summed before they are finished, and stay in the cache. */
-  private static final int TILES_AT_ONCE = 16 * Runtime.getRuntime().availableProcessors();
+  private static final int SPINS = 1 << 8;
 
   /** Adding it changes nothing, not even the sign of a zero. */
   private static final double IDENTITY = -0.0;
@@ -31,9 +29,16 @@ final class RoundedScan {
   private final boolean @Nullable [] ends;
   private final Result result;
   private final HeapNumbers target;
-  private final int run;
+  private final SinglePassScan<?> kernel;
   private final int tileLength;
-  private final int rows;
+  private final int tiles;
+  private final AtomicInteger nextTile = new AtomicInteger();
+
+  /** The tiles that the two fields after it cover. Only the next tile's thread may use those. */
+  private volatile int followed;
+
+  private double before;
+  private int runsBefore;
 
   RoundedScan(
       SinglePassScan<?> kernel,
@@ -45,150 +50,159 @@ final class RoundedScan {
     this.ends = ends;
     this.result = result;
     this.target = target;
-    run = kernel.runLength();
+    this.kernel = kernel;
     tileLength = kernel.tileLength();
-    rows = tileLength / (SinglePassScan.THREADS * run);
+    tiles = (int) (((long) values.length + tileLength - 1) / tileLength);
+    before = result == Result.EXCLUSIVE ? 0.0 : IDENTITY;
   }
 
+  /** One pass, as in the kernel: a tile waits only for the one before, which has been started. */
   void scan() {
-    int tiles = (int) (((long) values.length + tileLength - 1) / tileLength);
-    Tile[] batch = new Tile[Math.min(tiles, TILES_AT_ONCE)];
-    for (int i = 0; i < batch.length; i++) {
-      batch[i] = new Tile();
-    }
-    double before = result == Result.EXCLUSIVE ? 0.0 : IDENTITY;
-    int runs = 0;
-    for (int first = 0; first < tiles; first += batch.length) {
-      int count = Math.min(batch.length, tiles - first);
-      int start = first;
-      forEach(count, i -> batch[i].sum((start + i) * tileLength));
-      for (int i = 0; i < count; i++) {
-        batch[i].before = before;
-        batch[i].runsBefore = runs;
-        before = batch[i].throughWarp(WARPS - 1);
-        runs += batch[i].runs;
+    int cores = Runtime.getRuntime().availableProcessors();
+    Chunks.inParallel(Math.max(1, Math.min(cores, tiles / 2)), thread -> work());
+  }
+
+  @SuppressWarnings("ThreadPriorityCheck") // The earlier tile's thread may need the core.
+  private void work() {
+    Tile tile = new Tile();
+    for (int number; (number = nextTile.getAndIncrement()) < tiles; ) {
+      try {
+        tile.sum(number * tileLength);
+      } finally { // After an error too, or the others would wait for ever.
+        for (int spin = 0; followed < number; spin++) {
+          if (spin < SPINS) {
+            Thread.onSpinWait();
+          } else {
+            Thread.yield();
+          }
+        }
+        tile.follow();
+        followed = number + 1;
       }
-      forEach(count, i -> batch[i].finish());
+      tile.finish();
     }
-  }
-
-  private void forEach(int tiles, IntConsumer action) {
-    new Chunks(tiles, Chunks.of(tiles * tileLength).count())
-        .forEach(
-            (chunk, from, to) -> {
-              for (int i = from; i < to; i++) {
-                action.accept(i);
-              }
-            });
-  }
-
-  private boolean endsRun(int index) {
-    return ends != null && ends[index];
-  }
-
-  private double combine(double earlier, double later, int flags, int lane) {
-    return (flags >>> lane & 1) != 0 ? later : values.add(earlier, later);
-  }
-
-  /** The inclusive scan of a warp, by doubling distances. Gives the new flags. */
-  private int scanLanes(double[] sums, int flags) {
-    int covered = flags;
-    for (int distance = 1; distance < sums.length; distance *= 2) {
-      for (int lane = sums.length - 1; lane >= distance; lane--) {
-        sums[lane] = combine(sums[lane - distance], sums[lane], covered, lane);
-      }
-      covered |= covered << distance;
-    }
-    return covered;
   }
 
   private final class Tile {
-    private final double[] lanes = new double[Warp.SIZE];
-    private final double[] warps = new double[WARPS];
-
-    /** What comes before each lane's elements of each row, within its warp. */
-    private final double[] beforeLane = new double[Math.min(tileLength / run, values.length)];
-
-    private final int[] beforeLaneFlags = new int[WARPS * rows];
-    private int warpFlags;
+    private final int slots = TileScan.slots(kernel, Math.min(tileLength, values.length));
+    private final Object array = Array.newInstance(values.array.getClass().componentType(), slots);
+    private final HeapNumbers sums = new HeapNumbers(array);
+    private final boolean[] restarts = new boolean[ends == null ? 0 : slots];
+    private final Combinable operands;
+    private final TileScan scan;
     private int start;
     private int length;
     private int runs;
-    private double before;
-    private int runsBefore;
+    private int firstRun;
+
+    Tile() {
+      Combinable plain =
+          array instanceof float[] floats
+              ? new FloatSums(floats)
+              : new DoubleSums((double[]) array);
+      operands = ends == null ? plain : new RunSums(plain, restarts);
+      scan = TileScan.of(kernel, operands);
+      sums.setReal(TileScan.IDENTITY, IDENTITY);
+    }
 
     void sum(int first) {
       start = first;
       length = Math.min(tileLength, values.length - first);
+      System.arraycopy(values.array, values.offset + start, array, TileScan.ELEMENTS, length);
       runs = 0;
-      int flags = 0;
-      for (int warp = 0; warp < WARPS; warp++) {
-        double ofWarp = IDENTITY;
-        int ended = 0;
-        for (int row = warp * rows;
-            row < (warp + 1) * rows && row * Warp.SIZE * run < length;
-            row++) {
-          int rowFlags = scanLanes(lanes, sumLanes(row));
-          int count = Math.min(Warp.SIZE, beforeLane.length - row * Warp.SIZE);
-          beforeLane[row * Warp.SIZE] = ofWarp;
-          for (int lane = 1; lane < count; lane++) {
-            beforeLane[row * Warp.SIZE + lane] =
-                combine(ofWarp, lanes[lane - 1], rowFlags, lane - 1);
-          }
-          beforeLaneFlags[row] = rowFlags << 1 | -ended;
-          ofWarp = combine(ofWarp, lanes[Warp.SIZE - 1], rowFlags, Warp.SIZE - 1);
-          ended |= rowFlags >>> (Warp.SIZE - 1);
+      for (int i = 0; ends != null && i < length; i++) {
+        restarts[TileScan.ELEMENTS + i] = ends[start + i];
+        if (ends[start + i]) {
+          sums.setReal(TileScan.ELEMENTS + i, IDENTITY);
+          runs++;
         }
-        warps[warp] = ofWarp;
-        flags |= ended << warp;
       }
-      warpFlags = scanLanes(warps, flags);
+      scan.reduce(length);
     }
 
-    private int sumLanes(int row) {
-      int flags = 0;
-      for (int lane = 0; lane < Warp.SIZE; lane++) {
-        int from = (row * Warp.SIZE + lane) * run;
-        double sum = IDENTITY;
-        for (int i = from; i < Math.min(from + run, length); i++) {
-          if (endsRun(start + i)) {
-            sum = IDENTITY;
-            flags |= 1 << lane;
-            runs++;
-          } else {
-            sum = values.add(sum, values.real(start + i));
-          }
-        }
-        lanes[lane] = sum;
-      }
-      return flags;
-    }
-
-    double throughWarp(int warp) {
-      return warp < 0 ? before : combine(before, warps[warp], warpFlags, warp);
+    void follow() {
+      firstRun = runsBefore;
+      runsBefore += runs;
+      sums.setReal(TileScan.BEFORE, before);
+      operands.combine(TileScan.TOTAL, TileScan.BEFORE, TileScan.TOTAL);
+      before = sums.real(TileScan.TOTAL);
     }
 
     void finish() {
-      int next = runsBefore;
-      for (int row = 0; row * Warp.SIZE * run < length; row++) {
-        double beforeWarp = throughWarp(row / rows - 1);
-        for (int lane = 0, from = row * Warp.SIZE * run;
-            lane < Warp.SIZE && from < length;
-            lane++, from += run) {
-          double sum =
-              combine(beforeWarp, beforeLane[row * Warp.SIZE + lane], beforeLaneFlags[row], lane);
-          for (int i = start + from; i < start + Math.min(from + run, length); i++) {
-            double through = values.add(sum, values.real(i));
-            if (result != Result.RUNS) {
-              target.setReal(i, result == Result.EXCLUSIVE ? sum : through);
-            } else if (endsRun(i)) {
-              target.setReal(next++, through);
-              through = IDENTITY;
-            }
-            sum = through;
-          }
+      scan.finish(result != Result.INCLUSIVE);
+      if (ends == null) {
+        System.arraycopy(array, TileScan.ELEMENTS, target.array, target.offset + start, length);
+        return;
+      }
+      for (int i = 0, next = firstRun; i < length; i++) {
+        if (ends[start + i]) {
+          target.setReal(
+              next++, values.add(sums.real(TileScan.ELEMENTS + i), values.real(start + i)));
         }
       }
+    }
+  }
+
+  private static final class FloatSums implements Combinable {
+    private final float[] sums;
+
+    FloatSums(float[] sums) {
+      this.sums = sums;
+    }
+
+    @Override
+    public void combine(int target, int earlier, int later) {
+      sums[target] = sums[earlier] + sums[later];
+    }
+
+    @Override
+    public void move(int target, int source) {
+      sums[target] = sums[source];
+    }
+  }
+
+  private static final class DoubleSums implements Combinable {
+    private final double[] sums;
+
+    DoubleSums(double[] sums) {
+      this.sums = sums;
+    }
+
+    @Override
+    public void combine(int target, int earlier, int later) {
+      sums[target] = sums[earlier] + sums[later];
+    }
+
+    @Override
+    public void move(int target, int source) {
+      sums[target] = sums[source];
+    }
+  }
+
+  /** Each partial sum goes with a flag that tells whether it covers the end of a run. */
+  private static final class RunSums implements Combinable {
+    private final Combinable sums;
+    private final boolean[] restarts;
+
+    RunSums(Combinable sums, boolean[] restarts) {
+      this.sums = sums;
+      this.restarts = restarts;
+    }
+
+    @Override
+    public void combine(int target, int earlier, int later) {
+      if (restarts[later]) {
+        move(target, later);
+      } else {
+        sums.combine(target, earlier, later);
+        restarts[target] = restarts[earlier];
+      }
+    }
+
+    @Override
+    public void move(int target, int source) {
+      sums.move(target, source);
+      restarts[target] = restarts[source];
     }
   }
 }

@@ -14,34 +14,12 @@ public abstract class KernelThread extends Thread {
   /** Not volatile, so the JIT can lift it out of loops. A thread finds only its own store here. */
   private static @Nullable Thread guest;
 
-  /**
-   * A cache of the threads that are in kernels. It gives workers and the guest one test that never
-   * fails, which the JIT lifts out of a loop over a device array.
-   */
-  private static final @Nullable Thread[] BY_ID = new Thread[1 << 10];
-
   protected KernelThread(Runnable work) {
-    super(null, () -> runListed(work), "jptx-jvm", 0, false);
+    super(null, work, "jptx-jvm", 0, false);
   }
 
-  @SuppressWarnings("ReferenceEquality")
   public static boolean isCurrent() {
-    Thread thread = currentThread();
-    return BY_ID[slotOf(thread)] == thread || thread instanceof KernelThread || isGuest();
-  }
-
-  private static int slotOf(Thread thread) {
-    return (int) thread.getId() & (BY_ID.length - 1);
-  }
-
-  private static void runListed(Runnable job) {
-    int slot = slotOf(currentThread());
-    BY_ID[slot] = currentThread();
-    try {
-      job.run();
-    } finally {
-      BY_ID[slot] = null;
-    }
+    return currentThread() instanceof KernelThread || isGuest();
   }
 
   @SuppressWarnings("ReferenceEquality")
@@ -56,7 +34,7 @@ public abstract class KernelThread extends Thread {
     }
     guest = currentThread();
     try {
-      runListed(job);
+      job.run();
       return true;
     } finally {
       guest = null;

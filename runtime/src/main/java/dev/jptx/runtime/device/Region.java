@@ -169,7 +169,8 @@ public final class Region {
     }
   }
 
-  private void writeDirectly(long index, Object array, int from, int count) {
+  /** For a launch that holds the region. It waits for nothing, and checks no bounds. */
+  public void writeDirectly(long index, Object array, int from, int count) {
     if (isView()) {
       int size = element.size();
       memory.writePieces(

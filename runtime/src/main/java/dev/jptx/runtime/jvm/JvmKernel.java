@@ -33,6 +33,7 @@ public final class JvmKernel implements LoadedKernel {
   private final KernelStub stub;
   private final Metadata metadata;
   private final Infallibility infallibility;
+  private final Pace pace = new Pace(true);
 
   /** Whether the classes that it uses are known to have finished their initialization. */
   private volatile boolean initialized;
@@ -118,8 +119,9 @@ public final class JvmKernel implements LoadedKernel {
   private JvmRun.@Nullable Failure complete(
       Shape shape, Arguments arguments, JvmBinding binding, JvmBody body) {
     if (isBrief(shape)) {
-      JvmRowRun run = new JvmRowRun(shape, workingThreads(shape, arguments), binding, body, true);
-      return run.completeAsGuest(run::workAsGuest);
+      long[] threads = workingThreads(shape, arguments);
+      JvmLoop loop = JvmLoop.ofKernel(pace, threads[0] * threads[1] * threads[2]);
+      return new JvmRowRun(shape, threads, binding, body, true).completeOn(loop);
     }
     return metadata.communicates
         ? new JvmBlockRun(shape, binding, body).complete()

@@ -19,48 +19,66 @@ public final class JvmLoop {
 
   private static final long NAP_NANOS = 50_000;
 
-  /** Work that takes less is not worth waking another core for. */
-  private static final long BRIEF_NANOS = 10_000;
+  /** The longest piece of work that is expected to be brief, in case it is not. */
+  private static final int LONGEST_BRIEF_PIECE = 1 << 15;
 
-  private final long start = System.nanoTime();
+  private final Pace pace;
+  private final long elements;
   private final boolean expectedBrief;
-  private final boolean alone;
-  private final boolean deviceArrays;
   private final Thread caller = Thread.currentThread();
-  private final boolean wasInterrupted = caller.isInterrupted();
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
 
-  /**
-   * For the calling thread's loops, one after another.
-   *
-   * @param alone true inside a class's initializer, for which any other thread might wait
-   * @param deviceArrays whether the pieces use any, which only a kernel's thread may
-   * @param expectedBrief whether the caller starts by itself, and asks for help only if it is slow
-   */
-  JvmLoop(boolean alone, boolean deviceArrays, boolean expectedBrief) {
-    this.expectedBrief = expectedBrief;
-    this.alone = alone;
-    this.deviceArrays = deviceArrays;
+  /** Inside a class's initializer, for which any other thread might wait. */
+  private boolean alone;
+
+  private boolean needsKernelThread;
+  private boolean interruptible;
+
+  /** How long the caller would have taken by itself; NaN if it had no share to judge by. */
+  private double soloNanos;
+
+  private JvmLoop(Pace pace, long elements) {
+    this.pace = pace;
+    this.elements = elements;
+    expectedBrief = pace.isBrief(elements);
   }
 
-  /** Whether the next such loop may be expected to be brief. Asking for help takes time too. */
-  boolean wasBrief() {
-    return System.nanoTime() - start < 4 * BRIEF_NANOS;
+  /** For the calling thread's loops over a range, one after another. */
+  static JvmLoop ofRange(Pace pace, long positions, boolean alone, boolean deviceArrays) {
+    JvmLoop loop = new JvmLoop(pace, positions);
+    loop.alone = alone;
+    loop.needsKernelThread = deviceArrays;
+    loop.interruptible = !loop.caller.isInterrupted();
+    return loop;
   }
 
-  /** A power of two that gives each core several pieces of so many elements. */
-  public static long pieceLength(long elements) {
-    return Long.highestOneBit(Math.max(1, elements / (4L * JvmWorkers.CORES)));
+  /** For a kernel that is sure to end soon. It ignores interrupts. */
+  static JvmLoop ofKernel(Pace pace, long threads) {
+    JvmLoop loop = new JvmLoop(pace, threads);
+    loop.needsKernelThread = true;
+    return loop;
   }
 
-  /** What a piece has thrown, or an {@link InterruptedException}; otherwise null. */
-  public @Nullable Throwable failure() {
+  /** A power of two that gives each core several pieces, unless one core will do. */
+  public long pieceLength() {
+    return expectedBrief && pace.isSteady
+        ? Long.highestOneBit(Math.max(1, 2 * Math.min(LONGEST_BRIEF_PIECE, elements) - 1))
+        : Long.highestOneBit(Math.max(1, elements / (4L * JvmWorkers.CORES)));
+  }
+
+  /** Gives what a piece has thrown, or an {@link InterruptedException}; otherwise null. */
+  @Nullable Throwable finish() {
+    if (Double.isNaN(soloNanos)) {
+      pace.decay();
+    } else {
+      pace.set(soloNanos, elements);
+    }
     return failure.get();
   }
 
   /** A long piece asks this now and then, and returns if it is true. */
   public boolean hasFailed() {
-    if (!wasInterrupted && caller.isInterrupted()) {
+    if (interruptible && caller.isInterrupted()) {
       failure.compareAndSet(null, new InterruptedException(Interrupts.PROBLEM));
     }
     return failure.get() != null;
@@ -97,14 +115,15 @@ public final class JvmLoop {
     }
 
     void complete() {
-      if (!deviceArrays || KernelThread.isCurrent()) {
+      if (!needsKernelThread || KernelThread.isCurrent()) {
         lead();
       } else if (alone) {
         while (!KernelThread.tryAsGuest(this::lead)) {
           LockSupport.parkNanos(NAP_NANOS);
         }
       } else if (!KernelThread.tryAsGuest(this::lead)) {
-        startWorkers((int) Math.min(JvmWorkers.CORES, pieces));
+        soloNanos = Double.NaN;
+        JvmWorkers.share((int) Math.min(JvmWorkers.CORES, pieces), this::work);
       }
       boolean interrupted = false;
       for (int spin = 0; next.get() < pieces || busy.get() > 0; spin++) {
@@ -122,32 +141,31 @@ public final class JvmLoop {
       }
     }
 
-    /** Each worker wakes half of the rest, so that the caller wakes only one. */
-    private void startWorkers(int count) {
-      if (count > 0) {
-        try {
-          JvmWorkers.execute(
-              () -> {
-                startWorkers(count / 2);
-                startWorkers((count - 1) / 2);
-                work();
-              });
-        } catch (OutOfMemoryError noThread) {
-          failure.compareAndSet(null, noThread);
-          next.set(pieces);
+    private void lead() {
+      long start = System.nanoTime();
+      long own = 0;
+      long reached = 0;
+      boolean shared = alone;
+      for (boolean more = true; more && next.get() < pieces; own++) {
+        if (!shared
+            && next.get() < pieces - 1
+            && !(expectedBrief && (own == 0 || System.nanoTime() - start < Pace.BRIEF_NANOS))) {
+          shared = true;
+          if (handOver()) {
+            break;
+          }
         }
+        more = runNext();
+        reached = more ? Math.min(pieces, next.get()) : reached + 1;
       }
+      soloNanos += (double) (System.nanoTime() - start) * (double) reached / (double) own;
     }
 
-    private void lead() {
-      boolean more = true;
-      while (more && (alone || (expectedBrief && System.nanoTime() - start < BRIEF_NANOS))) {
-        more = runNext();
-      }
-      if (more) {
-        startWorkers((int) Math.min(JvmWorkers.CORES, pieces - next.get()) - 1);
-        while (runNext()) {}
-      }
+    /** Asks workers for help, and tells whether the caller should leave the rest to them. */
+    private boolean handOver() {
+      boolean all = needsKernelThread && !pace.isSteady && JvmWorker.areGuestsSlow();
+      int workers = (int) Math.min(JvmWorkers.CORES, pieces - next.get()) - (all ? 0 : 1);
+      return JvmWorkers.offer(workers, this::work) && all;
     }
 
     private void work() {

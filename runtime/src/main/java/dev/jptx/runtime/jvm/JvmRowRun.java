@@ -3,6 +3,7 @@ package dev.jptx.runtime.jvm;
 import dev.jptx.runtime.metadata.Shape;
 import dev.jptx.spi.JvmBody;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A launch whose threads never wait for each other. The grid is cut into rows along x that ignore
@@ -13,17 +14,14 @@ final class JvmRowRun extends JvmRun {
   private static final int BATCHES = 16 * JvmWorkers.CORES;
   private static final int WIDEST_ROW = 1 << 16;
   private static final int NARROWEST_BRIEF_ROW = 1 << 10;
-  private static final long THREADS_WORTH_SHARING = 1 << 19;
-
-  /** Waking a worker takes about half as long. */
-  private static final double NANOS_WORTH_SHARING = 50_000;
 
   private final long threadsX;
   private final long threadsY;
   private final int width;
   private final long rowsAlongX;
   private final long rows;
-  private final AtomicLong nextRow = new AtomicLong();
+  private final long batchRows;
+  private final AtomicLong nextBatch = new AtomicLong();
 
   /** Runs only the first so many {@code threads} along each axis. */
   JvmRowRun(Shape shape, long[] threads, JvmBinding binding, JvmBody body, boolean isBrief) {
@@ -37,52 +35,48 @@ final class JvmRowRun extends JvmRun {
     width = (int) Math.max(narrowest, Math.min(WIDEST_ROW, even));
     rowsAlongX = (threadsX + width - 1) / width;
     rows = rowsAlongX * lines;
+    batchRows = Math.max(1, rows / BATCHES);
   }
 
   @Override
   long pieces() {
-    return rows;
+    return (rows + batchRows - 1) / batchRows;
   }
 
   @Override
   void work() {
-    work(false);
+    for (long batch; (batch = nextBatch.getAndIncrement()) < pieces() && !hasFailed(); ) {
+      runBatch(batch);
+    }
   }
 
-  /** Runs the whole launch, alone unless that turns out to take long. */
-  void workAsGuest() {
-    work(true);
+  /** Runs a launch that is sure to end soon. The caller takes part. */
+  @Nullable Failure completeOn(JvmLoop loop) {
+    loop.run(
+        pieces(),
+        batch -> {
+          JvmWorker.current().serve(this, () -> runBatch(batch));
+          return !hasFailed();
+        });
+    if (loop.finish() instanceof Error error) {
+      throw error;
+    }
+    return failure();
   }
 
-  private void work(boolean alone) {
+  private void runBatch(long batch) {
     JvmWorker worker = JvmWorker.current();
     // Without barriers, no thread can rely on another's writes to shared memory.
     worker.shared = new JvmShared(this);
-    long batch = Math.max(1, rows / BATCHES);
-    long start = System.nanoTime();
-    boolean mayInvite = alone;
+    worker.cursor = new JvmShared.Cursor();
+    long end = Math.min(rows, (batch + 1) * batchRows);
     try {
-      for (long first; (first = nextRow.getAndAdd(batch)) < rows; ) {
-        for (long row = first; row < Math.min(rows, first + batch); row++) {
-          if (hasFailed()) {
-            return;
-          }
-          if (mayInvite && isWorthSharing(row, System.nanoTime() - start)) {
-            mayInvite = false;
-            inviteWorkers((int) Math.min(JvmWorkers.CORES, rows - row) - 1);
-          }
-          runRow(worker, row);
-        }
+      for (long row = batch * batchRows; row < end && !hasFailed(); row++) {
+        runRow(worker, row);
       }
     } catch (Throwable thrown) {
       fail(thrown);
     }
-  }
-
-  private boolean isWorthSharing(long rowsDone, long nanos) {
-    return rowsDone == 0
-        ? rows * Math.min(width, threadsX) >= THREADS_WORTH_SHARING
-        : (double) nanos / (double) rowsDone * (double) (rows - rowsDone) > NANOS_WORTH_SHARING;
   }
 
   private void runRow(JvmWorker worker, long row) throws Throwable {

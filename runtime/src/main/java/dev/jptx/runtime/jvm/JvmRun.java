@@ -2,7 +2,6 @@ package dev.jptx.runtime.jvm;
 
 import dev.jptx.Dim3;
 import dev.jptx.Gpu;
-import dev.jptx.runtime.device.KernelThread;
 import dev.jptx.runtime.driver.Interrupts;
 import dev.jptx.runtime.metadata.Shape;
 import dev.jptx.spi.JvmBody;
@@ -19,9 +18,6 @@ abstract sealed class JvmRun permits JvmRowRun, JvmBlockRun {
 
   /** How long an interrupted launch waits for its workers to stop. */
   private static final long STOP_MILLIS = 200;
-
-  /** About as long as it takes to sleep and be woken. */
-  private static final long SPIN_NANOS = 20_000;
 
   final Shape shape;
   final JvmBinding binding;
@@ -44,67 +40,32 @@ abstract sealed class JvmRun permits JvmRowRun, JvmBlockRun {
 
   /** Leaves the launch to workers, so that an interrupt can end the wait for them. */
   final @Nullable Failure complete() {
+    int workers = (int) Math.min(JvmWorkers.CORES, pieces());
     try {
-      startWorkers((int) Math.min(JvmWorkers.CORES, pieces()));
+      if (workers > 0) {
+        startWorker(
+            () -> {
+              JvmWorkers.offer(workers - 1, this::join);
+              work();
+            });
+      }
     } finally {
       leave();
       if (!Interrupts.awaitKernel(finished::await)) {
         cancel();
       }
     }
+    return failure();
+  }
+
+  final @Nullable Failure failure() {
     return failure.get();
   }
 
-  /** For a launch that is sure to end soon. The caller takes part, and ignores interrupts. */
-  final @Nullable Failure completeAsGuest(Runnable share) {
-    try {
-      if (!KernelThread.tryAsGuest(() -> JvmWorker.current().serve(this, share))) {
-        startWorkers((int) Math.min(JvmWorkers.CORES, pieces()));
-      }
-    } finally {
-      leave();
-      awaitUninterruptibly();
-    }
-    return failure.get();
-  }
-
-  private void awaitUninterruptibly() {
-    long start = System.nanoTime();
-    while (finished.getCount() > 0 && System.nanoTime() - start < SPIN_NANOS) {
-      Thread.onSpinWait();
-    }
-    boolean interrupted = false;
-    while (finished.getCount() > 0) {
-      try {
-        finished.await();
-      } catch (InterruptedException e) {
-        interrupted = true;
-      }
-    }
-    if (interrupted) {
-      Thread.currentThread().interrupt();
-    }
-  }
-
-  /** Asks so many workers to take pieces too. The launch does not wait for one that comes late. */
-  final void inviteWorkers(int count) {
-    if (count == 0) {
-      return;
-    }
-    try {
-      JvmWorkers.execute(
-          () -> {
-            if (busy.getAndUpdate(workers -> workers == 0 ? 0 : workers + 1) > 0) {
-              serve(
-                  () -> {
-                    inviteWorkers(count / 2);
-                    inviteWorkers((count - 1) / 2);
-                    work();
-                  });
-            }
-          });
-    } catch (OutOfMemoryError noThread) {
-      // Those who have started take all the pieces.
+  /** The launch does not wait for a worker that comes late. */
+  private void join() {
+    if (busy.getAndUpdate(workers -> workers == 0 ? 0 : workers + 1) > 0) {
+      serve(this::work);
     }
   }
 
@@ -125,25 +86,6 @@ abstract sealed class JvmRun permits JvmRowRun, JvmBlockRun {
       binding.abandon(finished);
     }
     Thread.currentThread().interrupt();
-  }
-
-  /**
-   * Wakes one worker, who wakes the rest in two halves. If the caller woke them all, its own core
-   * would look busy, and two of them would have to share another.
-   */
-  private void startWorkers(int size) {
-    if (size > 0) {
-      startWorker(
-          () -> {
-            try {
-              startWorkers(size / 2);
-              startWorkers((size - 1) / 2);
-            } catch (OutOfMemoryError noThread) {
-              // Those who have started take all the pieces.
-            }
-            work();
-          });
-    }
   }
 
   /** Gives a job to another worker. The launch lasts until it is done. */

@@ -15,6 +15,8 @@ public final class JvmWorker extends KernelThread implements JvmBody.Row {
   /** Holds the position of the guest, and is never started. */
   private static final JvmWorker GUEST = Daemons.of(() -> new JvmWorker(() -> {}));
 
+  private static boolean hostHasAsked;
+
   public Shape shape = new Shape();
 
   /** The global x of the row's first thread. */
@@ -35,7 +37,20 @@ public final class JvmWorker extends KernelThread implements JvmBody.Row {
   }
 
   public static boolean inKernel() {
-    return isCurrent();
+    if (currentThread() instanceof JvmWorker || isGuest()) {
+      return true;
+    }
+    hostHasAsked = true;
+    return false;
+  }
+
+  /**
+   * Once the host has used an element of a device array, the JIT compiles the host's way into every
+   * loop over one. It can lift that out for a worker, whose class says what it is, but for a guest
+   * only out of the outermost loop.
+   */
+  static boolean areGuestsSlow() {
+    return hostHasAsked;
   }
 
   public static JvmWorker current() {

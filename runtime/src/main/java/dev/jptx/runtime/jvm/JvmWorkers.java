@@ -40,6 +40,32 @@ final class JvmWorkers {
     JOBS.add(job);
   }
 
+  /**
+   * Has up to so many workers run the job. It wakes one, who wakes the rest in two halves. If the
+   * caller woke them all, its own core would look busy, and two of them would have to share
+   * another. Throws as {@link #execute} does, if not even one can start.
+   */
+  static void share(int count, Runnable job) {
+    if (count > 0) {
+      execute(
+          () -> {
+            offer(count / 2, job);
+            offer((count - 1) / 2, job);
+            job.run();
+          });
+    }
+  }
+
+  /** As {@link #share}, for a job that someone else can do. Tells whether any worker will. */
+  static boolean offer(int count, Runnable job) {
+    try {
+      share(count, job);
+      return count > 0;
+    } catch (OutOfMemoryError noThread) {
+      return false;
+    }
+  }
+
   private static boolean takeSpare() {
     return SPARE.getAndUpdate(spare -> Math.max(0, spare - 1)) > 0;
   }

@@ -13,6 +13,7 @@ import dev.jptx.runtime.reflect.UserCode;
 import dev.jptx.runtime.statics.ClassInitializer;
 import dev.jptx.spi.KernelStub;
 import dev.jptx.spi.Launch;
+import dev.jptx.spi.RangeStub;
 import java.util.Objects;
 import java.util.function.Consumer;
 
@@ -27,17 +28,19 @@ public class LambdaKernel implements LoadedKernel {
   /** Whether the classes that it uses are known to have finished their initialization. */
   private volatile boolean initialized;
 
-  /** Of the last run. Threads may race to set it, since it is only a hint. */
-  private boolean wasBrief;
+  private final Pace pace;
+
+  private record Work(long positions, Consumer<JvmLoop> code) {}
 
   public LambdaKernel(KernelStub stub, Metadata metadata) {
     this.stub = stub;
     this.metadata = metadata;
+    pace = new Pace(stub instanceof RangeStub range && range.isShort());
   }
 
   /** Ends a launch of such a kernel, which then does this work. */
-  public static void launch(Launch launch, Consumer<JvmLoop> work) {
-    ((Call) launch).launchLambdas(work);
+  public static void launch(Launch launch, long positions, Consumer<JvmLoop> work) {
+    ((Call) launch).launchLambdas(new Work(positions, work));
   }
 
   @Override
@@ -77,12 +80,10 @@ public class LambdaKernel implements LoadedKernel {
     for (Object argument : arguments.references) {
       deviceArrays |= argument != null;
     }
-    JvmLoop loop = new JvmLoop(!initialized, deviceArrays, wasBrief);
-    @SuppressWarnings("unchecked") // The method above has put it there.
-    Consumer<JvmLoop> work = (Consumer<JvmLoop>) Objects.requireNonNull(arguments.lambdas);
-    work.accept(loop);
-    wasBrief = loop.wasBrief();
-    Throwable thrown = loop.failure();
+    Work work = (Work) Objects.requireNonNull(arguments.lambdas);
+    JvmLoop loop = JvmLoop.ofRange(pace, work.positions, !initialized, deviceArrays);
+    work.code.accept(loop);
+    Throwable thrown = loop.finish();
     if (thrown instanceof InterruptedException) {
       arguments.queue().fail(ApiAccess.api().failure(metadata.name, Interrupts.PROBLEM, null));
     } else if (thrown != null) {

@@ -15,7 +15,8 @@ public record Iteration<S>(Chain<S> chain, S action) {
     if (target.isCpu()) {
       launch.runOnCpu(
           loop ->
-              new Pieces(loop, chain.source().size()).forEachBatch(chain.open(action)::pushAll));
+              new Pieces(loop, chain.source().size())
+                  .forEachBatch(chain.openOnCpu(action, null)::pushAll));
       return;
     }
     for (IndexSpace.Part part : chain.source().parts()) {

@@ -14,7 +14,6 @@ import dev.jptx.runtime.range.chain.Tallied;
 import dev.jptx.runtime.range.chain.ValueType;
 import dev.jptx.runtime.range.gpu.Workspace;
 import dev.jptx.spi.Launch;
-import java.lang.invoke.MethodType;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -74,11 +73,12 @@ final class RangeLaunch {
   }
 
   private static char kindOf(Object value) {
-    return MethodType.methodType(value.getClass())
-        .unwrap()
-        .returnType()
-        .descriptorString()
-        .charAt(0);
+    if (value instanceof Integer) {
+      return 'I';
+    } else if (value instanceof Long) {
+      return 'J';
+    }
+    return value instanceof Float ? 'F' : value instanceof Double ? 'D' : 'L';
   }
 
   /** Launches a kernel that takes a whole workspace. Its arrays may be Java arrays. */
@@ -111,17 +111,17 @@ final class RangeLaunch {
     for (Object output : outputs) {
       call.put(output);
     }
-    LambdaKernel.launch(call, work);
+    LambdaKernel.launch(call, source.size(), work);
   }
 
   /** As {@link #runOnCpu}, for a kernel that takes a whole workspace. */
   void runOnCpuWithWorkspace(Consumer<JvmLoop> work, Object output, boolean waits) {
     if (waits) {
-      LambdaKernel.launch(withWorkspace(output, NO_LONGS), work);
+      LambdaKernel.launch(withWorkspace(output, NO_LONGS), source.size(), work);
       return;
     }
     try (DeviceArray<?> unused = target.uninitializedLongs(0)) {
-      LambdaKernel.launch(withWorkspace(output, unused), work);
+      LambdaKernel.launch(withWorkspace(output, unused), source.size(), work);
     }
   }
 

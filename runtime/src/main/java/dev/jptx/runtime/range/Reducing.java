@@ -146,7 +146,8 @@ public record Reducing<T, S>(
 
   private void runOnCpu(RangeLaunch launch, Object output, Consumer<Tallied<T>> receiver) {
     boolean exact = type.isExact() || anyOrder();
-    T start = neutral == null || (tallyWords > 0 && chain.isFiltered()) ? null : neutral.value;
+    boolean mustCount = exact && tallyWords > 0 && chain.isFiltered();
+    T start = neutral == null || mustCount ? null : neutral.value;
     launch.runOnCpuWithWorkspace(
         loop ->
             new CpuReduction<>(chain, launch.resolve(type), operator, exact, start, loop)

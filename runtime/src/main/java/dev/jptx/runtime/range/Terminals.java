@@ -58,7 +58,7 @@ public final class Terminals {
   }
 
   public static <T, S> Reducing<Long, LongConsumer> count(Chain<S> chain, ValueType<T, S> type) {
-    Chain<LongConsumer> ones = chain.map(next -> type.ignoring(() -> next.accept(1)));
+    Chain<LongConsumer> ones = chain.adapt(next -> type.ignoring(() -> next.accept(1)));
     return sum("count", ones, new LongValues(), 0);
   }
 
@@ -119,10 +119,7 @@ public final class Terminals {
   private static <T, S> Searching<Integer, IntConsumer> findAny(
       String name, Chain<S> chain, ValueType<T, S> type, Object test, boolean outcome) {
     Chain<IntConsumer> zeros =
-        chain
-            .with(test)
-            .filter(next -> type.passing(test, outcome, next))
-            .map(next -> type.ignoring(() -> next.accept(0)));
+        chain.filter(test, outcome).adapt(next -> type.ignoring(() -> next.accept(0)));
     return new Searching<>(name, zeros, new IntValues());
   }
 }

@@ -6,6 +6,7 @@ import dev.jptx.benchmarks.measure.Target;
 import dev.jptx.benchmarks.measure.Yardstick;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -25,9 +26,12 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 
 /**
  * The program behind {@code scripts/benchmark}. It runs in this module's folder, and its arguments
- * are JMH's. If they choose among the benchmarks, it stops after JMH's own report.
+ * are JMH's. If they choose among the benchmarks, it prints JMH's own report, and the rows of
+ * {@link CpuTime}.
  */
 public final class HostReport {
+  private static final String CPU = "CpuTime.all";
+
   private final Map<String, RunResult> results = new HashMap<>();
 
   private HostReport() {}
@@ -57,8 +61,21 @@ public final class HostReport {
           System.getProperty("java.version"),
           Runtime.getRuntime().availableProcessors(),
           Yardstick.ptxasRelease());
-      SassReport.print(SassReport.measureAll(new Yardstick(Path.of("."))), report.targets());
+      List<Target> targets = new ArrayList<>(report.targets());
+      targets.addAll(report.cpuTargets());
+      SassReport.print(SassReport.measureAll(new Yardstick(Path.of("."))), targets);
+    } else if (report.results.containsKey(CPU)) {
+      Target.print(report.cpuTargets());
     }
+  }
+
+  private List<Target> cpuTargets() {
+    List<Target> targets = new ArrayList<>();
+    for (CpuTime.Times times : CpuTime.rows(resultOf(CPU))) {
+      String start = targets.isEmpty() ? "`cpu()` over the JDK's parallel code, " : "… ";
+      targets.add(row(start + times.label(), 1.2, times.nanos(), times.rivalNanos()));
+    }
+    return targets;
   }
 
   private List<Target> targets() {
@@ -114,7 +131,7 @@ public final class HostReport {
   }
 
   private static String time(double nanos) {
-    return Math.abs(nanos) < 1e4
+    return Math.abs(nanos) < 1e5
         ? Math.round(nanos) + " ns"
         : String.format(Locale.ROOT, "%.1f ms", nanos / 1e6);
   }

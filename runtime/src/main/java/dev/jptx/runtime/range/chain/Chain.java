@@ -1,7 +1,8 @@
 package dev.jptx.runtime.range.chain;
 
+import dev.jptx.runtime.reflect.Specializer;
+import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,23 +13,46 @@ import org.jspecify.annotations.Nullable;
  * @param opener connects the source to a sink
  */
 public record Chain<S>(
-    IndexSpace<?> source, @Nullable Link last, boolean isFiltered, Function<S, Feed<?>> opener) {
+    IndexSpace<?> source,
+    @Nullable Link last,
+    boolean isFiltered,
+    BiFunction<S, Stages, Feed<?>> opener) {
 
   /** A list of lambdas. */
   public record Link(@Nullable Link previous, Object function) {}
 
+  /** Makes each {@link StageSink}. */
+  public interface Stages {
+    Object sink(Object function, boolean kept, Object next);
+  }
+
   public static <S> Chain<S> of(IndexSpace<S> source) {
-    return new Chain<>(source, null, false, sink -> new Feed<>(source, sink));
+    return new Chain<>(source, null, false, (sink, stages) -> new Feed<>(source, sink));
   }
 
-  /** Adds a stage, which makes a sink for this chain's elements out of the sink after it. */
-  public <N> Chain<N> map(Function<N, S> stage) {
-    return new Chain<>(source, last, isFiltered, next -> open(stage.apply(next)));
+  /** Adds a stage with a lambda of the user's, whose results go to a sink of type {@code N}. */
+  public <N> Chain<N> map(Object mapper) {
+    return stage(mapper, true, isFiltered);
   }
 
-  /** As {@link #map}, for a stage that may drop elements. */
-  public Chain<S> filter(UnaryOperator<S> stage) {
-    return new Chain<>(source, last, true, next -> open(stage.apply(next)));
+  /** Keeps the elements for which a test of the user's has that outcome. */
+  public Chain<S> filter(Object test, boolean kept) {
+    return stage(test, kept, true);
+  }
+
+  @SuppressWarnings("unchecked") // A stage is a sink of every type.
+  private <N> Chain<N> stage(Object function, boolean kept, boolean filtered) {
+    return new Chain<>(
+        source,
+        new Link(last, function),
+        filtered,
+        (next, stages) -> opener.apply((S) stages.sink(function, kept, next), stages));
+  }
+
+  /** Adds a stage of the runtime's, which makes a sink for this chain out of the sink after it. */
+  public <N> Chain<N> adapt(Function<N, S> stage) {
+    return new Chain<>(
+        source, last, isFiltered, (next, stages) -> opener.apply(stage.apply(next), stages));
   }
 
   /** Notes a lambda of the user's. These identify the chain's kernel, and hold its arguments. */
@@ -36,8 +60,24 @@ public record Chain<S>(
     return new Chain<>(source, new Link(last, function), isFiltered, opener);
   }
 
+  /** In a kernel. */
   public Feed<?> open(S sink) {
-    return opener.apply(sink);
+    return opener.apply(sink, (function, kept, next) -> new StageSink(function, kept, next, null));
+  }
+
+  /** Filters tell {@code positions} of the elements that they drop. */
+  public Feed<?> openOnCpu(S sink, @Nullable Slots<?, ?> positions) {
+    return opener.apply(
+        sink,
+        (function, kept, next) ->
+            Specializer.create(
+                StageSink.class,
+                function.getClass(),
+                next.getClass(),
+                function,
+                kept,
+                next,
+                positions));
   }
 
   /** The user's lambdas, in the order of the source. */

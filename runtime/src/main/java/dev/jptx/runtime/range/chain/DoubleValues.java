@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleConsumer;
-import java.util.function.DoublePredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The type of a {@link DoubleRange}. */
@@ -74,16 +73,6 @@ public record DoubleValues()
   }
 
   @Override
-  public DoubleConsumer passing(Object test, boolean outcome, DoubleConsumer next) {
-    DoublePredicate predicate = (DoublePredicate) test;
-    return value -> {
-      if (predicate.test(value) == outcome) {
-        next.accept(value);
-      }
-    };
-  }
-
-  @Override
   public Double apply(Object operator, Double earlier, Double later) {
     return ((DoubleBinaryOperator) operator).applyAsDouble(earlier, later);
   }
@@ -94,58 +83,57 @@ public record DoubleValues()
   }
 
   @Override
-  public Slots<Double, DoubleConsumer> slots(Object array, @Nullable Object operator) {
-    double[] values = (double[]) array;
-    DoubleBinaryOperator op = operator == null ? (a, b) -> a : (DoubleBinaryOperator) operator;
-    return new Slots<>() {
-      private double folded;
+  public Slots<Double, DoubleConsumer> slots(
+      Object array, @Nullable Object operator, Slots.Role role) {
+    return Slots.of(DoubleSlots.class, array, operator, role);
+  }
 
-      @Override
-      public DoubleConsumer appender() {
-        return value -> values[size++] = value;
-      }
+  static final class DoubleSlots extends Slots<Double, DoubleConsumer> implements DoubleConsumer {
+    private final double[] values;
+    private final DoubleBinaryOperator operator;
+    private final Role role;
+    private double folded;
 
-      @Override
-      public DoubleConsumer folder() {
-        return value -> folded = size++ == 0 ? value : op.applyAsDouble(folded, value);
-      }
+    DoubleSlots(double[] values, DoubleBinaryOperator operator, Role role) {
+      this.values = values;
+      this.operator = operator;
+      this.role = role;
+    }
 
-      @Override
-      public DoubleConsumer accumulator() {
-        return value -> folded = op.applyAsDouble(folded, value);
+    @Override
+    public void accept(double value) {
+      if (role == Role.APPEND) {
+        values[size++] = value;
+      } else {
+        folded = role == Role.FOLD && size++ == 0 ? value : operator.applyAsDouble(folded, value);
       }
+    }
 
-      @Override
-      public Double exchangeFolded(Double next) {
-        Double last = folded;
-        folded = next;
-        return last;
-      }
+    @Override
+    public Double exchangeFolded(Double next) {
+      Double last = folded;
+      folded = next;
+      return last;
+    }
 
-      @Override
-      public void combine(int target, int earlier, int later) {
-        values[target] = op.applyAsDouble(values[earlier], values[later]);
-      }
+    @Override
+    public void combine(int target, int earlier, int later) {
+      values[target] = operator.applyAsDouble(values[earlier], values[later]);
+    }
 
-      @Override
-      public void move(int target, int source) {
-        values[target] = values[source];
-      }
+    @Override
+    public void move(int target, int source) {
+      values[target] = values[source];
+    }
 
-      @Override
-      public Double get(int slot) {
-        return values[slot];
-      }
+    @Override
+    public Double get(int slot) {
+      return values[slot];
+    }
 
-      @Override
-      public void set(int slot, Double value) {
-        values[slot] = value;
-      }
-
-      @Override
-      public Object prefix(int length) {
-        return Arrays.copyOf(values, length);
-      }
-    };
+    @Override
+    public void fill(int from, int to, Double value) {
+      Arrays.fill(values, from, to, value);
+    }
   }
 }

@@ -60,7 +60,7 @@ public record FloatValues()
 
   @Override
   public Widened<?, ?> widen(Chain<FloatRange.Action> chain) {
-    return new Widened<>(chain.<DoubleConsumer>map(next -> next::accept), new DoubleValues());
+    return new Widened<>(chain.<DoubleConsumer>adapt(next -> next::accept), new DoubleValues());
   }
 
   @Override
@@ -74,16 +74,6 @@ public record FloatValues()
   }
 
   @Override
-  public FloatRange.Action passing(Object test, boolean outcome, FloatRange.Action next) {
-    FloatRange.Test predicate = (FloatRange.Test) test;
-    return value -> {
-      if (predicate.test(value) == outcome) {
-        next.accept(value);
-      }
-    };
-  }
-
-  @Override
   public Float apply(Object operator, Float earlier, Float later) {
     return ((FloatBinaryOperator) operator).applyAsFloat(earlier, later);
   }
@@ -94,58 +84,59 @@ public record FloatValues()
   }
 
   @Override
-  public Slots<Float, FloatRange.Action> slots(Object array, @Nullable Object operator) {
-    float[] values = (float[]) array;
-    FloatBinaryOperator op = operator == null ? (a, b) -> a : (FloatBinaryOperator) operator;
-    return new Slots<>() {
-      private float folded;
+  public Slots<Float, FloatRange.Action> slots(
+      Object array, @Nullable Object operator, Slots.Role role) {
+    return Slots.of(FloatSlots.class, array, operator, role);
+  }
 
-      @Override
-      public FloatRange.Action appender() {
-        return value -> values[size++] = value;
-      }
+  @SuppressWarnings("serial")
+  static final class FloatSlots extends Slots<Float, FloatRange.Action>
+      implements FloatRange.Action {
+    private final float[] values;
+    private final FloatBinaryOperator operator;
+    private final Role role;
+    private float folded;
 
-      @Override
-      public FloatRange.Action folder() {
-        return value -> folded = size++ == 0 ? value : op.applyAsFloat(folded, value);
-      }
+    FloatSlots(float[] values, FloatBinaryOperator operator, Role role) {
+      this.values = values;
+      this.operator = operator;
+      this.role = role;
+    }
 
-      @Override
-      public FloatRange.Action accumulator() {
-        return value -> folded = op.applyAsFloat(folded, value);
+    @Override
+    public void accept(float value) {
+      if (role == Role.APPEND) {
+        values[size++] = value;
+      } else {
+        folded = role == Role.FOLD && size++ == 0 ? value : operator.applyAsFloat(folded, value);
       }
+    }
 
-      @Override
-      public Float exchangeFolded(Float next) {
-        Float last = folded;
-        folded = next;
-        return last;
-      }
+    @Override
+    public Float exchangeFolded(Float next) {
+      Float last = folded;
+      folded = next;
+      return last;
+    }
 
-      @Override
-      public void combine(int target, int earlier, int later) {
-        values[target] = op.applyAsFloat(values[earlier], values[later]);
-      }
+    @Override
+    public void combine(int target, int earlier, int later) {
+      values[target] = operator.applyAsFloat(values[earlier], values[later]);
+    }
 
-      @Override
-      public void move(int target, int source) {
-        values[target] = values[source];
-      }
+    @Override
+    public void move(int target, int source) {
+      values[target] = values[source];
+    }
 
-      @Override
-      public Float get(int slot) {
-        return values[slot];
-      }
+    @Override
+    public Float get(int slot) {
+      return values[slot];
+    }
 
-      @Override
-      public void set(int slot, Float value) {
-        values[slot] = value;
-      }
-
-      @Override
-      public Object prefix(int length) {
-        return Arrays.copyOf(values, length);
-      }
-    };
+    @Override
+    public void fill(int from, int to, Float value) {
+      Arrays.fill(values, from, to, value);
+    }
   }
 }

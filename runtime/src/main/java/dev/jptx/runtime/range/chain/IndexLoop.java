@@ -2,35 +2,19 @@ package dev.jptx.runtime.range.chain;
 
 import dev.jptx.Range2d;
 import dev.jptx.Range3d;
-import java.io.IOException;
-import java.io.InputStream;
-import java.lang.invoke.MethodHandles;
-import java.util.Objects;
+import dev.jptx.runtime.device.KernelThread;
+import dev.jptx.runtime.reflect.Specializer;
 import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
 
 /**
- * The innermost loops of ranges on the CPU. The JIT inlines and vectorizes a sink only in a loop
- * that has met no more than two classes of sinks, so each class gets its own copy of the loops.
+ * The innermost loops of ranges on the CPU. Each class of sinks has its own copy of them, and a
+ * second one for the {@link KernelThread guest}.
  */
 interface IndexLoop {
-  ClassValue<IndexLoop> BY_SINK =
-      new ClassValue<>() {
-        @Override
-        protected IndexLoop computeValue(Class<?> sink) {
-          String file = '/' + Code.class.getName().replace('.', '/') + ".class";
-          try (InputStream code = Code.class.getResourceAsStream(file)) {
-            byte[] bytes = Objects.requireNonNull(code).readAllBytes();
-            Class<?> copy = MethodHandles.lookup().defineHiddenClass(bytes, true).lookupClass();
-            return (IndexLoop) copy.getDeclaredConstructor().newInstance();
-          } catch (IOException | ReflectiveOperationException e) {
-            throw new LinkageError("jptx-runtime cannot read its own class", e);
-          }
-        }
-      };
-
   static IndexLoop of(Object sink) {
-    return BY_SINK.get(sink.getClass());
+    boolean guest = KernelThread.isGuest();
+    return (IndexLoop) Specializer.create(Code.class, sink.getClass(), guest, guest);
   }
 
   void ints(int from, int to, IntConsumer sink);
@@ -43,16 +27,31 @@ interface IndexLoop {
 
   /** What is copied. */
   final class Code implements IndexLoop {
+    private final boolean guest;
+
+    Code(boolean guest) {
+      this.guest = guest;
+    }
+
     @Override
     public void ints(int from, int to, IntConsumer sink) {
       for (int i = from; i < to; i++) {
+        confirm();
         sink.accept(i);
       }
     }
 
     @Override
     public void longs(long from, long to, LongConsumer sink) {
+      if (from == (int) from && to == (int) to) { // The JIT vectorizes only loops over ints.
+        for (int i = (int) from; i < (int) to; i++) {
+          confirm();
+          sink.accept(i);
+        }
+        return;
+      }
       for (long i = from; i < to; i++) {
+        confirm();
         sink.accept(i);
       }
     }
@@ -60,6 +59,7 @@ interface IndexLoop {
     @Override
     public void columns(int row, int from, int to, Range2d.Action sink) {
       for (int column = from; column < to; column++) {
+        confirm();
         sink.accept(row, column);
       }
     }
@@ -67,7 +67,18 @@ interface IndexLoop {
     @Override
     public void columns(int layer, int row, int from, int to, Range3d.Action sink) {
       for (int column = from; column < to; column++) {
+        confirm();
         sink.accept(layer, row, column);
+      }
+    }
+
+    /**
+     * From this test the JIT learns that the sink's accesses to device arrays are a kernel's. It
+     * then leaves the host's way out of the loop, which it can vectorize.
+     */
+    private void confirm() {
+      if (guest && !KernelThread.isGuest()) {
+        throw new AssertionError();
       }
     }
   }

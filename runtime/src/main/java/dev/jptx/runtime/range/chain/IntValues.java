@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.IntBinaryOperator;
 import java.util.function.IntConsumer;
-import java.util.function.IntPredicate;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -60,7 +59,7 @@ public record IntValues() implements ValueType.Numeric<Integer, IntConsumer>, Wo
 
   @Override
   public Widened<?, ?> widen(Chain<IntConsumer> chain) {
-    return new Widened<>(chain.<LongConsumer>map(next -> next::accept), new LongValues());
+    return new Widened<>(chain.<LongConsumer>adapt(next -> next::accept), new LongValues());
   }
 
   @Override
@@ -74,16 +73,6 @@ public record IntValues() implements ValueType.Numeric<Integer, IntConsumer>, Wo
   }
 
   @Override
-  public IntConsumer passing(Object test, boolean outcome, IntConsumer next) {
-    IntPredicate predicate = (IntPredicate) test;
-    return value -> {
-      if (predicate.test(value) == outcome) {
-        next.accept(value);
-      }
-    };
-  }
-
-  @Override
   public Integer apply(Object operator, Integer earlier, Integer later) {
     return ((IntBinaryOperator) operator).applyAsInt(earlier, later);
   }
@@ -94,58 +83,60 @@ public record IntValues() implements ValueType.Numeric<Integer, IntConsumer>, Wo
   }
 
   @Override
-  public Slots<Integer, IntConsumer> slots(Object array, @Nullable Object operator) {
-    int[] values = (int[]) array;
-    IntBinaryOperator op = operator == null ? (a, b) -> a : (IntBinaryOperator) operator;
-    return new Slots<>() {
-      private int folded;
+  public Slots<Integer, IntConsumer> slots(
+      Object array, @Nullable Object operator, Slots.Role role) {
+    return Slots.of(IntSlots.class, array, operator, role);
+  }
 
-      @Override
-      public IntConsumer appender() {
-        return value -> values[size++] = value;
-      }
+  static final class IntSlots extends Slots<Integer, IntConsumer> implements IntConsumer {
+    private final int[] values;
+    private final IntBinaryOperator operator;
+    private final Role role;
+    private int folded;
 
-      @Override
-      public IntConsumer folder() {
-        return value -> folded = size++ == 0 ? value : op.applyAsInt(folded, value);
-      }
+    IntSlots(int[] values, IntBinaryOperator operator, Role role) {
+      this.values = values;
+      this.operator = operator;
+      this.role = role;
+    }
 
-      @Override
-      public IntConsumer accumulator() {
-        return value -> folded = op.applyAsInt(folded, value);
+    @Override
+    public void accept(int value) {
+      if (role == Role.APPEND) {
+        values[size++] = value;
+      } else if (role == Role.SCAN) {
+        folded = operator.applyAsInt(folded, value);
+        values[size++] = folded;
+      } else {
+        folded = role == Role.FOLD && size++ == 0 ? value : operator.applyAsInt(folded, value);
       }
+    }
 
-      @Override
-      public Integer exchangeFolded(Integer next) {
-        Integer last = folded;
-        folded = next;
-        return last;
-      }
+    @Override
+    public Integer exchangeFolded(Integer next) {
+      Integer last = folded;
+      folded = next;
+      return last;
+    }
 
-      @Override
-      public void combine(int target, int earlier, int later) {
-        values[target] = op.applyAsInt(values[earlier], values[later]);
-      }
+    @Override
+    public void combine(int target, int earlier, int later) {
+      values[target] = operator.applyAsInt(values[earlier], values[later]);
+    }
 
-      @Override
-      public void move(int target, int source) {
-        values[target] = values[source];
-      }
+    @Override
+    public void move(int target, int source) {
+      values[target] = values[source];
+    }
 
-      @Override
-      public Integer get(int slot) {
-        return values[slot];
-      }
+    @Override
+    public Integer get(int slot) {
+      return values[slot];
+    }
 
-      @Override
-      public void set(int slot, Integer value) {
-        values[slot] = value;
-      }
-
-      @Override
-      public Object prefix(int length) {
-        return Arrays.copyOf(values, length);
-      }
-    };
+    @Override
+    public void fill(int from, int to, Integer value) {
+      Arrays.fill(values, from, to, value);
+    }
   }
 }

@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.function.Consumer;
 import java.util.function.LongBinaryOperator;
 import java.util.function.LongConsumer;
-import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The type of a {@link LongRange}. */
@@ -73,16 +72,6 @@ public record LongValues() implements ValueType.Numeric<Long, LongConsumer>, Wor
   }
 
   @Override
-  public LongConsumer passing(Object test, boolean outcome, LongConsumer next) {
-    LongPredicate predicate = (LongPredicate) test;
-    return value -> {
-      if (predicate.test(value) == outcome) {
-        next.accept(value);
-      }
-    };
-  }
-
-  @Override
   public Long apply(Object operator, Long earlier, Long later) {
     return ((LongBinaryOperator) operator).applyAsLong(earlier, later);
   }
@@ -93,58 +82,59 @@ public record LongValues() implements ValueType.Numeric<Long, LongConsumer>, Wor
   }
 
   @Override
-  public Slots<Long, LongConsumer> slots(Object array, @Nullable Object operator) {
-    long[] values = (long[]) array;
-    LongBinaryOperator op = operator == null ? (a, b) -> a : (LongBinaryOperator) operator;
-    return new Slots<>() {
-      private long folded;
+  public Slots<Long, LongConsumer> slots(Object array, @Nullable Object operator, Slots.Role role) {
+    return Slots.of(LongSlots.class, array, operator, role);
+  }
 
-      @Override
-      public LongConsumer appender() {
-        return value -> values[size++] = value;
-      }
+  static final class LongSlots extends Slots<Long, LongConsumer> implements LongConsumer {
+    private final long[] values;
+    private final LongBinaryOperator operator;
+    private final Role role;
+    private long folded;
 
-      @Override
-      public LongConsumer folder() {
-        return value -> folded = size++ == 0 ? value : op.applyAsLong(folded, value);
-      }
+    LongSlots(long[] values, LongBinaryOperator operator, Role role) {
+      this.values = values;
+      this.operator = operator;
+      this.role = role;
+    }
 
-      @Override
-      public LongConsumer accumulator() {
-        return value -> folded = op.applyAsLong(folded, value);
+    @Override
+    public void accept(long value) {
+      if (role == Role.APPEND) {
+        values[size++] = value;
+      } else if (role == Role.SCAN) {
+        folded = operator.applyAsLong(folded, value);
+        values[size++] = folded;
+      } else {
+        folded = role == Role.FOLD && size++ == 0 ? value : operator.applyAsLong(folded, value);
       }
+    }
 
-      @Override
-      public Long exchangeFolded(Long next) {
-        Long last = folded;
-        folded = next;
-        return last;
-      }
+    @Override
+    public Long exchangeFolded(Long next) {
+      Long last = folded;
+      folded = next;
+      return last;
+    }
 
-      @Override
-      public void combine(int target, int earlier, int later) {
-        values[target] = op.applyAsLong(values[earlier], values[later]);
-      }
+    @Override
+    public void combine(int target, int earlier, int later) {
+      values[target] = operator.applyAsLong(values[earlier], values[later]);
+    }
 
-      @Override
-      public void move(int target, int source) {
-        values[target] = values[source];
-      }
+    @Override
+    public void move(int target, int source) {
+      values[target] = values[source];
+    }
 
-      @Override
-      public Long get(int slot) {
-        return values[slot];
-      }
+    @Override
+    public Long get(int slot) {
+      return values[slot];
+    }
 
-      @Override
-      public void set(int slot, Long value) {
-        values[slot] = value;
-      }
-
-      @Override
-      public Object prefix(int length) {
-        return Arrays.copyOf(values, length);
-      }
-    };
+    @Override
+    public void fill(int from, int to, Long value) {
+      Arrays.fill(values, from, to, value);
+    }
   }
 }

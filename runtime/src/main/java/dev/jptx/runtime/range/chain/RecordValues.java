@@ -8,7 +8,6 @@ import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -65,16 +64,6 @@ public record RecordValues<R extends Record>(
   }
 
   @Override
-  public Consumer<R> passing(Object test, boolean outcome, Consumer<R> next) {
-    Predicate<R> predicate = (Predicate<R>) test;
-    return value -> {
-      if (predicate.test(value) == outcome) {
-        next.accept(value);
-      }
-    };
-  }
-
-  @Override
   public R apply(Object operator, R earlier, R later) {
     return ((BinaryOperator<R>) operator).apply(earlier, later);
   }
@@ -85,59 +74,58 @@ public record RecordValues<R extends Record>(
   }
 
   @Override
-  public Slots<R, Consumer<R>> slots(Object array, @Nullable Object operator) {
-    R[] values = (R[]) array;
-    BinaryOperator<R> op = operator == null ? (a, b) -> a : (BinaryOperator<R>) operator;
-    return new Slots<>() {
-      @SuppressWarnings("NullAway.Init") // Set before it is read.
-      private R folded;
+  public Slots<R, Consumer<R>> slots(Object array, @Nullable Object operator, Slots.Role role) {
+    return Slots.of(RecordSlots.class, array, operator, role);
+  }
 
-      @Override
-      public Consumer<R> appender() {
-        return value -> values[size++] = Objects.requireNonNull(value);
-      }
+  static final class RecordSlots<R> extends Slots<R, Consumer<R>> implements Consumer<R> {
+    private final R[] values;
+    private final BinaryOperator<R> operator;
+    private final Role role;
 
-      @Override
-      public Consumer<R> folder() {
-        return value -> folded = size++ == 0 ? value : op.apply(folded, value);
-      }
+    @SuppressWarnings("NullAway.Init") // Set before it is read.
+    private R folded;
 
-      @Override
-      public Consumer<R> accumulator() {
-        return value -> folded = op.apply(folded, value);
-      }
+    RecordSlots(R[] values, BinaryOperator<R> operator, Role role) {
+      this.values = values;
+      this.operator = operator;
+      this.role = role;
+    }
 
-      @Override
-      public R exchangeFolded(R next) {
-        R last = folded;
-        folded = next;
-        return last;
+    @Override
+    public void accept(R value) {
+      if (role == Role.APPEND) {
+        values[size++] = Objects.requireNonNull(value);
+      } else {
+        folded = role == Role.FOLD && size++ == 0 ? value : operator.apply(folded, value);
       }
+    }
 
-      @Override
-      public void combine(int target, int earlier, int later) {
-        values[target] = op.apply(values[earlier], values[later]);
-      }
+    @Override
+    public R exchangeFolded(R next) {
+      R last = folded;
+      folded = next;
+      return last;
+    }
 
-      @Override
-      public void move(int target, int source) {
-        values[target] = values[source];
-      }
+    @Override
+    public void combine(int target, int earlier, int later) {
+      values[target] = operator.apply(values[earlier], values[later]);
+    }
 
-      @Override
-      public R get(int slot) {
-        return values[slot];
-      }
+    @Override
+    public void move(int target, int source) {
+      values[target] = values[source];
+    }
 
-      @Override
-      public void set(int slot, R value) {
-        values[slot] = value;
-      }
+    @Override
+    public R get(int slot) {
+      return values[slot];
+    }
 
-      @Override
-      public Object prefix(int length) {
-        return Arrays.copyOf(values, length);
-      }
-    };
+    @Override
+    public void fill(int from, int to, R value) {
+      Arrays.fill(values, from, to, value);
+    }
   }
 }

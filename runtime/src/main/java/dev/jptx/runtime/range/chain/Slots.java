@@ -1,46 +1,86 @@
 package dev.jptx.runtime.range.chain;
 
+import dev.jptx.runtime.cpu.Combinable;
+import dev.jptx.runtime.reflect.Specializer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
 /**
- * An array of elements and an operator on them, with which the CPU's loops need no boxes.
+ * An array of elements and an operator on them, with which the CPU's loops need no boxes. Each
+ * subclass is also the sink of its type, and a template of the {@link Specializer}.
  *
  * @param <T> the box of an element
  * @param <S> the sink of an element
  */
-public abstract class Slots<T, S> {
-  /** Where the {@link #appender} stores next, or how many the {@link #folder} has taken. */
-  public int size;
-
-  public abstract S appender();
-
-  /** Combines what it takes from left to right. */
-  public abstract S folder();
-
-  /** As {@link #folder}, but it goes on from the present value, and does not count. */
-  public abstract S accumulator();
-
-  /** Gives what those two have made so far, and has them go on from {@code next}. */
-  public abstract T exchangeFolded(T next);
-
-  public abstract void combine(int target, int earlier, int later);
-
-  /** Leaves in slot 0 the pairwise combination of the first slots. */
-  public final void combinePairwise(int count) {
-    for (int left = count; left > 1; left -= left / 2) {
-      for (int i = 0; i < left / 2; i++) {
-        combine(i, 2 * i, 2 * i + 1);
-      }
-      if (left % 2 == 1) {
-        move(left / 2, left - 1);
-      }
-    }
+public abstract class Slots<T, S> implements Combinable {
+  /** What it does with the elements that it takes. */
+  public enum Role {
+    /** Stores each in the next slot. */
+    APPEND,
+    /** Combines them from left to right, and counts them. */
+    FOLD,
+    /** As {@link #FOLD}, but it goes on from the present value, and does not count. */
+    ACCUMULATE,
+    /** Accumulates, and appends each result. Only for the types that are exact. */
+    SCAN
   }
 
-  public abstract void move(int target, int source);
+  /** Where it appends next, or how many it has folded. */
+  public int size;
+
+  private boolean[] gaps = {};
+  private int gapCount;
+
+  @SuppressWarnings("unchecked") // The template's class has said so.
+  static <T, S> Slots<T, S> of(
+      Class<?> template, Object array, @Nullable Object operator, Role role) {
+    Class<?> callee = operator == null ? template : operator.getClass();
+    return (Slots<T, S>) Specializer.create(template, callee, role, array, operator, role);
+  }
+
+  /** Connects a chain to this. */
+  @SuppressWarnings("unchecked") // As the class's comment says.
+  public final Feed<?> fedBy(Chain<S> chain) {
+    return chain.openOnCpu((S) this, null);
+  }
+
+  /** Likewise, but an element that a filter drops leaves its slot as it is, as a gap. */
+  @SuppressWarnings("unchecked")
+  public final Feed<?> fedInPlaceBy(Chain<S> chain, int slots) {
+    gaps = new boolean[chain.isFiltered() ? slots : 0];
+    return chain.openOnCpu((S) this, this);
+  }
+
+  final void skip() {
+    gaps[size++] = true;
+    gapCount++;
+  }
+
+  /** Forgets the gaps, and appends from that slot on. */
+  public final void restart(int slot) {
+    size = slot;
+    gapCount = 0;
+    Arrays.fill(gaps, false);
+  }
+
+  /** By slot. */
+  public final boolean[] gaps() {
+    return gaps;
+  }
+
+  public final int gapCount() {
+    return gapCount;
+  }
+
+  /** Gives what it has folded so far, and goes on from {@code next}. */
+  public abstract T exchangeFolded(T next);
 
   public abstract T get(int slot);
 
-  public abstract void set(int slot, T value);
+  /** Sets the slots from one up to another. */
+  public abstract void fill(int from, int to, T value);
 
-  /** A new array of the first slots. */
-  public abstract Object prefix(int length);
+  public final void set(int slot, T value) {
+    fill(slot, slot + 1, value);
+  }
 }

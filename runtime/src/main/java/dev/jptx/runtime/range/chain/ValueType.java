@@ -24,15 +24,16 @@ public interface ValueType<T, S> extends WordCodec<T> {
   /** Runs the action for each element. */
   S ignoring(Runnable action);
 
-  /** Hands on the elements for which a test has this outcome. */
-  S passing(Object test, boolean outcome, S next);
-
   T apply(Object operator, T earlier, T later);
 
   void store(DeviceArray<?> array, long index, T value);
 
   /** Takes an array of this type. */
-  Slots<T, S> slots(Object array, @Nullable Object operator);
+  Slots<T, S> slots(Object array, @Nullable Object operator, Slots.Role role);
+
+  default Slots<T, S> slots(Object array, @Nullable Object operator) {
+    return slots(array, operator, Slots.Role.APPEND);
+  }
 
   default Object newArray(int length) {
     return Array.newInstance(javaType(), length);

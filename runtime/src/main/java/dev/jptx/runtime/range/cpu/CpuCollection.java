@@ -11,6 +11,7 @@ import dev.jptx.runtime.range.chain.Slots;
 import dev.jptx.runtime.range.chain.ValueType;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -22,8 +23,12 @@ public final class CpuCollection<T> {
   interface Segment<T> {
     int count();
 
-    /** The elements, in an array of their number. */
+    /** Gives an array that holds the elements, from {@link #first} on. */
     Object finish();
+
+    default int first() {
+      return 0;
+    }
 
     /** Takes the combination of the earlier segments, and returns it combined with this one. */
     default T follow(T before) {
@@ -49,15 +54,21 @@ public final class CpuCollection<T> {
     pieces.forEach(
         piece -> {
           int room = (int) Math.min(pieces.length(), Pieces.BATCH);
-          Slots<T, S> slots = type.slots(type.newArray(room), null);
-          Feed<?> feed = chain.open(slots.appender());
+          Object buffer = type.newArray(room);
+          Slots<T, S> slots = type.slots(buffer, null);
+          Feed<?> feed = slots.fedBy(chain);
           pieces.forEachBatch(
               piece,
               (from, to) -> {
                 slots.size = 0;
                 feed.pushAll(from, to);
                 if (slots.size > 0) {
-                  all.segments.get(piece).add(new Plain<>(slots.size, slots.prefix(slots.size)));
+                  Object kept = buffer;
+                  if (to < pieces.end(piece) || slots.size < room / 2) {
+                    kept = type.newArray(slots.size);
+                    System.arraycopy(buffer, 0, kept, 0, slots.size);
+                  }
+                  all.segments.get(piece).add(new Plain<>(slots.size, kept));
                 }
               });
         });
@@ -66,8 +77,8 @@ public final class CpuCollection<T> {
 
   public static <T, S> CpuCollection<T> ofScan(CpuScan<T, S> scan, JvmLoop loop) {
     long size = scan.chain().source().size();
-    int tile = scan.segmentLength(JvmLoop.pieceLength(size));
-    Pieces pieces = new Pieces(loop, size, Math.max(tile, JvmLoop.pieceLength(size)));
+    int tile = scan.segmentLength(loop.pieceLength());
+    Pieces pieces = new Pieces(loop, size, Math.max(tile, loop.pieceLength()));
     CpuCollection<T> all = new CpuCollection<>(pieces);
     pieces.forEach(
         piece -> {
@@ -108,7 +119,7 @@ public final class CpuCollection<T> {
         piece -> {
           long at = countBefore(piece);
           for (Segment<T> segment : segments.get(piece)) {
-            write(segment.finish(), target, at);
+            write(segment.finish(), segment.first(), segment.count(), target, at);
             at += segment.count();
           }
         });
@@ -124,7 +135,7 @@ public final class CpuCollection<T> {
               Object array = direct ? target : type.newArray((int) (to - from));
               Slots<T, S> slots = type.slots(array, null);
               slots.size = direct ? (int) from : 0;
-              chain.open(slots.appender()).pushAll(from, to);
+              slots.fedBy(chain).pushAll(from, to);
               if (!direct) {
                 write(array, target, from);
               }
@@ -133,17 +144,20 @@ public final class CpuCollection<T> {
 
   /** Stores a Java array's elements in a Java array, or in a device array that a launch holds. */
   public static void write(Object elements, Object target, long at) {
+    write(elements, 0, Array.getLength(elements), target, at);
+  }
+
+  private static void write(Object elements, int first, int count, Object target, long at) {
     if (target instanceof DeviceArray<?> array) {
       Region region = ApiAccess.api().region(array);
-      if (region.memory.element instanceof Struct struct) {
-        String nullPath = struct.firstNullPath((Object[]) elements);
-        if (nullPath != null) {
-          throw new NullPointerException("a record that holds a null cannot be stored");
-        }
+      if (region.memory.element instanceof Struct struct
+          && struct.firstNullPath(Arrays.copyOfRange((Object[]) elements, first, first + count))
+              != null) {
+        throw new NullPointerException("a record that holds a null cannot be stored");
       }
-      region.write(at, elements);
+      region.writeDirectly(at, elements, first, count);
     } else {
-      System.arraycopy(elements, 0, target, (int) at, Array.getLength(elements));
+      System.arraycopy(elements, first, target, (int) at, count);
     }
   }
 }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Reduces a chain. Where the grouping shows, it is pairwise, as in {@code TreeReduction}.
  *
  * @param exact whether every grouping gives the same bits
- * @param neutral what a fold may start from, if no filter makes it necessary to count
+ * @param neutral what may stand for a missing element, unless a fold must count them
  */
 public record CpuReduction<T, S>(
     Chain<S> chain,
@@ -31,7 +31,7 @@ public record CpuReduction<T, S>(
   public void run(Consumer<Tallied<T>> receiver) {
     Tallies<T> tallies = Tallies.ofPresent(type, 2, operator);
     Pieces pieces = new Pieces(loop, chain.source().size());
-    Tallied<T>[] results = newResults((int) pieces.count() + 1, tallies.identity());
+    Tallied<T>[] results = newResults((int) Math.max(1, pieces.count()), tallies.identity());
     pieces.forEach(
         piece ->
             results[piece] = new Piece(tallies, pieces).tree(pieces.start(piece), pieces.length()));
@@ -58,16 +58,16 @@ public record CpuReduction<T, S>(
     private final int leaf;
     private final Slots<T, S> slots;
     private final Feed<?> feed;
-    private final boolean[] present;
+    private final @Nullable SlotLoops pairwise;
 
     Piece(Tallies<T> tallies, Pieces pieces) {
       this.tallies = tallies;
       leaf = (int) Math.min(pieces.length(), exact ? Pieces.BATCH : LEAF);
-      slots = type.slots(type.newArray(exact ? 0 : leaf), operator);
-      feed =
-          chain.open(
-              !exact ? slots.appender() : neutral == null ? slots.folder() : slots.accumulator());
-      present = new boolean[!exact && chain.isFiltered() ? leaf : 0];
+      Slots.Role role =
+          !exact ? Slots.Role.APPEND : neutral == null ? Slots.Role.FOLD : Slots.Role.ACCUMULATE;
+      slots = type.slots(type.newArray(exact ? 0 : leaf), operator, role);
+      feed = exact ? slots.fedBy(chain) : slots.fedInPlaceBy(chain, leaf);
+      pairwise = exact ? null : SlotLoops.of(slots);
     }
 
     /** The length is a power of two, and may reach past the end. */
@@ -80,11 +80,7 @@ public record CpuReduction<T, S>(
         return tallies.combine(tree(start, length / 2), tree(start + length / 2, length / 2));
       }
       int positions = (int) Math.min(length, size - start);
-      if (exact) {
-        return fold(start, positions);
-      }
-      int count = present.length > 0 ? sparseLeaf(start, positions) : denseLeaf(start, positions);
-      return count == 0 ? tallies.identity() : new Tallied<>(count, slots.get(0));
+      return pairwise == null ? fold(start, positions) : leaf(pairwise, start, positions);
     }
 
     private Tallied<T> fold(long start, int positions) {
@@ -95,33 +91,22 @@ public record CpuReduction<T, S>(
       return new Tallied<>(slots.size, slots.exchangeFolded(first));
     }
 
-    private int denseLeaf(long start, int positions) {
-      slots.size = 0;
-      feed.pushAll(start, start + positions);
-      slots.combinePairwise(positions);
-      return positions;
-    }
-
     /** Keeps each element at its position, so that a dropped one leaves the tree as it is. */
-    private int sparseLeaf(long start, int positions) {
-      int count = 0;
-      for (int i = 0; i < positions; i++) {
-        slots.size = i;
-        feed.push(start, i);
-        present[i] = slots.size > i;
-        count += slots.size - i;
+    private Tallied<T> leaf(SlotLoops loops, long start, int positions) {
+      slots.restart(0);
+      if (neutral != null && chain.isFiltered()) {
+        slots.fill(0, positions, neutral);
       }
-      for (int step = 1; step < positions; step *= 2) {
-        for (int i = 0; i + step < positions; i += 2 * step) {
-          if (present[i + step] && present[i]) {
-            slots.combine(i, i, i + step);
-          } else if (present[i + step]) {
-            slots.move(i, i + step);
-            present[i] = true;
-          }
-        }
+      feed.pushAll(start, start + positions);
+      int count = positions - slots.gapCount();
+      if (count == 0) {
+        return tallies.identity();
+      } else if (count == positions || neutral != null) {
+        loops.reduce(positions);
+      } else {
+        loops.reduce(positions, slots.gaps());
       }
-      return count;
+      return new Tallied<>(count, slots.get(0));
     }
   }
 }

@@ -1,10 +1,8 @@
 package dev.jptx.runtime.range.cpu;
 
-import dev.jptx.Warp;
 import dev.jptx.runtime.collective.SinglePassScan;
-import dev.jptx.runtime.collective.Tiles;
+import dev.jptx.runtime.cpu.TileScan;
 import dev.jptx.runtime.range.chain.Chain;
-import dev.jptx.runtime.range.chain.Feed;
 import dev.jptx.runtime.range.chain.Slots;
 import dev.jptx.runtime.range.chain.ValueType;
 
@@ -14,7 +12,6 @@ import dev.jptx.runtime.range.chain.ValueType;
  */
 public record CpuScan<T, S>(
     Chain<S> chain, ValueType<T, S> type, T identity, Object operator, SinglePassScan<?> kernel) {
-  private static final int WARPS = SinglePassScan.THREADS / Warp.SIZE;
 
   int segmentLength(long pieceLength) {
     return type.isExact() ? (int) Math.min(pieceLength, Pieces.BATCH) : kernel.tileLength();
@@ -26,16 +23,16 @@ public record CpuScan<T, S>(
 
   /** Its last slot is for what comes before it. */
   private final class Sequential implements CpuCollection.Segment<T> {
+    private final Object elements;
     private final Slots<T, S> slots;
     private final int before;
 
     Sequential(long start, int positions) {
       before = positions;
-      slots = type.slots(type.newArray(positions + 1), operator);
-      chain.open(slots.appender()).pushAll(start, start + positions);
-      for (int i = 1; i < slots.size; i++) {
-        slots.combine(i, i - 1, i);
-      }
+      elements = type.newArray(positions + 1);
+      slots = type.slots(elements, operator, Slots.Role.SCAN);
+      slots.exchangeFolded(identity);
+      slots.fedBy(chain).pushAll(start, start + positions);
     }
 
     @Override
@@ -51,109 +48,53 @@ public record CpuScan<T, S>(
 
     @Override
     public Object finish() {
-      for (int i = 0; i < slots.size; i++) {
-        slots.combine(i, before, i);
-      }
-      return slots.prefix(slots.size);
+      SlotLoops.of(slots).prepend(before, slots.size);
+      return elements;
     }
   }
 
-  /**
-   * The slots hold the elements, then what comes before each run within its warp, then the scan of
-   * the warps, and last a few for work in progress.
-   */
+  /** An element that a filter drops counts as the identity. */
   private final class Tile implements CpuCollection.Segment<T> {
-    private final int runLength = kernel.runLength();
-    private final int runsOfWarp = kernel.tileLength() / runLength / WARPS;
-    private final boolean[] present;
+    private final Object elements;
     private final Slots<T, S> slots;
-    private final int runs;
-    private final int beforeRun;
-    private final int warps;
-    private final int lanes;
-    private final int beforeTile;
-    private final int running;
-    private int count;
+    private final TileScan scan;
+    private final int positions;
 
     Tile(long start, int positions) {
-      present = new boolean[positions];
-      runs = Tiles.covering(positions, Warp.SIZE * runLength) * Warp.SIZE;
-      beforeRun = runs * runLength;
-      warps = beforeRun + runs;
-      lanes = warps + WARPS;
-      beforeTile = lanes + Warp.SIZE;
-      running = beforeTile + 1;
-      slots = type.slots(type.newArray(running + 1), operator);
-      slots.set(running, identity);
-      for (int slot = 0; slot < running; slot++) {
-        slots.move(slot, running);
-      }
-      Feed<?> feed = chain.open(slots.appender());
-      for (int i = 0; i < positions; i++) {
-        slots.size = i;
-        feed.push(start, i);
-        present[i] = slots.size > i;
-        count += slots.size - i;
-      }
-      for (int run = 0; run < runs; run += Warp.SIZE) {
-        scanRow(run, warps + run / runsOfWarp);
-      }
-      koggeStone(warps, WARPS);
-    }
-
-    private void scanRow(int firstRun, int ofWarp) {
-      for (int lane = 0; lane < Warp.SIZE; lane++) {
-        int first = (firstRun + lane) * runLength;
-        slots.move(lanes + lane, first);
-        for (int i = 1; i < runLength; i++) {
-          slots.combine(lanes + lane, lanes + lane, first + i);
-        }
-      }
-      koggeStone(lanes, Warp.SIZE);
-      slots.move(beforeRun + firstRun, ofWarp);
-      for (int lane = 1; lane < Warp.SIZE; lane++) {
-        slots.combine(beforeRun + firstRun + lane, ofWarp, lanes + lane - 1);
-      }
-      slots.combine(ofWarp, ofWarp, lanes + Warp.SIZE - 1);
-    }
-
-    private void koggeStone(int first, int length) {
-      for (int distance = 1; distance < length; distance *= 2) {
-        for (int slot = first + length - 1; slot >= first + distance; slot--) {
-          slots.combine(slot, slot - distance, slot);
-        }
-      }
+      this.positions = positions;
+      int end = TileScan.ELEMENTS + positions;
+      elements = type.newArray(TileScan.slots(kernel, positions));
+      slots = type.slots(elements, operator);
+      slots.fill(TileScan.IDENTITY, chain.isFiltered() ? end : TileScan.ELEMENTS, identity);
+      slots.size = TileScan.ELEMENTS;
+      slots.fedInPlaceBy(chain, end).pushAll(start, start + positions);
+      scan = TileScan.of(kernel, slots);
+      scan.reduce(positions);
     }
 
     @Override
     public int count() {
-      return count;
+      return positions - slots.gapCount();
+    }
+
+    @Override
+    public int first() {
+      return TileScan.ELEMENTS;
     }
 
     @Override
     public T follow(T earlier) {
-      slots.set(beforeTile, earlier);
-      return type.apply(operator, earlier, slots.get(warps + WARPS - 1));
+      slots.set(TileScan.BEFORE, earlier);
+      return type.apply(operator, earlier, slots.get(TileScan.TOTAL));
     }
 
     @Override
     public Object finish() {
-      int beforeWarp = lanes;
-      int stored = 0;
-      slots.move(beforeWarp, beforeTile);
-      for (int run = 0, i = 0; i < present.length; run++) {
-        if (run > 0 && run % runsOfWarp == 0) {
-          slots.combine(beforeWarp, beforeTile, warps + run / runsOfWarp - 1);
-        }
-        slots.combine(running, beforeWarp, beforeRun + run);
-        for (int end = Math.min(present.length, i + runLength); i < end; i++) {
-          slots.combine(running, running, i);
-          if (present[i]) {
-            slots.move(stored++, running);
-          }
-        }
+      scan.finish(false);
+      if (slots.gapCount() > 0) {
+        SlotLoops.of(slots).compact(TileScan.ELEMENTS, positions, slots.gaps());
       }
-      return slots.prefix(stored);
+      return elements;
     }
   }
 }

@@ -20,12 +20,12 @@ public final class CpuSearch<T> {
 
   public static <T, S> @Nullable T first(Chain<S> chain, ValueType<T, S> type, JvmLoop loop) {
     long size = chain.source().size();
-    Pieces pieces = new Pieces(loop, size, Math.min(LONGEST_PIECE, JvmLoop.pieceLength(size)));
+    Pieces pieces = new Pieces(loop, size, Math.min(LONGEST_PIECE, loop.pieceLength()));
     CpuSearch<T> search = new CpuSearch<>();
     loop.run(
         pieces.count(),
         piece -> {
-          Feed<?> feed = chain.open(type.sink(element -> search.offer(piece, element)));
+          Feed<?> feed = chain.openOnCpu(type.sink(element -> search.offer(piece, element)), null);
           long end = pieces.end(piece);
           for (long at = pieces.start(piece); at < end && piece < search.piece; at += STRIDE) {
             feed.pushAll(at, Math.min(end, at + STRIDE));

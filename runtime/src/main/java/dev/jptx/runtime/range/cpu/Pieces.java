@@ -14,7 +14,7 @@ public record Pieces(JvmLoop loop, long size, long length) {
   }
 
   public Pieces(JvmLoop loop, long size) {
-    this(loop, size, JvmLoop.pieceLength(size));
+    this(loop, size, loop.pieceLength());
   }
 
   long count() {

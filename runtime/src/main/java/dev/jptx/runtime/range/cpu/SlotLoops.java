@@ -1,0 +1,73 @@
+package dev.jptx.runtime.range.cpu;
+
+import dev.jptx.runtime.cpu.Combinable;
+import dev.jptx.runtime.reflect.Specializer;
+
+/** Loops over the first so many slots, with the operator inlined. */
+interface SlotLoops {
+  static SlotLoops of(Combinable slots) {
+    return (SlotLoops) Specializer.create(Code.class, slots.getClass(), "", slots);
+  }
+
+  /** Leaves their pairwise combination in slot 0. */
+  void reduce(int count);
+
+  /** Likewise, where a gap stands for nothing. It uses up {@code gaps}. */
+  void reduce(int count, boolean[] gaps);
+
+  /** Combines the value of another slot with each. */
+  void prepend(int slot, int count);
+
+  /** Closes the gaps among so many slots from {@code first} on. */
+  void compact(int first, int count, boolean[] gaps);
+
+  /** What is copied. */
+  final class Code implements SlotLoops {
+    private final Combinable slots;
+
+    Code(Combinable slots) {
+      this.slots = slots;
+    }
+
+    @Override
+    public void reduce(int count) {
+      for (int left = count; left > 1; left -= left / 2) {
+        for (int i = 0; i < left / 2; i++) {
+          slots.combine(i, 2 * i, 2 * i + 1);
+        }
+        if (left % 2 == 1) {
+          slots.move(left / 2, left - 1);
+        }
+      }
+    }
+
+    @Override
+    public void reduce(int count, boolean[] gaps) {
+      for (int step = 1; step < count; step *= 2) {
+        for (int i = 0; i + step < count; i += 2 * step) {
+          if (!gaps[i + step] && !gaps[i]) {
+            slots.combine(i, i, i + step);
+          } else if (!gaps[i + step]) {
+            slots.move(i, i + step);
+            gaps[i] = false;
+          }
+        }
+      }
+    }
+
+    @Override
+    public void prepend(int slot, int count) {
+      for (int i = 0; i < count; i++) {
+        slots.combine(i, slot, i);
+      }
+    }
+
+    @Override
+    public void compact(int first, int count, boolean[] gaps) {
+      for (int i = first, next = first; i < first + count; i++) {
+        slots.move(next, i);
+        next += gaps[i] ? 0 : 1;
+      }
+    }
+  }
+}
