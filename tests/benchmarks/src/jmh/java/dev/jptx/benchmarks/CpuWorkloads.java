@@ -24,14 +24,15 @@ final class CpuWorkloads {
   enum Row {
     FOR_EACH("forEach", CpuWorkloads::forEach, CpuWorkloads::forEachStream),
     DEVICE_FOR_EACH(
-        "forEach on device arrays", CpuWorkloads::deviceForEach, CpuWorkloads::forEachStream),
+        "forEach on device arrays", CpuWorkloads::deviceForEach, CpuWorkloads::deviceForEachStream),
     INT_SUM("sum of ints", CpuWorkloads::intSum, CpuWorkloads::intSumStream),
     CHAIN("map, filter, map and sum", CpuWorkloads::chain, CpuWorkloads::chainStream),
     DOUBLE_SUM("filtered sum of doubles", CpuWorkloads::doubleSum, CpuWorkloads::doubleSumStream),
     FILTER("filter and toArray", CpuWorkloads::filter, CpuWorkloads::filterStream),
     SCAN("scan", CpuWorkloads::scan, CpuWorkloads::scanStream),
-    KERNEL("a `float[]` kernel", CpuWorkloads::kernel, CpuWorkloads::forEachStream),
-    DEVICE_KERNEL("a `FloatArray` kernel", CpuWorkloads::deviceKernel, CpuWorkloads::forEachStream),
+    KERNEL("a `float[]` kernel", CpuWorkloads::kernel, CpuWorkloads::kernelStream),
+    DEVICE_KERNEL(
+        "a `FloatArray` kernel", CpuWorkloads::deviceKernel, CpuWorkloads::deviceKernelStream),
     SORT("sort", CpuWorkloads::sort, CpuWorkloads::parallelSort),
     HISTOGRAM("histogram", CpuWorkloads::histogram, CpuWorkloads::histogramStream),
     PREFIX_SUM("prefix sum of doubles", CpuWorkloads::prefixSum, CpuWorkloads::parallelPrefix);
@@ -129,6 +130,23 @@ final class CpuWorkloads {
 
   private Object forEachStream() {
     indices().forEach(i -> y[i] += 1.7f * x[i]);
+    return y;
+  }
+
+  // The same loop again, since a program with only one would give its stream a clean profile.
+
+  private Object deviceForEachStream() {
+    indices().forEach(i -> y[i] += 1.6f * x[i]);
+    return y;
+  }
+
+  private Object kernelStream() {
+    indices().forEach(i -> y[i] += 1.5f * x[i]);
+    return y;
+  }
+
+  private Object deviceKernelStream() {
+    indices().forEach(i -> y[i] += 1.4f * x[i]);
     return y;
   }
 
