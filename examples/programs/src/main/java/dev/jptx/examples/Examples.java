@@ -2,6 +2,8 @@ package dev.jptx.examples;
 
 import dev.jptx.Device;
 import dev.jptx.DeviceException;
+import dev.jptx.examples.inference.QuantizedProducts;
+import dev.jptx.examples.inference.TextGeneration;
 import java.io.IOException;
 import java.nio.file.Path;
 
@@ -26,6 +28,7 @@ public final class Examples {
         ChunkHashes.run(device);
         VectorSearch.run(device);
         QuantizedProducts.run(device);
+        TextGeneration.run(device);
         SalesByStore.run(device);
         ConjugateGradient.run(device);
         PathTracer.run(device, pictures);

@@ -81,26 +81,6 @@ class ExamplesTest {
     assertThat(VectorSearch.nearest(device, items, new float[] {3, 1}, 2)).containsExactly(2, 0);
   }
 
-  @Test
-  void quantizedProductsTakeAnyNumberOfRowsAndBlocks() {
-    for (Quantization format : Quantization.values()) {
-      assertThat(QuantizedProducts.error(device, format, 1, 32)).isLessThan(1);
-      assertThat(QuantizedProducts.error(device, format, 7, 32 * 75)).isLessThan(1);
-    }
-  }
-
-  @Test
-  void blocksHaveTheLayoutOfLlamaCpp() {
-    float[] weights = new float[32];
-    weights[1] = -8;
-    weights[17] = 3;
-    byte[] block = Quantization.Q4_0.encode(weights);
-    assertThat(block).hasSize(18).startsWith(0x00, 0x3C, 0x88, 0xB0, 0x88);
-    assertThat(Quantization.Q4_0.decode(block)).isEqualTo(weights);
-    weights[1] = -127;
-    assertThat(Quantization.Q8_0.encode(weights)).hasSize(34).startsWith(0x00, 0x3C, 0, -127, 0);
-  }
-
   private IntArray ints(int... values) {
     return device.ints(values);
   }

@@ -10,6 +10,11 @@ import dev.jptx.Kernel;
 import dev.jptx.algorithms.Algorithms;
 import dev.jptx.benchmarks.measure.Inputs;
 import dev.jptx.benchmarks.measure.Size;
+import dev.jptx.examples.inference.Decoder;
+import dev.jptx.examples.inference.ModelShape;
+import dev.jptx.examples.inference.Quantization;
+import dev.jptx.examples.inference.TextGeneration;
+import dev.jptx.examples.inference.Weights;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -21,6 +26,11 @@ final class GraphTable {
   private static final int ELEMENTS = 256;
   private static final int REPLAYS = 2;
 
+  /** A step of the large one is 219 launches. */
+  private static final ModelShape LARGE_MODEL = new ModelShape(24, 7, 1, 64, 1376, 4001, 45);
+
+  private static final ModelShape SMALL_MODEL = new ModelShape(1, 1, 1, 64, 32, 11, 2);
+
   private GraphTable() {}
 
   static boolean passOn(Device device, Size size) {
@@ -28,7 +38,8 @@ final class GraphTable {
     return AlgorithmChecks.allPass(
         List.of(
             () -> algorithms(device, work.keys() / size.pick(1, 1, 100)),
-            () -> launches(device, work, size.pick(20, 20, 500))));
+            () -> launches(device, work, size.pick(20, 20, 500)),
+            () -> decoding(device, work, size == Size.LARGE ? LARGE_MODEL : SMALL_MODEL)));
   }
 
   /** It keeps a bounds check, so its replays pay for the reporting of faults. */
@@ -61,16 +72,37 @@ final class GraphTable {
             .forEach(at -> Arrays.setAll(expected, i -> next(expected[i], at % count)));
         expect("replays of " + count + " launches", values, expected);
         Contest contest = Contest.of(device, work.budget(), graph::launch, launches);
-        System.out.printf(
-            "%n%-32s%12s%12s%8s%n%-32s%s%n",
-            "Thousand kernels in a second",
-            "replayed",
-            "launched",
-            "share",
-            count + " small kernels",
-            contest.rates(1e-3 * count));
+        print("Thousand kernels in a second", count + " small kernels", contest, 1e-3 * count);
       }
     }
+  }
+
+  private static void decoding(Device device, Workload work, ModelShape shape) {
+    for (Quantization format : Quantization.values()) {
+      try (Weights weights = Weights.random(device, shape, format);
+          Decoder decoder = new Decoder(device.defaultStream(), weights)) {
+        TextGeneration.generateAndCheck(decoder, weights, 3, 10);
+        Contest contest =
+            Contest.of(
+                device,
+                work.budget(),
+                () -> fillContext(decoder, shape, decoder::replayStep),
+                () -> fillContext(decoder, shape, decoder::launchStep));
+        String model = "%s layers of %s, %s".formatted(shape.layers(), shape.width(), format);
+        print("Tokens in a second", model, contest, shape.context());
+      }
+    }
+  }
+
+  private static void fillContext(Decoder decoder, ModelShape shape, Runnable step) {
+    decoder.start(new int[] {0});
+    IntStream.range(0, shape.context()).forEach(any -> step.run());
+  }
+
+  private static void print(String unit, String name, Contest contest, double amount) {
+    System.out.printf(
+        "%n%-32s%12s%12s%8s%n%-32s%s%n",
+        unit, "replayed", "launched", "share", name, contest.rates(amount));
   }
 
   private static void algorithms(Device device, int n) {

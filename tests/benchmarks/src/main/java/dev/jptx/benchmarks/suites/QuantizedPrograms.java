@@ -1,7 +1,7 @@
 package dev.jptx.benchmarks.suites;
 
 import static dev.jptx.benchmarks.measure.CountedWork.eachTrip;
-import static dev.jptx.examples.QuantizedProducts.ROWS_IN_BLOCK;
+import static dev.jptx.examples.inference.QuantizedProducts.ROWS_IN_BLOCK;
 
 import dev.jptx.ByteArray;
 import dev.jptx.Device;
@@ -13,9 +13,9 @@ import dev.jptx.benchmarks.measure.Target;
 import dev.jptx.benchmarks.measure.Turns;
 import dev.jptx.benchmarks.suites.Program.Sizes;
 import dev.jptx.benchmarks.suites.Suite.Limits;
-import dev.jptx.examples.Quantization;
-import dev.jptx.examples.QuantizedProducts;
-import dev.jptx.examples.QuantizedProductsLauncher;
+import dev.jptx.examples.inference.Quantization;
+import dev.jptx.examples.inference.QuantizedProducts;
+import dev.jptx.examples.inference.QuantizedProductsLauncher;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Duration;

@@ -1,4 +1,4 @@
-package dev.jptx.examples;
+package dev.jptx.examples.inference;
 
 import dev.jptx.Half;
 import java.nio.ByteBuffer;

@@ -1,10 +1,10 @@
-package dev.jptx.examples;
+package dev.jptx.examples.inference;
 
 import static dev.jptx.Gpu.blockIdxX;
 import static dev.jptx.Gpu.globalIdX;
 import static dev.jptx.Gpu.threadIdxX;
 import static dev.jptx.Gpu.threadIdxY;
-import static dev.jptx.examples.Quantization.BLOCK;
+import static dev.jptx.examples.inference.Quantization.BLOCK;
 
 import dev.jptx.ByteArray;
 import dev.jptx.Device;
@@ -65,21 +65,24 @@ public final class QuantizedProducts {
     }
   }
 
-  /** A warp rounds a block. */
   @Kernel(block = 128)
   static void round(FloatArray values, ByteArray vector) {
     int i = globalIdX();
     if (i < values.length()) {
-      float value = values.get(i);
-      float scale = Warp.max(Math.abs(value)) / 127;
-      int steps = Math.round(value / scale); // Zero, if the whole block is.
-      float sum = scale * (float) Warp.sum(steps);
-      ByteArray block = vector.slice((long) (i / BLOCK) * VECTOR_BLOCK_BYTES, VECTOR_BLOCK_BYTES);
-      block.set(4 + i % BLOCK, (byte) steps);
-      if (i % BLOCK == 0) {
-        block.setHalf(0, scale);
-        block.setHalf(2, sum);
-      }
+      store(vector, i, values.get(i));
+    }
+  }
+
+  /** For any kernel: the lanes of a warp store one block of a rounded vector, a value each. */
+  static void store(ByteArray vector, int i, float value) {
+    float scale = Warp.max(Math.abs(value)) / 127;
+    int steps = Math.round(value / scale); // Zero, if the whole block is.
+    float sum = scale * (float) Warp.sum(steps);
+    ByteArray block = vector.slice((long) (i / BLOCK) * VECTOR_BLOCK_BYTES, VECTOR_BLOCK_BYTES);
+    block.set(4 + i % BLOCK, (byte) steps);
+    if (i % BLOCK == 0) {
+      block.setHalf(0, scale);
+      block.setHalf(2, sum);
     }
   }
 
@@ -176,7 +179,9 @@ public final class QuantizedProducts {
     int rows = 50;
     int columns = 41 * BLOCK;
     for (Quantization format : Quantization.values()) {
-      Check.that(error(device, format, rows, columns) < 1, "the products are plain Java's");
+      if (!(error(device, format, rows, columns) < 1)) {
+        throw new IllegalStateException("wrong result; the products are not plain Java's");
+      }
     }
     System.out.printf(
         "Quantized products: %d by %d weights of 8 and of 4 bits, as in plain Java%n",
