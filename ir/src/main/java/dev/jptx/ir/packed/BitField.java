@@ -2,15 +2,26 @@ package dev.jptx.ir.packed;
 
 import dev.jptx.ir.Cell;
 import dev.jptx.ir.Op;
+import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 
-/** An {@code i32} as some bits of another, extended with zeros or with their sign. */
+/** An integer as some bits of an {@code i32}, extended with zeros or with their sign. */
 record BitField(Value word, int start, int width, boolean signed) {
   private static final int DEEPEST = 6;
 
   /** Sees through masks, shifts and narrowing casts. Any other value is all of itself. */
   static BitField of(Value value) {
-    return of(value, DEEPEST);
+    return value.type() == Type.I64 ? ofLong(value) : of(value, DEEPEST);
+  }
+
+  /** Only one that was widened from an {@code i32}, and perhaps masked. */
+  private static BitField ofLong(Value value) {
+    boolean masks = value.isWithConstant(Op.AND);
+    Value widened = masks ? value.operand(0) : value;
+    int width = masks ? lowOnes(value.operand(1).bits()) : Integer.SIZE;
+    return (widened.is(Op.SEXT) || widened.is(Op.ZEXT)) && 0 < width && width <= Integer.SIZE
+        ? within(widened.operand(0), 0, width, value.is(Op.SEXT), DEEPEST)
+        : new BitField(value, 0, Long.SIZE, true);
   }
 
   private static BitField of(Value value, int depth) {

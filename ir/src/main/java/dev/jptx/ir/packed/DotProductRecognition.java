@@ -64,7 +64,11 @@ public final class DotProductRecognition {
             ? new Factor(value, 0, new Shape(0, 0, signed, 0))
             : null;
       }
-      boolean biased = value.isWithConstant(Op.ADD);
+      if (value.is(Op.SEXT)) {
+        return of(value.operand(0));
+      }
+      boolean biased =
+          value.isWithConstant(Op.ADD) && value.operand(1).bits() == (int) value.operand(1).bits();
       BitField field = BitField.of(biased ? value.operand(0) : value);
       int bias = biased ? (int) value.operand(1).bits() : 0;
       Shape shape = new Shape(field.start() % Byte.SIZE, field.width(), field.signed(), bias);
@@ -75,8 +79,15 @@ public final class DotProductRecognition {
     }
   }
 
-  /** A term of a sum. Only its second factor may be a constant. */
-  private record Product(Value term, Factor x, Factor y) {}
+  private record Term(Value value, boolean subtracted) {}
+
+  /** A term that is {@code x * y} or, if {@code isDistance}, {@code (x - y) * (x - y)}. */
+  private record Product(Term term, Factor x, Factor y, boolean isDistance) {
+    /** What the products of one {@code dp4a} have in common. */
+    List<Object> kind() {
+      return List.of(x.shape, y.shape, isDistance, term.subtracted);
+    }
+  }
 
   private final KernelEntry entry;
   private final IrKernel kernel;
@@ -101,33 +112,48 @@ public final class DotProductRecognition {
     Rewriter.everywhere(
         pass.kernel,
         (out, value) ->
-            value.is(Op.ADD) && !pass.partial.contains(value) ? pass.rewrite(out, value) : null);
+            isSum(value) && !pass.partial.contains(value) ? pass.rewrite(out, value) : null);
     if (pass.changed) {
       ValueNumbering.run(pass.kernel); // several sums may pack the same factors
       DeadCodeElimination.run(pass.kernel);
     }
   }
 
-  private boolean addsProduct(Value value) {
-    return value.is(Op.ADD)
-        && (productOf(value.operand(0)) != null || productOf(value.operand(1)) != null);
+  private static boolean isSum(Value value) {
+    return value.is(Op.ADD) || value.is(Op.SUB);
   }
 
-  /** In a {@code long} sum, it is an {@code int} product that has been widened. */
-  private @Nullable Product productOf(Value term) {
-    Value product = term.is(Op.SEXT) || term.is(Op.ZEXT) ? term.operand(0) : term;
-    if (product.type() != Type.I32 || product.isConstant()) {
+  private boolean addsProduct(Value value) {
+    return isSum(value)
+        && value.type().isInteger()
+        && (productOf(new Term(value.operand(0), false)) != null
+            || productOf(new Term(value.operand(1), false)) != null);
+  }
+
+  /** In a {@code long} sum, either the product or its factors have been widened. */
+  private @Nullable Product productOf(Term term) {
+    boolean isUnsigned = term.value.is(Op.ZEXT);
+    Value product = isUnsigned ? term.value.operand(0) : beforeWidening(term.value);
+    if (!product.type().isInteger() || product.isConstant()) {
       return null;
     }
     boolean multiplies = product.is(Op.MUL);
-    Factor x = Factor.of(multiplies ? product.operand(0) : product);
-    Factor y =
-        x == null
-            ? null
-            : Factor.of(multiplies ? product.operand(1) : kernel.constant(Type.I32, 1));
-    return x == null || y == null || (term.is(Op.ZEXT) && (mayBeNegative(x) || mayBeNegative(y)))
+    Value left = multiplies ? product.operand(0) : product;
+    Value right = multiplies ? product.operand(1) : kernel.constant(Type.I32, 1);
+    Value difference = beforeWidening(left);
+    boolean isDistance = left == right && difference.is(Op.SUB);
+    Factor x = Factor.of(isDistance ? difference.operand(0) : left);
+    Factor y = x == null ? null : Factor.of(isDistance ? difference.operand(1) : right);
+    if (x == null || y == null) {
+      return null;
+    }
+    return isUnsigned && !isDistance && (mayBeNegative(x) || mayBeNegative(y))
         ? null
-        : new Product(term, x, y);
+        : new Product(term, x, y, isDistance);
+  }
+
+  private static Value beforeWidening(Value value) {
+    return value.is(Op.SEXT) ? value.operand(0) : value;
   }
 
   private static boolean mayBeNegative(Factor factor) {
@@ -145,7 +171,7 @@ public final class DotProductRecognition {
     for (BasicBlock block : flow.blocks()) {
       Set<Value> sums = new HashSet<>();
       for (Value value : block.body()) {
-        if (value.is(Op.ADD)) {
+        if (isSum(value)) {
           value.operands().stream()
               .filter(operand -> uses[operand.id()] == 1 && sums.contains(operand))
               .forEach(partial::add);
@@ -156,16 +182,14 @@ public final class DotProductRecognition {
   }
 
   private @Nullable Value rewrite(Builder out, Value sum) {
-    List<Value> others = new ArrayList<>();
-    Map<List<Shape>, List<Product>> alike = new LinkedHashMap<>();
-    for (Value term : termsOf(sum)) {
+    List<Term> others = new ArrayList<>();
+    Map<List<Object>, List<Product>> alike = new LinkedHashMap<>();
+    for (Term term : termsOf(sum)) {
       Product product = productOf(term);
       if (product == null) {
         others.add(term);
       } else {
-        alike
-            .computeIfAbsent(List.of(product.x.shape, product.y.shape), key -> new ArrayList<>())
-            .add(product);
+        alike.computeIfAbsent(product.kind(), key -> new ArrayList<>()).add(product);
       }
     }
     List<List<Product>> groups = new ArrayList<>();
@@ -174,28 +198,33 @@ public final class DotProductRecognition {
       return null;
     }
     changed = true;
-    entry.remark(groups.get(0).get(0).term.site(), "4 products of bytes merged into one dp4a");
+    entry.remark(
+        groups.get(0).get(0).term.value.site(), "4 products of bytes merged into one dp4a");
     Value total = out.constant(sum.type(), 0);
-    for (Value other : others) {
-      total = out.emit(Op.ADD, total, other);
+    for (Term other : others) {
+      total = out.emit(other.subtracted ? Op.SUB : Op.ADD, total, other.value);
     }
     for (List<Product> group : groups) {
-      total =
-          sum.type() == Type.I32
-              ? dot(out, group, total)
-              : out.emit(Op.ADD, total, out.emit(Op.SEXT, dot(out, group, out.i32(0))));
+      boolean subtracted = group.get(0).term.subtracted;
+      if (sum.type() == Type.I32 && !subtracted) {
+        total = addUp(out, group, total);
+      } else {
+        Value part = addUp(out, group, out.i32(0));
+        Value wide = sum.type() == Type.I32 ? part : out.emit(Op.SEXT, part);
+        total = out.emit(subtracted ? Op.SUB : Op.ADD, total, wide);
+      }
     }
     return total;
   }
 
-  private List<Value> termsOf(Value sum) {
-    List<Value> terms = new ArrayList<>();
-    Deque<Value> pending = new ArrayDeque<>(sum.operands());
+  private List<Term> termsOf(Value sum) {
+    List<Term> terms = new ArrayList<>();
+    Deque<Term> pending = new ArrayDeque<>(List.of(new Term(sum, false)));
     while (!pending.isEmpty()) {
-      Value next = pending.pop();
-      if (partial.contains(next)) {
-        pending.push(next.operand(1));
-        pending.push(next.operand(0));
+      Term next = pending.pop();
+      if (next.value == sum || partial.contains(next.value)) {
+        pending.push(new Term(next.value.operand(1), next.subtracted != next.value.is(Op.SUB)));
+        pending.push(new Term(next.value.operand(0), next.subtracted));
       } else {
         terms.add(next);
       }
@@ -204,8 +233,7 @@ public final class DotProductRecognition {
   }
 
   /** Takes four at a time if one permutation packs each side. The rest go to {@code others}. */
-  private static void group(
-      List<Product> products, List<List<Product>> groups, List<Value> others) {
+  private static void group(List<Product> products, List<List<Product>> groups, List<Term> others) {
     products.sort(
         Comparator.comparingInt((Product product) -> product.x.word.id())
             .thenComparingInt(product -> product.x.place));
@@ -230,12 +258,23 @@ public final class DotProductRecognition {
     return factors.stream().map(Factor::word).distinct().toList();
   }
 
+  /** A squared difference is {@code xx + yy - 2xy}. */
+  private static Value addUp(Builder out, List<Product> four, Value start) {
+    List<Factor> xs = four.stream().map(Product::x).toList();
+    List<Factor> ys = four.stream().map(Product::y).toList();
+    if (!four.get(0).isDistance) {
+      return dot(out, xs, ys, start);
+    }
+    Value squares = dot(out, xs, xs, dot(out, ys, ys, start));
+    return out.emit(Op.ADD, squares, out.emit(Op.MUL, dot(out, xs, ys, out.i32(0)), -2));
+  }
+
   /** With biases, {@code (x + c)(y + d)} is multiplied out. */
-  private static Value dot(Builder out, List<Product> four, Value start) {
-    Shape xShape = four.get(0).x.shape;
-    Shape yShape = four.get(0).y.shape;
-    Packed x = pack(out, four.stream().map(Product::x).toList());
-    Packed y = pack(out, four.stream().map(Product::y).toList());
+  private static Value dot(Builder out, List<Factor> xs, List<Factor> ys, Value start) {
+    Shape xShape = xs.get(0).shape;
+    Shape yShape = ys.get(0).shape;
+    Packed x = pack(out, xs);
+    Packed y = pack(out, ys);
     Value sum = x.dot(out, y, start);
     if (xShape.packedBias() != 0) {
       sum = new Packed(splat(out, xShape.packedBias()), true).dot(out, y, sum);

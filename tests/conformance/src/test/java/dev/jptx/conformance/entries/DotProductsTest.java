@@ -74,6 +74,36 @@ class DotProductsTest extends AtEveryEntry<DotProductsTestLauncher> {
     assertThat(dotProducts("inLoops")).isGreaterThanOrEqualTo(4 + 1 + 1 + 1 + 4);
   }
 
+  @Kernel
+  static void distancesAndLongFactors(byte[] a, byte[] b, int n, long[] out) {
+    int distance = 0;
+    int negative = 0;
+    long wide = 0;
+    for (int i = 0; i < n; i++) {
+      int difference = a[i] - (b[i] & 0xFF);
+      distance += difference * difference;
+      negative -= a[i] * b[i] - a[i];
+      wide += (long) a[i] * b[i] - (a[i] & 0xFFL) * (b[i] & 15L);
+    }
+    out[0] = distance;
+    out[1] = negative;
+    out[2] = wide;
+  }
+
+  @Test
+  void differencesAndLongFactorsAgree() {
+    for (int n : new int[] {3, 39, 64}) {
+      assertAgreesIn(
+          n == 64 ? WIDE : ANY,
+          (on, k) -> {
+            long[] out = new long[3];
+            k.distancesAndLongFactors(ONE, bytes(on, n, 2), bytes(on, n, 3), n, on.borrow(out));
+            return out;
+          });
+    }
+    assertThat(dotProducts("distancesAndLongFactors")).isGreaterThanOrEqualTo(3 + 1 + 1 + 1);
+  }
+
   /** Each sum is one or more groups of four, from words, half-aligned bytes or shared memory. */
   @Kernel(block = 32)
   static void ofEveryShape(ByteArray blocks, int[] words, long[] out) {
