@@ -10,6 +10,7 @@ import dev.jptx.fake.FakeGpu;
 import dev.jptx.fake.FakeLibCuda;
 import dev.jptx.fixture.TextKernel;
 import java.lang.management.ManagementFactory;
+import java.lang.ref.Reference;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -107,6 +108,25 @@ class CudaGraphTest extends CudaFixture {
     }
     adding(2).launch();
     assertThat(y.get(0)).isEqualTo(2);
+  }
+
+  @Test
+  void whatAnotherThreadClosesStaysWhileTheDriverMakesTheGraph() {
+    PinnedBuffer host = device.pinned(4);
+    FakeLibCuda.Host closing =
+        (call, arguments) -> {
+          if (call.equals("cuStreamBeginCapture_v2")) {
+            CompletableFuture.runAsync(host::close).join();
+          }
+          return gpu.invoke(call, arguments);
+        };
+    FakeLibCuda.attach(closing);
+    try (GpuGraph graph = stream.capture(() -> stream.copy(x, host))) {
+      assertThatIllegalStateException().isThrownBy(graph::launch).withMessageContaining("closed");
+    } finally {
+      FakeLibCuda.attach(gpu);
+      Reference.reachabilityFence(closing);
+    }
   }
 
   @Test

@@ -35,6 +35,7 @@ public final class DriverGraph {
     }
   }
 
+  /** Runs as the work being submitted, which keeps the commands' memory. */
   public DriverGraph(DriverQueue queue, List<Command> commands) {
     GraphBuilder builder = new GraphBuilder(queue, commands);
     try {

@@ -133,6 +133,10 @@ final class FaultLog {
   }
 
   static Driver.Entry load(Driver driver) {
+    return driver.load(ptx()).entry("log_faults");
+  }
+
+  static String ptx() {
     String ptx = PTX;
     Map<String, Integer> constants =
         Map.of(
@@ -146,7 +150,7 @@ final class FaultLog {
     for (Map.Entry<String, Integer> constant : constants.entrySet()) {
       ptx = ptx.replace(constant.getKey(), constant.getValue().toString());
     }
-    return driver.load(ptx).entry("log_faults");
+    return ptx;
   }
 
   /** Comes before the first {@link #queueLogger}. The ring stays, as status blocks do. */

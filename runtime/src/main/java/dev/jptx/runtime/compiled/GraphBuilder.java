@@ -36,6 +36,7 @@ final class GraphBuilder extends DriverQueue {
   /** One for each command, if any can fail. The caller closes them. */
   @Nullable Region statusBlocks;
 
+  private final DriverQueue stream;
   private final List<Command> commands;
   private int command;
 
@@ -43,6 +44,7 @@ final class GraphBuilder extends DriverQueue {
 
   GraphBuilder(DriverQueue stream, List<Command> commands) {
     super(stream.device, stream.role, stream.state);
+    this.stream = stream;
     this.commands = commands;
   }
 
@@ -75,6 +77,7 @@ final class GraphBuilder extends DriverQueue {
   /** If the table changes meanwhile, the first copy is the one that shows it. */
   @Override
   void keep(Table table, Table.Copy copy) {
+    copy.use(stream);
     tables.putIfAbsent(table, copy);
   }
 
@@ -84,7 +87,7 @@ final class GraphBuilder extends DriverQueue {
     int size = parameters.bytes.limit();
     ByteBuffer packed = ByteBuffer.allocate(size).put(0, parameters.bytes, 0, size);
     entries.add(program);
-    nodes.add(stream -> program.entry().launch(stream, geometry, packed));
+    nodes.add(spare -> program.entry().launch(spare, geometry, packed));
   }
 
   @Override

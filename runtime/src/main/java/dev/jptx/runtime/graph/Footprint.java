@@ -50,13 +50,18 @@ final class Footprint {
     }
   }
 
-  /** Makes the work being submitted stand for all the commands. */
-  void declare(WorkQueue queue) {
+  /** Keeps all the memory until the work being submitted is over, or refuses it. */
+  void use(WorkQueue queue) {
     queue.current().replayed = true;
     for (int i = 0; i < regions.size(); i++) { // An iterator would be an allocation.
       Named array = regions.get(i);
       queue.use(array.region, array.user, array.name);
     }
+  }
+
+  /** Makes the work being submitted stand for all the commands. */
+  void declare(WorkQueue queue) {
+    use(queue);
     queue.current().replay(whole, parts);
   }
 }

@@ -57,9 +57,14 @@ public final class RecordedGraph {
     return changes;
   }
 
+  /** It takes a ticket, so that what another thread closes meanwhile stays for the driver. */
   private void compile() {
     if (queue instanceof DriverQueue gpu && queue.lags && !commands.isEmpty()) {
-      compiled = new DriverGraph(gpu, commands);
+      queue.submit(
+          () -> {
+            footprint.use(queue);
+            compiled = new DriverGraph(gpu, commands);
+          });
     }
   }
 
@@ -110,7 +115,6 @@ public final class RecordedGraph {
   private boolean tryAsOne() {
     if (compiled == null && queue.lags && ++steadyReplays > STEADY_REPLAYS) {
       steadyReplays = 0;
-      footprint.requireUsable(queue);
       compile();
     }
     DriverGraph graph = compiled;

@@ -19,6 +19,11 @@ class RuntimePtxTest {
   }
 
   @Test
+  void theFaultLoggerAssembles() {
+    Ptxas.assertAssembles(new Ptx("the fault logger", FaultLog.ptx()));
+  }
+
+  @Test
   void storeMarksAssemble() {
     String ptx =
         """
