@@ -4,7 +4,7 @@ import dev.jptx.ByteArray;
 import dev.jptx.FloatArray;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -14,10 +14,10 @@ final class PlainDecoder {
   private final Weights weights;
   private final ModelShape shape;
   private final float[] embeddings;
-  private final Map<ByteArray, float[]> matrices = new IdentityHashMap<>();
+  private final Map<ByteArray, float[]> matrices = new HashMap<>();
 
   /** For each layer, the queries, keys and values of each token so far. */
-  private final Map<Weights.Layer, List<double[]>> histories = new IdentityHashMap<>();
+  private final Map<Weights.Layer, List<double[]>> histories = new HashMap<>();
 
   PlainDecoder(Weights weights) {
     this.weights = weights;
