@@ -3,16 +3,20 @@ package dev.jptx.benchmarks.measure;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * How to tell a kernel's elements of work in SASS, whoever compiled it.
  *
  * @param looped whether the work is in loops, and not spread over a thread's whole path
  * @param units one for each pass over the data. A loop belongs to the last pass whose unit it
- *     holds.
+ *     holds. If the work is not looped, the first tells a thread's elements, and the others are
+ *     what an element needs of work that one compiler unrolls and the other may leave in a loop.
  */
 public record CountedWork(boolean looped, List<Unit> units) {
   /**
@@ -29,6 +33,10 @@ public record CountedWork(boolean looped, List<Unit> units) {
 
     public static Unit stored(int bytes) {
       return new Unit(List.of("STG"), bytes, true);
+    }
+
+    public Unit times(int factor) {
+      return new Unit(opcodes, size * factor, inBytes);
     }
 
     public int amountIn(Instruction instruction) {
@@ -70,8 +78,9 @@ public record CountedWork(boolean looped, List<Unit> units) {
     }
   }
 
-  public static CountedWork eachThread(Unit unit) {
-    return new CountedWork(false, List.of(unit));
+  public static CountedWork eachThread(Unit unit, Unit... perhapsInLoops) {
+    return new CountedWork(
+        false, Stream.concat(Stream.of(unit), Stream.of(perhapsInLoops)).toList());
   }
 
   public static CountedWork eachTrip(Unit... passes) {
@@ -80,17 +89,45 @@ public record CountedWork(boolean looped, List<Unit> units) {
 
   public List<Pass> passesIn(Listing listing) {
     if (looped) {
-      return IntStream.range(0, units.size()).mapToObj(pass -> mainLoop(listing, pass)).toList();
+      return IntStream.range(0, units.size())
+          .mapToObj(
+              pass ->
+                  mainLoop(listing, pass)
+                      .orElseThrow(
+                          () ->
+                              new IllegalStateException(
+                                  "no loop holds " + units.get(pass).opcodes)))
+          .toList();
+    }
+    if (units.size() > 1) {
+      return withFurtherTrips(listing);
     }
     List<Instruction> path = listing.thread(units.get(0)::amountIn);
     return List.of(new Pass(path, units.get(0).elementsIn(path)));
+  }
+
+  /** A thread's path, and the further trips of its loops that do the rest of the work. */
+  private List<Pass> withFurtherTrips(Listing listing) {
+    List<Instruction> path =
+        listing.threadThroughLoops(
+            instruction -> units.stream().mapToInt(unit -> unit.amountIn(instruction)).sum());
+    double elements = Math.max(1, units.get(0).elementsIn(path));
+    List<Pass> passes = new ArrayList<>(List.of(new Pass(path, elements)));
+    for (int pass = 1; pass < units.size(); pass++) {
+      double shareLeft = 1 - units.get(pass).elementsIn(path) / elements;
+      if (shareLeft > 0) {
+        mainLoop(listing, pass)
+            .ifPresent(loop -> passes.add(new Pass(loop.path, loop.elements / shareLeft)));
+      }
+    }
+    return passes;
   }
 
   /**
    * The cheapest loop, since the others take the remainder. One that loads comes first, so that a
    * loop over a tile is not taken for the loop that fetches tiles.
    */
-  private Pass mainLoop(Listing listing, int pass) {
+  private Optional<Pass> mainLoop(Listing listing, int pass) {
     Unit unit = units.get(pass);
     List<Unit> later = units.subList(pass + 1, units.size());
     return listing
@@ -100,7 +137,6 @@ public record CountedWork(boolean looped, List<Unit> units) {
         .filter(loop -> loop.elements > 0)
         .min(
             comparing((Pass loop) -> loop.bytesInFlight() == 0)
-                .thenComparing(Pass::instructionsPerElement))
-        .orElseThrow(() -> new IllegalStateException("no loop holds " + unit.opcodes));
+                .thenComparing(Pass::instructionsPerElement));
   }
 }

@@ -62,6 +62,11 @@ public final class Listing {
     return instructionsAt(path);
   }
 
+  /** The hot path from the start to an exit, with at most one trip of each loop. */
+  public List<Instruction> threadThroughLoops(ToIntFunction<Instruction> work) {
+    return instructionsAt(hottest(0, code.size(), work).orElseThrow());
+  }
+
   /** The hot trip of each loop. */
   public Stream<List<Instruction>> trips(ToIntFunction<Instruction> work) {
     return backEdges.stream()

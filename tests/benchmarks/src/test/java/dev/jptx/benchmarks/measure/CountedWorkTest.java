@@ -86,6 +86,22 @@ class CountedWorkTest {
     assertThatIllegalStateException().isThrownBy(() -> passes(STORES, UNROLLED));
   }
 
+  @Test
+  void aThreadIsChargedForTheTripsThatItsElementNeeds() {
+    String text =
+        """
+        MOV R0, RZ
+        again:
+        FADD R0, R0, R1
+        FADD R0, R0, R2
+        @P0 BRA `(again)
+        STG.E [R2.64], R0
+        EXIT
+        """;
+    CountedWork eightSums = CountedWork.eachThread(Unit.stored(4), Unit.one("FADD").times(8));
+    assertThat(passes(eightSums, text)).map(Pass::instructionsPerElement).containsExactly(6.0, 9.0);
+  }
+
   private static List<String> opcodes(CountedWork work, String text) {
     return passes(work, text).get(0).path().stream().map(Instruction::opcode).toList();
   }
