@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -43,8 +44,10 @@ public record CountedWork(boolean looped, List<Unit> units) {
       return opcodes.stream().noneMatch(instruction::is) ? 0 : inBytes ? instruction.bytes() : 1;
     }
 
+    /** Bytes beyond the last whole element earn nothing, or a needless load would lower a count. */
     public double elementsIn(List<Instruction> path) {
-      return (double) path.stream().mapToInt(this::amountIn).sum() / size;
+      double elements = (double) path.stream().mapToInt(this::amountIn).sum() / size;
+      return inBytes && elements > 1 ? Math.floor(elements) : elements;
     }
   }
 
@@ -108,12 +111,12 @@ public record CountedWork(boolean looped, List<Unit> units) {
 
   /** A thread's path, and the further trips of its loops that do the rest of the work. */
   private List<Pass> withFurtherTrips(Listing listing) {
-    List<Instruction> path =
-        listing.threadThroughLoops(
-            instruction -> units.stream().mapToInt(unit -> unit.amountIn(instruction)).sum());
+    ToIntFunction<Instruction> work =
+        instruction -> units.stream().mapToInt(unit -> unit.amountIn(instruction)).sum();
+    List<Instruction> path = listing.threadThroughLoops(work);
     double elements = Math.max(1, units.get(0).elementsIn(path));
     List<Pass> passes = new ArrayList<>(List.of(new Pass(path, elements)));
-    for (int pass = 1; pass < units.size(); pass++) {
+    for (int pass = 1; pass < units.size() && listing.threadMeetsLoop(work); pass++) {
       double shareLeft = 1 - units.get(pass).elementsIn(path) / elements;
       if (shareLeft > 0) {
         mainLoop(listing, pass)

@@ -55,11 +55,15 @@ public final class Listing {
 
   /** The hot path from the start to an exit. Throws if a loop lies on it. */
   public List<Instruction> thread(ToIntFunction<Instruction> work) {
-    List<Integer> path = hottest(0, code.size(), work).orElseThrow();
-    if (backEdges.stream().anyMatch(edge -> path.contains(edge.to))) {
+    if (threadMeetsLoop(work)) {
       throw new IllegalStateException("a loop lies on the hot path, so count by trips");
     }
-    return instructionsAt(path);
+    return threadThroughLoops(work);
+  }
+
+  public boolean threadMeetsLoop(ToIntFunction<Instruction> work) {
+    List<Integer> path = hottest(0, code.size(), work).orElseThrow();
+    return backEdges.stream().anyMatch(edge -> path.contains(edge.to));
   }
 
   /** The hot path from the start to an exit, with at most one trip of each loop. */

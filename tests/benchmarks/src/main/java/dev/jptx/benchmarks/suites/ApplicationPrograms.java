@@ -92,7 +92,7 @@ final class ApplicationPrograms {
                   "smithWaterman",
                   line(1024, 2 * MILLION),
                   ApplicationPrograms::align,
-                  eachTrip(INTEGER_MAXIMA.times(4))),
+                  eachTrip(INTEGER_MAXIMA.times(2))),
               exact(
                   "sumRevenue",
                   line(65536, 64 * MILLION),

@@ -102,6 +102,12 @@ class CountedWorkTest {
     assertThat(passes(eightSums, text)).map(Pass::instructionsPerElement).containsExactly(6.0, 9.0);
   }
 
+  @Test
+  void aNeedlessLoadEarnsNothing() {
+    List<Pass> passes = passes(CountedWork.eachTrip(Unit.loaded(8)), UNROLLED);
+    assertThat(passes).map(Pass::instructionsPerElement).containsExactly(6.0);
+  }
+
   private static List<String> opcodes(CountedWork work, String text) {
     return passes(work, text).get(0).path().stream().map(Instruction::opcode).toList();
   }
