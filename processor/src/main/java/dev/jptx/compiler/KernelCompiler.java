@@ -10,6 +10,7 @@ import dev.jptx.frontend.Input;
 import dev.jptx.frontend.KernelSpec;
 import dev.jptx.frontend.Problem;
 import dev.jptx.frontend.Translation;
+import dev.jptx.frontend.constants.StaticValues;
 import dev.jptx.frontend.interpreter.BytecodeFrontend;
 import dev.jptx.ir.IrKernel;
 import dev.jptx.ir.KernelParameter;
@@ -20,6 +21,7 @@ import dev.jptx.ir.analysis.RepeatedUpdate;
 import dev.jptx.ir.analysis.Usage;
 import dev.jptx.ir.analysis.Verifier;
 import dev.jptx.ir.launch.EntryGeometry;
+import dev.jptx.ir.launch.Expectation;
 import dev.jptx.ir.launch.KernelEntry;
 import dev.jptx.ir.pipeline.Entries;
 import dev.jptx.ir.pipeline.Entries.Specialization;
@@ -53,10 +55,12 @@ public final class KernelCompiler {
   private static final long STACK_BYTES = 512L << 20;
 
   private final Frontend frontend;
+  private final StaticValues staticValues;
 
   /** Classes are read once, so use one compiler for all kernels of a build. */
   public KernelCompiler(ClassSource classes) {
     frontend = new BytecodeFrontend(classes);
+    staticValues = new StaticValues(classes);
   }
 
   public Compilation compile(KernelSpec spec, PassListener trace) {
@@ -93,7 +97,9 @@ public final class KernelCompiler {
     Usage asWritten = Usage.of(kernel);
     Optional<Site> repeatedUpdate = RepeatedUpdate.in(kernel);
     List<IdGuard> guards = new ArrayList<>(IdGuard.allOf(kernel));
-    List<KernelEntry> entries = Entries.of(kernel, specializations(spec, kernel), pipeline);
+    List<Expectation> expectations = staticValues.of(inputsRead(translation, asWritten));
+    List<KernelEntry> entries =
+        Entries.of(kernel, specializations(spec, kernel), expectations, pipeline);
     if (Boolean.getBoolean("jptx.timePasses")) {
       System.err.println(
           "nanoseconds in the passes of " + spec.name() + ": " + pipeline.nanoseconds());
@@ -102,7 +108,12 @@ public final class KernelCompiler {
 
     List<Input> inputs = new ArrayList<>(translation.inputs());
     List<KernelParameter> parameters = new ArrayList<>(kernel.parameters());
-    dropUnreadHostData(inputs, parameters, entries);
+    List<Expectation> folded =
+        expectations.stream()
+            .filter(one -> entries.stream().anyMatch(entry -> one.isFoldedIn(entry)))
+            .toList();
+    dropUnreadHostData(inputs, parameters, entries, folded);
+    folded.forEach(table -> parameters.add(table.flag()));
     for (KernelParameter hidden : List.of(EntryGeometry.GROUPS, EntryGeometry.LAUNCHED)) {
       if (entries.stream().anyMatch(entry -> entry.geometry().parameters().contains(hidden))) {
         parameters.add(hidden);
@@ -127,6 +138,7 @@ public final class KernelCompiler {
     MetadataWriter metadata = new MetadataWriter(module.layout(), asWritten);
     metadata.describeKernel(spec, translation.specialsRead(), module);
     inputs.forEach(input -> metadata.describe(spec, input));
+    metadata.describeExpectations(expectations, inputs);
     metadata.describeInitializers(translation.initializers());
     metadata.describeFastEntries(entries, module);
     metadata.describeTensorMaps(parameters, inputs);
@@ -153,10 +165,19 @@ public final class KernelCompiler {
         .toList();
   }
 
+  private static List<Input> inputsRead(Translation translation, Usage usage) {
+    Set<KernelParameter> used = usage.used();
+    return translation.inputs().stream().filter(input -> used.contains(input.leaf())).toList();
+  }
+
   /** The frontend makes a parameter of every field of a static object, read or not. */
   private static void dropUnreadHostData(
-      List<Input> inputs, List<KernelParameter> parameters, List<KernelEntry> entries) {
+      List<Input> inputs,
+      List<KernelParameter> parameters,
+      List<KernelEntry> entries,
+      List<Expectation> folded) {
     Set<KernelParameter> used = new HashSet<>();
+    folded.forEach(table -> used.add(table.parameter()));
     for (KernelEntry entry : entries) {
       used.addAll(Usage.of(entry.kernel()).used());
       used.addAll(entry.preconditions().parameters());

@@ -7,9 +7,11 @@ import dev.jptx.ir.Exit;
 import dev.jptx.ir.IrKernel;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.Aliasing;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Loops;
 import dev.jptx.ir.analysis.WhileLoop;
+import dev.jptx.ir.launch.Expectation;
 import dev.jptx.ir.launch.KernelEntry;
 import dev.jptx.ir.passes.ControlFlowSimplification;
 import dev.jptx.ir.passes.DeadCodeElimination;
@@ -23,6 +25,9 @@ public final class FullUnrolling {
   private static final int OUTLINED_WEIGHT = 128;
   private static final int DEEPEST_NEST = 3;
 
+  /** By this the limits grow where unrolling also turns loads into constants. */
+  private static final int TABLE_FACTOR = 2;
+
   private FullUnrolling() {}
 
   public static void run(KernelEntry entry) {
@@ -35,7 +40,8 @@ public final class FullUnrolling {
         long outlined = loop.instructions().stream().filter(value -> value.is(Op.OUTLINED)).count();
         int size =
             loop.cost() + BLOCK_WEIGHT * loop.body().size() + OUTLINED_WEIGHT * (int) outlined;
-        int trips = countTrips(kernel, loop, Math.min(MOST_TRIPS, LARGEST_RESULT / size));
+        int most = Math.min(MOST_TRIPS, LARGEST_RESULT / size);
+        int trips = countTrips(kernel, loop, walksTable(entry, loop) ? TABLE_FACTOR * most : most);
         if (trips >= 0) {
           unroll(kernel, loop, trips);
           entry.remark(loop.test().site(), "unrolled all " + trips + " trips");
@@ -47,6 +53,20 @@ public final class FullUnrolling {
         DeadCodeElimination.run(kernel);
       }
     }
+  }
+
+  /** Whether a variable of the loop is the index into a table whose contents are expected. */
+  private static boolean walksTable(KernelEntry entry, WhileLoop loop) {
+    for (Expectation table : entry.preconditions().expectations()) {
+      for (Value value : table.contents().isPresent() ? loop.instructions() : List.<Value>of()) {
+        if (value.is(Op.ELEMENT)
+            && table.parameter().equals(Aliasing.parameterOf(value))
+            && loop.header().parameters().contains(value.operand(1))) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** Folds trip after trip into a block that is thrown away. Negative if there are too many. */

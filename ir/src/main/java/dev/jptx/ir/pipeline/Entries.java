@@ -8,6 +8,7 @@ import dev.jptx.ir.Remark;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.coarsening.UnalignedCoarsening;
+import dev.jptx.ir.launch.Expectation;
 import dev.jptx.ir.launch.Formulas;
 import dev.jptx.ir.launch.KernelEntry;
 import dev.jptx.ir.passes.Rewriter;
@@ -25,16 +26,21 @@ public final class Entries {
   public record Specialization(KernelParameter parameter, List<Integer> values) {}
 
   private final Pipeline pipeline;
+  private final List<Expectation> expectations;
   private final List<KernelEntry> all = new ArrayList<>();
 
-  private Entries(Pipeline pipeline) {
+  private Entries(Pipeline pipeline, List<Expectation> expectations) {
     this.pipeline = pipeline;
+    this.expectations = expectations;
   }
 
   /** The last has no preconditions. */
   public static List<KernelEntry> of(
-      IrKernel kernel, List<Specialization> specializations, Pipeline pipeline) {
-    Entries entries = new Entries(pipeline);
+      IrKernel kernel,
+      List<Specialization> specializations,
+      List<Expectation> expectations,
+      Pipeline pipeline) {
+    Entries entries = new Entries(pipeline, expectations);
     KernelEntry general = new KernelEntry(kernel);
     pipeline.run(general, Stage.SIMPLIFY);
     boolean small =
@@ -81,9 +87,33 @@ public final class Entries {
         (out, instruction) -> instruction.aux().equals(part) ? out.i32(value) : null);
   }
 
+  /** A table may change, so entries that have it as constants are followed by some that read it. */
   private void addFast(KernelEntry base) {
+    KernelEntry fast = fastCopy(base, expectations);
+    if (expectations.stream().anyMatch(one -> one.isFoldedIn(fast))) {
+      KernelEntry folded = base.copy(extend(base, "tables"));
+      fast.rename(extend(folded, "fast"));
+      addFast(folded, fast);
+      addFast(
+          base, fastCopy(base, expectations.stream().map(Expectation::withoutContents).toList()));
+    } else {
+      addFast(base, fast);
+    }
+  }
+
+  private KernelEntry fastCopy(KernelEntry base, List<Expectation> expected) {
     KernelEntry fast = base.copy(extend(base, "fast"));
+    fast.preconditions().expect(expected);
+    if (!expected.isEmpty()) {
+      // Lengths let loops unroll, whose indices then pick elements.
+      pipeline.run(fast, Stage.STATICS, Stage.SIMPLIFY, Stage.STATICS, Stage.SIMPLIFY);
+    }
     pipeline.run(fast, Stage.FAST);
+    return fast;
+  }
+
+  /** Adds that entry, after those that are made from it. */
+  private void addFast(KernelEntry base, KernelEntry fast) {
     KernelEntry wide = fast.copy(extend(base, "wide"));
     pipeline.run(wide, Stage.WIDE);
 

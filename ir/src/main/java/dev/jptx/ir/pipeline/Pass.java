@@ -33,6 +33,7 @@ import dev.jptx.ir.passes.LoadScheduling;
 import dev.jptx.ir.passes.Outlining;
 import dev.jptx.ir.passes.PositiveDivisors;
 import dev.jptx.ir.passes.Rewriter;
+import dev.jptx.ir.passes.StaticFolding;
 import dev.jptx.ir.passes.StrengthReduction;
 import dev.jptx.ir.passes.ThreadCountFolding;
 import dev.jptx.ir.passes.ValueNumbering;
@@ -59,6 +60,7 @@ public enum Pass {
   SCALAR_PROMOTION(ScalarPromotion::run),
   THREAD_COUNT_FOLDING(entry -> ThreadCountFolding.run(entry.kernel())),
   OUTLINING(entry -> Outlining.run(entry.kernel())),
+  STATIC_FOLDING(StaticFolding::run),
   FULL_UNROLLING(FullUnrolling::run),
   GLOBAL_ID_RECOGNITION(GlobalIdRecognition::run),
   LOOP_CANONICALIZATION(LoopCanonicalization::run),

@@ -31,6 +31,7 @@ import static dev.jptx.ir.pipeline.Pass.OUTLINING;
 import static dev.jptx.ir.pipeline.Pass.POSITIVE_DIVISORS;
 import static dev.jptx.ir.pipeline.Pass.ROW_STAGING;
 import static dev.jptx.ir.pipeline.Pass.SCALAR_PROMOTION;
+import static dev.jptx.ir.pipeline.Pass.STATIC_FOLDING;
 import static dev.jptx.ir.pipeline.Pass.STRENGTH_REDUCTION;
 import static dev.jptx.ir.pipeline.Pass.THREAD_COUNT_FOLDING;
 import static dev.jptx.ir.pipeline.Pass.UNALIGNED_COARSENING;
@@ -65,12 +66,15 @@ enum Stage {
       CONTROL_FLOW_SIMPLIFICATION),
   /** The general entry's share of the loop optimizations. */
   GENERAL(DEAD_CODE_ELIMINATION, INVARIANT_HOISTING, SCALAR_PROMOTION, CONTROL_FLOW_SIMPLIFICATION),
+  /** For launches whose static data is as its initializers say. */
+  STATICS(STATIC_FOLDING, CONTROL_FLOW_SIMPLIFICATION),
   /** For launches whose indices are in range and whose arrays do not overlap. */
   FAST(
       GLOBAL_ID_RECOGNITION,
       INVARIANT_HOISTING,
       LOOP_CANONICALIZATION,
       FULL_UNROLLING, // a window from y - 1 to y + 1 has a constant trip count now
+      STATIC_FOLDING,
       VALUE_NUMBERING,
       CHECK_ELIMINATION,
       POSITIVE_DIVISORS,
@@ -142,6 +146,7 @@ enum Stage {
   static final List<Order> ORDER =
       List.of(
           new Order(GLOBAL_ID_RECOGNITION, CHECK_ELIMINATION, "a test of the id bounds it"),
+          new Order(STATIC_FOLDING, CHECK_ELIMINATION, "an index from a table is no longer data"),
           new Order(LOOP_CANONICALIZATION, CHECK_ELIMINATION, "only counters are bounded"),
           new Order(DISJOINT_ARRAYS, COARSENING, "a group's accesses are reordered"),
           new Order(CHECK_ELIMINATION, COARSENING, "preconditions are about the user's grid"),

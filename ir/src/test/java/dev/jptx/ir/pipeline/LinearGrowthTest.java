@@ -71,7 +71,7 @@ class LinearGrowthTest {
       long before = threads.getCurrentThreadAllocatedBytes();
       Pipeline pipeline = new Pipeline(PassListener.NONE);
       pipeline.prepare(kernel);
-      List<KernelEntry> entries = Entries.of(kernel, List.of(), pipeline);
+      List<KernelEntry> entries = Entries.of(kernel, List.of(), List.of(), pipeline);
       long bytes = threads.getCurrentThreadAllocatedBytes() - before;
       long steps =
           entries.stream()

@@ -106,6 +106,6 @@ class PipelineTest {
   private static List<KernelEntry> optimize(int seed, Pipeline pipeline) {
     IrKernel kernel = RandomKernels.generate(seed);
     pipeline.prepare(kernel);
-    return Entries.of(kernel, List.of(), pipeline);
+    return Entries.of(kernel, List.of(), List.of(), pipeline);
   }
 }

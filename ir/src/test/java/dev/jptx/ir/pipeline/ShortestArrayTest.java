@@ -31,7 +31,7 @@ class ShortestArrayTest {
       Pipeline pipeline = new Pipeline(PassListener.NONE);
       pipeline.prepare(kernel);
       Random random = new Random(seed);
-      for (KernelEntry entry : Entries.of(kernel, List.of(), pipeline)) {
+      for (KernelEntry entry : Entries.of(kernel, List.of(), List.of(), pipeline)) {
         for (int i = 0; i < LAUNCHES; i++) {
           Map<String, Long> launch = randomLaunch(random, original);
           if (shortenArray(entry, launch)) {
