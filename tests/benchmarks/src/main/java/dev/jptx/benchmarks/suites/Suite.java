@@ -15,7 +15,8 @@ record Suite(
     Function<Device, Object> launcher,
     List<Program> programs,
     Limits limits) {
-  static final List<Suite> ALL = List.of(PolyBenchPrograms.SUITE, QuantizedPrograms.SUITE);
+  static final List<Suite> ALL =
+      List.of(PolyBenchPrograms.SUITE, ApplicationPrograms.SUITE, QuantizedPrograms.SUITE);
 
   /** The targets, as ratios over nvcc's figure. All but the worst ones are geometric means. */
   record Limits(
