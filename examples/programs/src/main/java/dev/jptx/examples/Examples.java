@@ -2,6 +2,7 @@ package dev.jptx.examples;
 
 import dev.jptx.Device;
 import dev.jptx.DeviceException;
+import dev.jptx.examples.hopper.HopperChecks;
 import dev.jptx.examples.inference.QuantizedProducts;
 import dev.jptx.examples.inference.TextGeneration;
 import java.io.IOException;
@@ -32,6 +33,7 @@ public final class Examples {
         SalesByStore.run(device);
         ConjugateGradient.run(device);
         PathTracer.run(device, pictures);
+        HopperChecks.run(device);
       }
     } catch (IOException | IllegalArgumentException | DeviceException e) {
       System.err.println("error: " + e.getMessage());

@@ -46,6 +46,13 @@ class HopperExamplesTest {
   }
 
   @Test
+  void theExampleRunsOnTheCpu() {
+    try (Device cpu = Device.cpu()) {
+      assertThat(cpu.profile(() -> HopperChecks.run(cpu)).entries()).hasSize(3);
+    }
+  }
+
+  @Test
   void shapesThatDoNotMatchAreRefused() {
     TensorMap.Halves wide = TensorMap.of(device.halves(16), 1, 16);
     assertThatIllegalArgumentException()
