@@ -18,10 +18,13 @@ final class ConstantParameters {
           Problem.TENSOR_MAP,
           Problem.TILE_SHAPE);
 
+  /** A translation, and the indices of the parameters that it takes as constants. */
+  record Choice(Translation translation, Set<Integer> constants) {}
+
   private ConstantParameters() {}
 
   /** Translates with as few of them as will do, so that the others still take any value. */
-  static Translation translate(Frontend frontend, KernelSpec spec) {
+  static Choice translate(Frontend frontend, KernelSpec spec) {
     Translation best = frontend.translate(spec);
     Set<Integer> constants = new TreeSet<>();
     for (int i = 0; i < spec.parameters().size(); i++) {
@@ -30,7 +33,7 @@ final class ConstantParameters {
       }
     }
     if (constants.isEmpty() || !needsConstants(best)) {
-      return best;
+      return new Choice(best, Set.of());
     }
     best = frontend.translate(spec.withConstants(Set.copyOf(constants)));
     for (Integer candidate : new TreeSet<>(constants)) {
@@ -44,7 +47,7 @@ final class ConstantParameters {
         }
       }
     }
-    return best;
+    return new Choice(best, constants);
   }
 
   private static boolean needsConstants(Translation translation) {

@@ -83,7 +83,8 @@ public final class KernelCompiler {
   }
 
   private Compilation run(KernelSpec spec, PassListener trace) {
-    Translation translation = ConstantParameters.translate(frontend, spec);
+    ConstantParameters.Choice choice = ConstantParameters.translate(frontend, spec);
+    Translation translation = choice.translation();
     if (!translation.findings().isEmpty()) {
       return new Compilation.Refused(translation.findings());
     }
@@ -99,7 +100,8 @@ public final class KernelCompiler {
     List<IdGuard> guards = new ArrayList<>(IdGuard.allOf(kernel));
     List<Expectation> expectations = staticValues.of(inputsRead(translation, asWritten));
     List<KernelEntry> entries =
-        Entries.of(kernel, specializations(spec, kernel), expectations, pipeline);
+        Entries.of(
+            kernel, specializations(spec, kernel, choice.constants()), expectations, pipeline);
     if (Boolean.getBoolean("jptx.timePasses")) {
       System.err.println(
           "nanoseconds in the passes of " + spec.name() + ": " + pipeline.nanoseconds());
@@ -155,12 +157,15 @@ public final class KernelCompiler {
         .collect(Collectors.toSet());
   }
 
-  private static List<Specialization> specializations(KernelSpec spec, IrKernel kernel) {
+  private static List<Specialization> specializations(
+      KernelSpec spec, IrKernel kernel, Set<Integer> constants) {
     return IntStream.range(0, spec.parameters().size())
         .mapToObj(
             i ->
                 new Specialization(
-                    kernel.parameters().get(i), spec.parameters().get(i).specialized()))
+                    kernel.parameters().get(i),
+                    spec.parameters().get(i).specialized(),
+                    constants.contains(i)))
         .filter(specialization -> !specialization.values().isEmpty())
         .toList();
   }

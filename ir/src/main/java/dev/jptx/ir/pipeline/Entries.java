@@ -22,8 +22,13 @@ public final class Entries {
   /** A larger kernel gets only its general entry: more would cost its user more than they save. */
   private static final int LARGEST_WITH_FAST_ENTRIES = 20_000;
 
-  /** The values of one parameter that get entries of their own. */
-  public record Specialization(KernelParameter parameter, List<Integer> values) {}
+  /**
+   * The values of one parameter that get entries of their own.
+   *
+   * @param isExhaustive whether a launch with any other value fails
+   */
+  public record Specialization(
+      KernelParameter parameter, List<Integer> values, boolean isExhaustive) {}
 
   private final Pipeline pipeline;
   private final List<Expectation> expectations;
@@ -50,7 +55,10 @@ public final class Entries {
       if (!specializations.isEmpty()) {
         entries.addSpecialized(general, specializations);
       }
-      entries.addFast(general);
+      if (specializations.isEmpty()
+          || !specializations.stream().allMatch(Specialization::isExhaustive)) {
+        entries.addFast(general);
+      }
     }
     // A fast entry that asks nothing of the launch leaves none for the general one.
     if (entries.all.stream().noneMatch(entry -> entry.preconditions().requirements().isEmpty())) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.jptx.Device;
 import dev.jptx.KernelException;
+import dev.jptx.conformance.Ptx;
 import java.util.Arrays;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -43,6 +44,13 @@ class InferenceTest {
           .hasSize(11)
           .startsWith(36, 0, 5);
     }
+  }
+
+  @Test
+  void attentionHasNoFastEntryForHeadSizesThatItRefuses() {
+    assertThat(Ptx.of(DecoderKernels.class, "attend").text())
+        .contains("attend_is64_wide(", "attend_is128_wide(")
+        .doesNotContain("attend_wide(", "attend_fast(");
   }
 
   @Test
