@@ -42,7 +42,7 @@ final class Derivation {
          * Constants and polynomials, as printed by {@code Derivation} in the test tree. A constant that
          * ends in {@code _LOW} or {@code _LOWEST} is what rounding has left of the one before it.
          */
-        final class Coefficients {
+        public final class Coefficients {
         """);
     derivation.constants();
     derivation.print("\n  private Coefficients() {}\n");

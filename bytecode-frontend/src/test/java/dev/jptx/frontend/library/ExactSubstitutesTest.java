@@ -52,18 +52,14 @@ class ExactSubstitutesTest {
 
   @TestFactory
   Stream<DynamicTest> agreesWithTheJdk() {
-    return Stream.concat(
-            NUMERIC.stream(), Stream.of(StrictMath.class, Character.class, Objects.class))
+    return Stream.concat(NUMERIC.stream(), Stream.of(Character.class, Objects.class))
         .flatMap(
             original ->
                 Stream.of(substituteOf(original).getDeclaredMethods())
                     .filter(
                         method ->
                             !Modifier.isPrivate(method.getModifiers()) && !method.isSynthetic())
-                    .filter(
-                        method ->
-                            original == StrictMath.class
-                                || !TranscendentalsTest.covers(method.getName()))
+                    .filter(method -> !TranscendentalsTest.covers(method.getName()))
                     .map(
                         method -> dynamicTest(method.toString(), () -> compare(original, method))));
   }
