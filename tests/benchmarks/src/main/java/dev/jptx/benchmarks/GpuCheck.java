@@ -22,7 +22,7 @@ public final class GpuCheck {
   private static final int DIFFERED = 1;
   private static final int INCOMPLETE = 2;
   private static final List<String> PARTS =
-      List.of("tests", "twins", "suites", "algorithms", "graphs", "cub", "hopper");
+      List.of("tests", "algorithms", "graphs", "cub", "suites", "twins", "hopper");
   private static final Duration LIMIT = Duration.ofSeconds(470);
 
   private GpuCheck() {}
@@ -50,15 +50,15 @@ public final class GpuCheck {
     String tested = gpu.isEmpty() ? "simulator" : "cuda";
     boolean passed = !parts.contains("tests") || DeviceTests.passOn(tested, "!hopper");
     System.out.println();
-    passed &= !parts.contains("twins") || new TwinTable(timed, compared, size).print();
-    System.out.println();
-    passed &= !parts.contains("suites") || SuiteTimes.passOn(timed.device, size);
     passed &= !parts.contains("algorithms") || AlgorithmChecks.passOn(timed.device, size);
     passed &= !parts.contains("graphs") || GraphTable.passOn(timed.device, size);
     passed &=
         !parts.contains("cub")
             || AlgorithmChecks.passBesideCub(
                 timed.device, size, Files.readString(Path.of("cub.ptx")));
+    passed &= !parts.contains("suites") || SuiteTimes.passOn(timed.device, size);
+    passed &= !parts.contains("twins") || new TwinTable(timed, compared, size).print();
+    System.out.println();
     if (parts.contains("hopper")) {
       passed &= HopperTable.passOn(timed.device, size);
       // Last, since they make kernels fail on purpose.
