@@ -40,18 +40,12 @@ final class Generator {
   }
 
   private Program whole(long seed) {
-    List<Integer> block =
-        switch (family) {
-          case SOLO -> List.of(1, 1);
-          case PLANE, PRODUCTS -> any(List.of(List.of(16, 16), List.of(32, 4), List.of(8, 3)));
-          case COOPERATIVE -> List.of(any(List.of(32, 32, 64)), 1);
-          case STREAM, IN_PLACE, RECORDS, FORKS, SWEEPS ->
-              List.of(any(List.of(32, 64, 128, 256, 48, 30)), 1);
-          default -> List.of(any(List.of(4, 7, 32)), 1);
-        };
     Program.Style style =
         new Program.Style(
-            any(List.of(Dialect.values())), block, random.nextInt(4) == 0, random.nextInt(16) == 0);
+            any(List.of(Dialect.values())),
+            any(family.blocks()),
+            random.nextInt(4) == 0,
+            random.nextInt(16) == 0);
     return new Program(seed, family, style, derive("kernel", 0, 0), derive("helperBody", 0, 0));
   }
 

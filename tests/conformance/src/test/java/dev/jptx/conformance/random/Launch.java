@@ -2,6 +2,7 @@ package dev.jptx.conformance.random;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.jptx.Dim3;
 import dev.jptx.Grid;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,7 +13,25 @@ import java.util.SplittableRandom;
  * A grid and arguments, on no device yet. Each argument depends only on the seed and its own name,
  * so a failing launch stays the same while its program shrinks.
  */
-record Launch(int blocksX, int blocksY, List<Integer> block, Map<Parameter, Object> arguments) {
+record Launch(Dim3 blocks, Dim3 block, Map<Parameter, Object> arguments) {
+  /** A program's launches are of these kinds, in this order. */
+  enum Plan {
+    /** What the wide entry hopes for. */
+    TIDY,
+    /** Any size, alignment and overlap. */
+    ANY,
+    /** Enough threads and trips for groups or staging, in any block and at any alignment. */
+    LARGE;
+
+    static Plan of(int number) {
+      return number == 0 ? TIDY : number < 3 ? ANY : LARGE;
+    }
+
+    static int countFor(Family family) {
+      return family.mayBeReshaped() ? 6 : 3;
+    }
+  }
+
   /** Part of a Java array, which stands for an allocation. Views of one array overlap. */
   record View(Object whole, String owner, int from, int length) {
     @Override
@@ -31,11 +50,12 @@ record Launch(int blocksX, int blocksY, List<Integer> block, Map<Parameter, Obje
   }
 
   Grid grid() {
-    return Grid.blocks(blocksX, blocksY).blockSize(block.get(0), block.get(1));
+    return Grid.blocks(blocks.x(), blocks.y(), blocks.z())
+        .blockSize(block.x(), block.y(), block.z());
   }
 
   int threads() {
-    return blocksX * blocksY * block.get(0) * block.get(1);
+    return blocks.x() * blocks.y() * blocks.z() * block.x() * block.y() * block.z();
   }
 
   View view(Parameter array) {
@@ -46,7 +66,7 @@ record Launch(int blocksX, int blocksY, List<Integer> block, Map<Parameter, Obje
     Map<Parameter, Object> changed = new LinkedHashMap<>(arguments);
     View view = view(array);
     changed.put(array, new View(view.whole, view.owner, view.from, length));
-    return new Launch(blocksX, blocksY, block, changed);
+    return new Launch(blocks, block, changed);
   }
 
   @Override
@@ -61,65 +81,75 @@ record Launch(int blocksX, int blocksY, List<Integer> block, Map<Parameter, Obje
     private final long seed;
     private final Map<String, Object> wholes = new LinkedHashMap<>();
 
-    /** The first launch of each program is the kind that the wide entry hopes for. */
+    private final Plan plan;
     private final boolean tidy;
-
     private final int n;
     private final int rows;
-    private final int blocksX;
-    private final int blocksY;
+    private final int layers;
+    private final Dim3 block;
+    private final Dim3 blocks;
     private final int room;
     private final boolean overlaps;
 
     Planner(Program program, int number) {
       this.program = program;
       seed = program.seed() * 1009 + number;
-      tidy = number == 0;
+      plan = Plan.of(number);
+      tidy = plan == Plan.TIDY;
       SplittableRandom random = randomFor("grid");
       Family family = program.family();
-      List<Integer> block = program.style().block();
-      int size = size(random);
-      n = tidy && random.nextBoolean() ? size & -16 : size;
+      block =
+          plan == Plan.LARGE && !program.style().fixesBlock()
+              ? family.blocks().get(random.nextInt(family.blocks().size()))
+              : program.style().block();
+      boolean large = plan != Plan.ANY;
+      int size = !large && random.nextInt(12) == 0 ? random.nextInt(-1, 3) : size(random, large);
+      n = large && random.nextBoolean() ? size & -16 : size;
       rows =
           switch (family) {
-            case PLANE -> tidy ? random.nextInt(14, 24) : random.nextInt(1, 20);
-            case PRODUCTS -> random.nextInt(tidy ? 32 : 14, 40);
+            case PLANE, STENCILS, VOLUME -> random.nextInt(large ? 16 : 1, 21);
+            case PRODUCTS, BATCH_PRODUCTS -> random.nextInt(large ? 30 : 14, 36);
+            case BATCH_WALKS -> random.nextInt(1, 3);
             default -> 1;
           };
-      blocksX =
+      layers = family.scopes.contains("volume") ? random.nextInt(1, 3) : 1;
+      int blocksX =
           switch (family) {
             case SOLO -> 1;
             case STRIDED, COOPERATIVE -> random.nextInt(1, 3);
-            default -> Math.max(1, blocks(n, block.get(0)) + (int) pick(random, 0, 0, 0, 1, -1));
+            default -> Math.max(1, blocks(n, block.x()) + (int) pick(random, 0, 0, 0, 1, -1));
           };
-      blocksY = blocks(rows, block.get(1));
-      int threads = Math.max(n, blocksX * block.get(0)) * (rows + 1);
-      room =
+      int spareY = rows > 1 ? (int) pick(random, 0, 0, 0, 1) : 0;
+      blocks = new Dim3(blocksX, blocks(rows, block.y()) + spareY, blocks(layers, block.z()));
+      int threads = Math.max(n, blocksX * block.x()) * (rows + 1) * layers;
+      int wanted =
           switch (family) {
-            case STREAM, IN_PLACE, FORKS, PLANE, STRIDED -> threads + 1024;
-            case RECORDS, SWEEPS, PRODUCTS -> 2 * threads + 1024;
-            case WALKS -> (LONGEST_WALK + 8) * (threads / 2 + 64);
+            case STREAM, IN_PLACE, FORKS, PLANE, STENCILS, VOLUME, STRIDED -> threads + 1024;
+            case RECORDS, SWEEPS, PRODUCTS, BATCH_PRODUCTS -> 2 * threads + 1024;
+            case WALKS, BATCH_WALKS -> (LONGEST_WALK + 8) * (n * rows * layers + 72);
             case SOLO -> 1024;
             default -> Math.max(1024, 21 * threads + 64);
           };
-      overlaps = (family == Family.SOLO || family == Family.IN_PLACE) && !tidy;
+      room = Math.min(wanted, Values.LONGEST_ARRAY - MARGIN);
+      overlaps = (family == Family.SOLO || family == Family.IN_PLACE) && !large;
     }
 
-    /** Several elements for each thread take up to 2048 threads on the simulator. */
-    private int size(SplittableRandom random) {
-      if (!tidy && random.nextInt(12) == 0) {
-        return random.nextInt(-1, 3);
-      }
+    /** Groups that meet edges need long rows: 512 threads for floats, and 2048 for bytes. */
+    private int size(SplittableRandom random, boolean large) {
+      boolean longest = large && random.nextInt(6) == 0;
       return switch (program.family()) {
         case STREAM, IN_PLACE, RECORDS, FORKS ->
-            tidy ? random.nextInt(2048, 2200) : random.nextInt(1, 700);
-        case SWEEPS -> tidy ? random.nextInt(512, 600) : random.nextInt(1, 600);
-        case PLANE -> tidy ? random.nextInt(64, 160) : random.nextInt(1, 70);
-        case WALKS -> random.nextInt(tidy ? 33 : 1, 70);
-        case PRODUCTS -> random.nextInt(tidy ? 32 : 24, 50);
-        case STRIDED -> random.nextInt(tidy ? 100 : 1, 700);
-        case SOLO -> random.nextInt(tidy ? 16 : 1, 90);
-        default -> random.nextInt(tidy ? 16 : 1, 36);
+            longest ? random.nextInt(2048, 2200) : random.nextInt(large ? 512 : 1, 700);
+        case SWEEPS -> random.nextInt(large ? 128 : 1, 400);
+        case PLANE, STENCILS ->
+            longest ? random.nextInt(512, 540) : random.nextInt(large ? 32 : 1, 70);
+        case VOLUME -> random.nextInt(large ? 16 : 1, 40);
+        case WALKS -> random.nextInt(large ? 33 : 1, 70);
+        case BATCH_WALKS -> random.nextInt(large ? 16 : 1, 38);
+        case PRODUCTS, BATCH_PRODUCTS -> random.nextInt(large ? 32 : 24, 42);
+        case STRIDED -> random.nextInt(large ? 100 : 1, 700);
+        case SOLO -> random.nextInt(large ? 16 : 1, 90);
+        default -> random.nextInt(large ? 16 : 1, 36);
       };
     }
 
@@ -139,7 +169,7 @@ record Launch(int blocksX, int blocksY, List<Integer> block, Map<Parameter, Obje
               default -> view(parameter, random);
             });
       }
-      return new Launch(blocksX, blocksY, program.style().block(), arguments);
+      return new Launch(blocks, block, arguments);
     }
 
     private Number sized(Parameter parameter, SplittableRandom random) {
@@ -149,11 +179,16 @@ record Launch(int blocksX, int blocksY, List<Integer> block, Map<Parameter, Obje
           switch (parameter.name()) {
             case "n" -> n;
             case "rows" -> rows;
+            case "layers" -> layers;
             case "pitch" -> tidy ? 16 : random.nextInt(8, 21);
-            case "m" -> tidy ? pick(random, 4, 16, 20, 32) : random.nextInt(-2, 40);
-            case "walk" -> tidy ? pick(random, 64, 68, 128) : random.nextInt(56, LONGEST_WALK);
+            case "m" ->
+                tidy ? pick(random, 4, 16, 20, 32) : random.nextInt(plan == Plan.ANY ? -2 : 1, 40);
+            case "walk" ->
+                tidy
+                    ? pick(random, 64, 68, 128)
+                    : random.nextInt(plan == Plan.ANY ? 56 : 64, LONGEST_WALK);
             case "step" ->
-                tidy || random.nextInt(3) > 0
+                plan != Plan.ANY || random.nextInt(3) > 0
                     ? random.nextInt(1, 5)
                     : pick(random, 0, -1, -1, -4, 1 << 26, 1 << 30, most, (1L << 32) + 1);
             default ->
@@ -185,10 +220,14 @@ record Launch(int blocksX, int blocksY, List<Integer> block, Map<Parameter, Obje
       }
       // The reference cannot misalign a Java array for an explicit 128-bit access.
       boolean aligned =
-          tidy || (dialect() == Dialect.JAVA_ARRAYS && program.source("").contains("4.load("));
+          tidy
+              || (plan == Plan.LARGE && randomFor("alignment").nextInt(3) > 0)
+              || (dialect() == Dialect.JAVA_ARRAYS && program.source("").contains("4.load("));
       int from = (int) (aligned ? pick(random, 0, 16) : pick(random, 0, 0, 16, 1, 2, 3, 4, 8));
       int length =
-          tidy ? room & -16 : (int) pick(random, room, room, room, room - 1, (long) n * rows);
+          plan != Plan.ANY
+              ? room & -16
+              : (int) pick(random, room, room, room, room - 1, (long) n * rows);
       return new View(whole, owner, from, Math.max(0, length));
     }
 

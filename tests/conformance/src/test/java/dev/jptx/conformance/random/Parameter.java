@@ -10,7 +10,7 @@ record Parameter(String name, String type, String role) {
   private static final Pattern NAME =
       Pattern.compile(
           "\\b(?:(\\w+?)(Arg|In|Other|Picks|Out|Spare|Counts|Peaks|Digests)"
-              + "|(n|step|base)|m|rows|pitch|walk)\\b");
+              + "|(n|step|base)|m|rows|layers|pitch|walk)\\b");
 
   static List<Parameter> mentionedIn(String code) {
     return NAME.matcher(code)

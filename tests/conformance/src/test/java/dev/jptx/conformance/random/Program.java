@@ -2,6 +2,7 @@ package dev.jptx.conformance.random;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.jptx.Dim3;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -11,7 +12,7 @@ import java.util.stream.Stream;
 
 /** A kernel and its helper. It declares only the parameters and variables that it mentions. */
 record Program(long seed, Family family, Style style, Node kernel, Node helper) {
-  record Style(Dialect dialect, List<Integer> block, boolean fixesBlock, boolean specializes) {}
+  record Style(Dialect dialect, Dim3 block, boolean fixesBlock, boolean specializes) {}
 
   private static final Pattern CAPITAL = Pattern.compile("\\^(\\w)");
   private static final Pattern WORD = Pattern.compile("(?<![\\w.])\\w+");
@@ -37,7 +38,8 @@ record Program(long seed, Family family, Style style, Node kernel, Node helper) 
             .map(parameter -> parameter.declaration(style.dialect))
             .map(one -> style.specializes && one.equals("int m") ? "@Specialize(4) " + one : one)
             .collect(joining(", "));
-    String block = "(block = {%s, %s})".formatted(style.block.get(0), style.block.get(1));
+    String block =
+        "(block = {%s, %s, %s})".formatted(style.block.x(), style.block.y(), style.block.z());
     String helping = "static int helper(int v, int held) { " + helper.text(0) + " return v; }";
     return CLASS.formatted(
         className,
@@ -87,7 +89,7 @@ record Program(long seed, Family family, Style style, Node kernel, Node helper) 
   }
 
   private String java(String text) {
-    String translated = style.dialect.translate(text).replace("%block", "" + style.block.get(0));
+    String translated = style.dialect.translate(text).replace("%block", "" + style.block.x());
     return CAPITAL.matcher(translated).replaceAll(one -> one.group(1).toUpperCase(Locale.ROOT));
   }
 

@@ -8,6 +8,7 @@ import dev.jptx.conformance.Tags;
 import dev.jptx.conformance.random.Tally.Column;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
@@ -60,8 +61,12 @@ class RandomProgramsTest {
       for (Column column : List.of(Column.WIDE, Column.FAST, Column.GENERAL, Column.THROWING)) {
         assertThat(tally.total(column))
             .as("%s", column)
-            .isGreaterThan(tally.total(Column.LAUNCHES) / 10);
+            .isGreaterThan(tally.total(Column.LAUNCHES) / 20);
       }
+      int[] reshaped =
+          Stream.of(Column.GROUPED, Column.STAGED, Column.SPREAD).mapToInt(tally::total).toArray();
+      assertThat(reshaped).doesNotContain(0);
+      assertThat(IntStream.of(reshaped).sum()).isGreaterThan(tally.total(Column.LAUNCHES) / 5);
     }
   }
 }

@@ -92,8 +92,8 @@ public final class Reference implements AutoCloseable {
               kernel.invoke(null, arguments);
             }
           } catch (InvocationTargetException e) {
-            Dim3 block = new Dim3(Gpu.blockIdxX(), Gpu.blockIdxY(), 0);
-            Dim3 thread = new Dim3(Gpu.threadIdxX(), Gpu.threadIdxY(), 0);
+            Dim3 block = new Dim3(Gpu.blockIdxX(), Gpu.blockIdxY(), Gpu.blockIdxZ());
+            Dim3 thread = new Dim3(Gpu.threadIdxX(), Gpu.threadIdxY(), Gpu.threadIdxZ());
             thrown.put(List.of(block, thread), e.getCause());
           } catch (IllegalAccessException e) {
             throw new LinkageError(kernel.toString(), e);

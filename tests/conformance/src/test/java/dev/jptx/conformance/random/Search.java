@@ -53,6 +53,7 @@ final class Search {
           continue;
         }
         tally.count(program.family(), Tally.Column.PROGRAMS);
+        int first = modules.size();
         for (Path file : batch.ptxOf(name)) {
           String suffix = file.toString().endsWith(".sm80.ptx") ? "_sm80" : "";
           modules.add(new Ptx("seed" + program.seed() + suffix, Files.readString(file)));
@@ -63,7 +64,13 @@ final class Search {
                     assertTimeoutPreemptively(
                         HANG,
                         () ->
-                            disagreement(new Trial(program, batch.loadClass(name), devices, tally)),
+                            disagreement(
+                                new Trial(
+                                    program,
+                                    batch.loadClass(name),
+                                    modules.get(first).text(),
+                                    devices,
+                                    tally)),
                         () -> new Failure(program, "hang").toString()))
             .ifPresent(message -> failures.add(new Failure(program, message)));
       }

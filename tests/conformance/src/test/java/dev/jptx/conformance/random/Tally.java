@@ -12,6 +12,7 @@ final class Tally {
     PROGRAMS,
     REFUSED,
     LAUNCHES,
+    GROUPED,
     STAGED,
     SPREAD,
     WIDE,
@@ -20,11 +21,21 @@ final class Tally {
     THROWING,
     TOO_LONG;
 
-    static Column of(String entry) {
+    static Column of(String entry, String ptx) {
       if (entry.contains("_staged") || entry.endsWith("_spread")) {
         return entry.endsWith("_spread") ? SPREAD : STAGED;
       }
-      return entry.endsWith("_wide") ? WIDE : entry.matches(".*_(fast|grouped)") ? FAST : GENERAL;
+      if (isGrouped(entry, ptx)) {
+        return GROUPED;
+      }
+      return entry.endsWith("_wide") ? WIDE : entry.endsWith("_fast") ? FAST : GENERAL;
+    }
+
+    /** A wide entry's name does not tell, but the preconditions in the comment above it do. */
+    private static boolean isGrouped(String entry, String ptx) {
+      int start = ptx.indexOf(".entry " + entry + "(");
+      return start >= 0
+          && ptx.substring(ptx.lastIndexOf("\n\n", start), start).contains("would fill");
     }
   }
 
@@ -57,7 +68,7 @@ final class Tally {
   private static String row(Object name, Stream<?> cells) {
     return cells
             .map("%10s"::formatted)
-            .reduce("%-12s".formatted(name), String::concat)
+            .reduce("%-15s".formatted(name), String::concat)
             .toLowerCase(Locale.ROOT)
         + "\n";
   }

@@ -3,6 +3,7 @@ package dev.jptx.conformance.random;
 import dev.jptx.Device;
 import dev.jptx.KernelException;
 import dev.jptx.conformance.DeviceKind;
+import dev.jptx.conformance.random.Launch.Plan;
 import dev.jptx.conformance.random.Reference.Outcome;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
@@ -18,7 +19,7 @@ import java.util.stream.Stream;
 
 /** Launches one compiled program, and throws an {@link AssertionError} if a device disagrees. */
 final class Trial {
-  private static final int PLANS = 3;
+
   private static final int CHEAP_THREADS = 64;
 
   private final Program program;
@@ -26,23 +27,36 @@ final class Trial {
   private final Tally tally;
   private final Method kernel;
   private final Method launcher;
+  private final String ptx;
   private final Object onChosen;
+  private final Object onSmall;
   private final Object onGeneral;
 
-  /** The reference, a device that chooses entries, and one that takes the general entry. */
-  record Devices(Reference reference, Device choosing, Device general) implements AutoCloseable {
+  /**
+   * The reference, a device that chooses entries, one that does so as if a few threads filled it,
+   * and one that takes the general entry.
+   */
+  record Devices(Reference reference, Device choosing, Device small, Device general)
+      implements AutoCloseable {
     static boolean onGpu() {
       return Boolean.getBoolean("jptx.test.gpu");
     }
 
     static Devices open() {
       DeviceKind kind = onGpu() ? DeviceKind.CUDA : DeviceKind.SIMULATOR;
-      Device choosing = kind.open();
-      System.setProperty("jptx.variants", "false");
+      return new Devices(
+          new Reference(),
+          kind.open(),
+          openWith(kind, "jptx.residentThreads", "32"),
+          openWith(kind, "jptx.variants", "false"));
+    }
+
+    private static Device openWith(DeviceKind kind, String property, String value) {
+      String before = System.setProperty(property, value);
       try {
-        return new Devices(new Reference(), choosing, kind.open());
+        return kind.open();
       } finally {
-        System.clearProperty("jptx.variants");
+        System.getProperties().compute(property, (key, now) -> before);
       }
     }
 
@@ -50,13 +64,15 @@ final class Trial {
     public void close() {
       reference.close();
       choosing.close();
+      small.close();
       general.close();
     }
   }
 
-  Trial(Program program, Class<?> owner, Devices devices, Tally tally)
+  Trial(Program program, Class<?> owner, String ptx, Devices devices, Tally tally)
       throws ReflectiveOperationException {
     this.program = program;
+    this.ptx = ptx;
     this.devices = devices;
     this.tally = tally;
     Class<?> launchers = owner.getClassLoader().loadClass(owner.getName() + "Launcher");
@@ -71,6 +87,7 @@ final class Trial {
     launcher.setAccessible(true);
     constructor.setAccessible(true);
     onChosen = constructor.newInstance(devices.choosing);
+    onSmall = constructor.newInstance(devices.small);
     onGeneral = constructor.newInstance(devices.general);
   }
 
@@ -80,10 +97,11 @@ final class Trial {
 
   void run() {
     List<Parameter> parameters = program.parameters();
-    for (int number = 0; number < PLANS; number++) {
+    for (int number = 0; number < Plan.countFor(program.family()); number++) {
       Launch launch = Launch.of(program, parameters, number);
-      if (check(launch, true)) {
-        arraysToShorten(launch, number).forEach(array -> checkEdge(launch, array));
+      Plan plan = Plan.of(number);
+      if (check(launch, plan, plan != Plan.LARGE)) {
+        arraysToShorten(launch, number).forEach(array -> checkEdge(launch, plan, array));
       }
     }
   }
@@ -97,7 +115,7 @@ final class Trial {
   }
 
   /** Finds a length that is just enough, where a loose precondition would let one less through. */
-  private void checkEdge(Launch launch, Parameter array) {
+  private void checkEdge(Launch launch, Plan plan, Parameter array) {
     int tooShort = -1;
     int enough = launch.view(array).length();
     while (enough - tooShort > 1) {
@@ -108,12 +126,15 @@ final class Trial {
         tooShort = middle;
       }
     }
-    check(launch.withLength(array, enough), false);
-    if (tooShort >= 0) {
-      check(launch.withLength(array, tooShort), false);
+    check(launch.withLength(array, enough), plan, false);
+    if (tooShort >= 0 && plan != Plan.LARGE) {
+      check(launch.withLength(array, tooShort), plan, false);
     }
     if (tooShort > 0 && isCheap(launch)) {
-      check(launch.withLength(array, enough * 2 / 3), false); // In the middle of an unrolled run.
+      check(
+          launch.withLength(array, enough * 2 / 3),
+          plan,
+          false); // In the middle of an unrolled run.
     }
   }
 
@@ -127,14 +148,17 @@ final class Trial {
   }
 
   /** Tells whether the launch succeeds. */
-  private boolean check(Launch launch, boolean onBoth) {
+  private boolean check(Launch launch, Plan plan, boolean onBoth) {
     Outcome expected = onJvm(launch, true);
     if (expected.tooLong()) {
       tally.count(program.family(), Tally.Column.TOO_LONG);
       return false;
     }
-    String entry = compare(devices.choosing, onChosen, launch, expected);
-    Tally.Column column = Tally.Column.of(entry);
+    String entry =
+        plan == Plan.ANY
+            ? compare(devices.choosing, onChosen, launch, expected)
+            : compare(devices.small, onSmall, launch, expected);
+    Tally.Column column = Tally.Column.of(entry, ptx);
     if (onBoth && (column != Tally.Column.GENERAL || Devices.onGpu())) {
       compare(devices.general, onGeneral, launch, expected);
     }
