@@ -46,7 +46,7 @@ final class GridDemands {
       }
     } else if (x.size() > 1) {
       preconditions.requireAtMost(
-          "there are at most 2^30 threads along x",
+          "there are at most " + Members.MOST_THREADS_APART + " threads along x",
           formulas.threads(Axis.X),
           formulas.of(Members.MOST_THREADS_APART));
     }

@@ -1,12 +1,16 @@
 package dev.jptx.ir.staging;
 
+import dev.jptx.ir.Aux;
 import dev.jptx.ir.BasicBlock;
+import dev.jptx.ir.IrKernel;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Loops;
 import dev.jptx.ir.launch.KernelEntry;
+import dev.jptx.ir.passes.Rewriter;
+import java.util.Comparator;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -54,6 +58,23 @@ public final class RowStaging {
       BasicBlock start = TiledLoop.insert(entry.kernel(), rows, aligned);
       counter = Rendezvous.at(entry.kernel(), start).get(rows.walking().counter().variable());
     }
+    shareTiles(entry.kernel());
+  }
+
+  /**
+   * Gives all loops the memory of the largest, since three could exceed what a block may have. The
+   * warp waits for all its lanes before it fills a tile.
+   */
+  private static void shareTiles(IrKernel kernel) {
+    Aux.Bytes largest =
+        ControlFlow.of(kernel).blocks().stream()
+            .flatMap(block -> block.body().stream())
+            .filter(value -> value.is(Op.SCRATCH))
+            .map(value -> (Aux.Bytes) value.aux())
+            .max(Comparator.comparingInt(Aux.Bytes::count))
+            .orElseThrow();
+    Rewriter.everywhere(
+        kernel, (out, value) -> value.is(Op.SCRATCH) ? out.emit(Op.SCRATCH, largest) : null);
   }
 
   /**

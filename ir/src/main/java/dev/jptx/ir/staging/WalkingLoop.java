@@ -81,7 +81,7 @@ record WalkingLoop(Loops loops, WhileLoop loop, TripTest test, Polynomial trips)
 
   void requireTrips(KernelEntry entry, int least) {
     String reason = "the loop at line " + loop.test().site().line() + " makes " + least;
-    require(entry, reason + " to 2^30 trips", least, trips, MOST_TRIPS);
+    require(entry, reason + " to " + MOST_TRIPS + " trips", least, trips, MOST_TRIPS);
   }
 
   Induction counter() {
