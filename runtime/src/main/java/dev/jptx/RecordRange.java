@@ -87,7 +87,7 @@ public final class RecordRange<R extends Record> {
 
   /** The number of elements. Without a filter it calls no lambda, as the JDK's need not. */
   public long count() {
-    return target.count(chain, type());
+    return Terminals.count(chain, type()).value(target);
   }
 
   /** Queues {@link #count}, and leaves its result in the first element of {@code result}. */

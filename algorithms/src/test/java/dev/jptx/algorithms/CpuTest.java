@@ -117,6 +117,30 @@ class CpuTest {
         });
   }
 
+  /** The CPU has its own arithmetic for widths that are powers of two, and for narrow ranges. */
+  @Test
+  void binsOfIntsAreExactAtTheirEdges() {
+    long least = Integer.MIN_VALUE;
+    long[][] shapes = {
+      {least, 1L << 31, 8}, {least, 1L << 31, 7}, {least, 1L << 31, 1}, {0, 1L << 32, 4},
+      {-3, 2_000_000_000, 9}, {5, 9, 4}, {5, 12, 3}, {least - 9, 1L << 31, 5}
+    };
+    for (long[] shape : shapes) {
+      long width = shape[1] - shape[0];
+      int[] values =
+          IntStream.range(0, 3 * ((int) shape[2] + 1))
+              .map(i -> (int) (shape[0] + i / 3 * width / shape[2] + i % 3 - 1))
+              .toArray();
+      int[] expected = new int[(int) shape[2]];
+      IntStream.of(values)
+          .filter(value -> value >= shape[0] && value < shape[1])
+          .forEach(value -> expected[(int) ((value - shape[0]) * shape[2] / width)]++);
+      IntArray counts = CPU.ints(shape[2]);
+      new Algorithms(CPU).histogram(CPU.ints(values), shape[0], shape[1], counts);
+      assertThat(counts.toArray()).isEqualTo(expected);
+    }
+  }
+
   @Test
   void largeSortsAreStableAcrossThreads() {
     List<Number> values = ElementType.LONG.random(LARGE);

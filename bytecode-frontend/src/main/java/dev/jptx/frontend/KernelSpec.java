@@ -70,14 +70,16 @@ public record KernelSpec(
    * A parameter's name, its {@code @Bits}, and the values of its {@code @Specialize}.
    *
    * @param lambda the instruction that makes every argument, if they are all one lambda
+   * @param isCaptured whether it is any reference that Java allows, so that it is host data
    */
   public record ParameterSpec(
       String name,
       OptionalInt bits,
       List<Integer> specialized,
-      Optional<InvokeDynamicInsnNode> lambda) {
+      Optional<InvokeDynamicInsnNode> lambda,
+      boolean isCaptured) {
     public ParameterSpec(String name, OptionalInt bits, List<Integer> specialized) {
-      this(name, bits, specialized, Optional.empty());
+      this(name, bits, specialized, Optional.empty(), false);
     }
   }
 }

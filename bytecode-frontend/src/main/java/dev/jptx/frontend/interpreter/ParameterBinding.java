@@ -85,12 +85,13 @@ final class ParameterBinding {
   private Bound whole(String type, Optional<String> typeArgument) {
     boolean isArray =
         type.startsWith("[") && ElementLayout.ofJavaArray(machine.classes(), type).isPresent();
-    if (isArray || isPassedByValue(type, typeArgument, new ArrayList<>())) {
+    boolean isCaptured = machine.spec().parameters().get(index).isCaptured();
+    if (!isCaptured && (isArray || isPassedByValue(type, typeArgument, new ArrayList<>()))) {
       return bind(List.of(), type, typeArgument);
     }
     return new Bound(
         new KernelParameter(name + ".object", new KernelParameter.Struct(List.of())),
-        HostData.at(machine, HostPath.ofArgument(index, name)).read(type));
+        HostData.at(machine, HostPath.ofArgument(index, name)).read(type, typeArgument));
   }
 
   /** Whether it is a primitive, an enum, a device array, or a record of those. */

@@ -150,7 +150,8 @@ public final class HostData {
     return read(type, Optional.empty());
   }
 
-  private AbstractValue read(String type, Optional<String> typeArgument) {
+  /** Here {@code typeArgument} is the {@code R} of a {@code RecordArray<R>}. */
+  public AbstractValue read(String type, Optional<String> typeArgument) {
     if (!Descriptors.isReference(type)) {
       return scalar(type, PrimitiveType.of(type));
     }

@@ -59,6 +59,7 @@ final class ChainMethod {
   private final List<Runnable> captured = new ArrayList<>();
 
   private final Map<Parameter, InvokeDynamicInsnNode> capturedLambdas = new HashMap<>();
+  private final List<Parameter> capturedReferences = new ArrayList<>();
   private final List<Parameter> outputs = new ArrayList<>();
   private final @Nullable Parameter identity;
   private final MethodNode code;
@@ -98,6 +99,9 @@ final class ChainMethod {
       return () -> code.visitFieldInsn(GETSTATIC, stream.owner, stream.name, stream.desc);
     }
     Parameter parameter = declare(capture.name(), capture.type(), capture.signature());
+    if (capture.type().getSort() >= Type.ARRAY) {
+      capturedReferences.add(parameter);
+    }
     if (capture.known() instanceof InvokeDynamicInsnNode lambda) {
       capturedLambdas.put(parameter, lambda);
     }
@@ -162,7 +166,8 @@ final class ChainMethod {
                         one.name,
                         OptionalInt.empty(),
                         List.of(),
-                        Optional.ofNullable(capturedLambdas.get(one))))
+                        Optional.ofNullable(capturedLambdas.get(one)),
+                        capturedReferences.contains(one)))
             .toList();
     List<Integer> block = hasThreadPerIndex() ? List.of() : List.of(RangeApi.BLOCK);
     return new KernelSpec(owner.name, code.name, code.desc, specs, block, false, true);

@@ -34,7 +34,7 @@ final class HostDataLaunch implements Command.WithHostData {
 
   /** Arguments and the parts of records that are passed by value cannot change. */
   private static boolean isHostData(Metadata.Parameter slot) {
-    return slot.isStatic() || slot.source() != null;
+    return slot.isStatic() || (slot.source() != null && !slot.path().isEmpty());
   }
 
   @Override

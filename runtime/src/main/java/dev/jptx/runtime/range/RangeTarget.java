@@ -10,8 +10,6 @@ import dev.jptx.runtime.device.WorkQueue;
 import dev.jptx.runtime.element.Primitive;
 import dev.jptx.runtime.jvm.JvmBackend;
 import dev.jptx.runtime.launch.LinkedKernel;
-import dev.jptx.runtime.range.chain.Chain;
-import dev.jptx.runtime.range.chain.ValueType;
 import dev.jptx.runtime.range.gpu.Workspace;
 import dev.jptx.spi.RangeStub;
 import java.lang.ref.SoftReference;
@@ -44,15 +42,6 @@ public final class RangeTarget {
       kernels.put(stub, new SoftReference<>(kernel));
     }
     return kernel;
-  }
-
-  /** Only a filter makes the chain run. */
-  public <T, S> long count(Chain<S> chain, ValueType<T, S> type) {
-    if (chain.isFiltered()) {
-      return Terminals.count(chain, type).value(this);
-    }
-    backend.run(queue::requireOpen);
-    return chain.source().size();
   }
 
   boolean isCpu() {

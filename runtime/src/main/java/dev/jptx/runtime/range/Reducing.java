@@ -3,6 +3,7 @@ package dev.jptx.runtime.range;
 import dev.jptx.DeviceArray;
 import dev.jptx.runtime.device.Require;
 import dev.jptx.runtime.range.chain.Chain;
+import dev.jptx.runtime.range.chain.IntValues;
 import dev.jptx.runtime.range.chain.Slots;
 import dev.jptx.runtime.range.chain.Tallied;
 import dev.jptx.runtime.range.chain.Tallies;
@@ -48,17 +49,27 @@ public record Reducing<T, S>(
         neutral == null
             ? Tallies.ofPresent(type, tallyWords, operator)
             : Tallies.withNeutral(type, tallyWords, neutral.value, operator);
-    new TreeReduction<>(tallies, anyOrder())
-        .run(
-            new ChainPositions<>(chain, type, tallies),
-            type,
-            space,
-            total -> {
-              if (tallyWords > 0) {
-                space.header().set(Workspace.TALLY, total.tally());
-              }
-              type.store(space.output(), 0, result(total));
-            });
+    TreeReduction<Tallied<T>> tree = new TreeReduction<>(tallies, anyOrder());
+    ChainPositions<T, S> positions = new ChainPositions<>(chain, type, tallies);
+    if (isIntSum()) {
+      tree.sumInts(positions, type, space, sum -> (Integer) sum.value());
+      return;
+    }
+    tree.run(
+        positions,
+        type,
+        space,
+        total -> {
+          if (tallyWords > 0) {
+            space.header().set(Workspace.TALLY, total.tally());
+          }
+          type.store(space.output(), 0, result(total));
+        });
+  }
+
+  /** Every other reduction of ints needs their number. */
+  private boolean isIntSum() {
+    return type instanceof IntValues && tallyWords == 0;
   }
 
   private T result(Tallied<T> total) {
@@ -110,28 +121,33 @@ public record Reducing<T, S>(
 
   /** Queues the operation. Its result goes to the first element of {@code output}. */
   public void into(RangeTarget target, DeviceArray<?> output) {
-    if (Require.present(output, "result").length() == 0) {
-      throw new IllegalArgumentException("result is empty, but needs one element");
-    }
+    DeviceArray<?> first = firstElement(output);
     RangeLaunch launch = begin(target);
     if (target.isCpu()) {
       ValueType<T, S> resolved = launch.resolve(type);
       Object one = resolved.newArray(1);
       runOnCpu(
           launch,
-          output,
+          first,
           total -> {
             resolved.slots(one, null).set(0, result(total));
-            CpuCollection.write(one, output, 0);
+            CpuCollection.write(one, first, 0);
           });
       return;
     }
     try (DeviceArray<?> header = target.queuedHeader()) {
-      launch(launch, output.slice(0, 1), header);
+      launch(launch, first, header);
     }
   }
 
-  private RangeLaunch begin(RangeTarget target) {
+  static DeviceArray<?> firstElement(DeviceArray<?> output) {
+    if (Require.present(output, "result").length() == 0) {
+      throw new IllegalArgumentException("result is empty, but needs one element");
+    }
+    return output.slice(0, 1);
+  }
+
+  RangeLaunch begin(RangeTarget target) {
     return new RangeLaunch(target, chain, name, neutral == null ? initial : null);
   }
 

@@ -57,9 +57,9 @@ public final class Terminals {
         name, chain, type, operator, words, new Reducing.Neutral<>(neutral, true), null);
   }
 
-  public static <T, S> Reducing<Long, LongConsumer> count(Chain<S> chain, ValueType<T, S> type) {
+  public static <T, S> Counting count(Chain<S> chain, ValueType<T, S> type) {
     Chain<LongConsumer> ones = chain.adapt(next -> type.ignoring(() -> next.accept(1)));
-    return sum("count", ones, new LongValues(), 0);
+    return new Counting(sum("count", ones, new LongValues(), 0));
   }
 
   /** The sum as a {@code long} or a {@code double}, and the count. */

@@ -9,6 +9,7 @@ import static dev.jptx.Gpu.threadIdxX;
 import static dev.jptx.runtime.range.gpu.Workspace.WARPS;
 
 import dev.jptx.Atomics;
+import dev.jptx.IntArray;
 import dev.jptx.LongArray;
 import dev.jptx.Warp;
 import dev.jptx.runtime.collective.Monoid;
@@ -18,6 +19,7 @@ import dev.jptx.runtime.collective.WarpScan;
 import dev.jptx.runtime.range.chain.ValueType;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.function.ToIntFunction;
 
 /**
  * Reduces a sequence in one launch, pairwise: positions 0 and 1, 2 and 3, then those pairs, and so
@@ -33,8 +35,28 @@ public record TreeReduction<A>(Monoid<A> monoid, boolean anyOrder) {
   /** Calls {@code receiver} in one thread of the grid. */
   public void run(
       Positions<A> positions, ValueType<?, ?> type, Workspace space, Consumer<A> receiver) {
+    finish(ofOwnWarp(positions, type, space), space, receiver);
+  }
+
+  /**
+   * As {@link #run}, for a sum of ints. One atomic adds a block's sum to the upper half of a long
+   * and counts the block in the lower half, so the last block has the total with no further access.
+   */
+  public void sumInts(
+      Positions<A> positions, ValueType<?, ?> type, Workspace space, ToIntFunction<A> value) {
+    int own = value.applyAsInt(ofBlock(ofOwnWarp(positions, type, space)));
+    if (threadIdxX() == 0) {
+      long before =
+          Atomics.add(space.header(), Workspace.FINISHED_BLOCKS, (long) own << Integer.SIZE | 1);
+      if ((int) before == gridDimX() - 1) {
+        ((IntArray) space.output()).set(0, (int) (before >> Integer.SIZE) + own);
+      }
+    }
+  }
+
+  private A ofOwnWarp(Positions<A> positions, ValueType<?, ?> type, Workspace space) {
     long start = Workspace.warpStart(blockIdxX(), space.rows());
-    finish(ofWarp(positions, start, space.rows(), space.runs(type)), space, receiver);
+    return ofWarp(positions, start, space.rows(), space.runs(type));
   }
 
   /** Combines a value from each warp of the grid, and calls {@code receiver} in one thread. */

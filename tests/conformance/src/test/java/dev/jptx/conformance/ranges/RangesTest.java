@@ -277,6 +277,20 @@ class RangesTest extends OnEveryDevice<Device> {
   }
 
   @Test
+  void droppedElementsKeepTheirPlacesInAScanOfDoubles() {
+    int[] x = data(9001);
+    double[] sums =
+        assertResultsAgree(
+            (on, unused) ->
+                on.range(0, x.length)
+                    .filter(i -> x[i] > 0)
+                    .mapToDouble(i -> 1.0 / x[i])
+                    .scan(0, Double::sum)
+                    .toArray());
+    assertThat(sums).hasSize((int) IntStream.of(x).filter(v -> v > 0).count()).isSorted();
+  }
+
+  @Test
   void aQueuedResultFeedsTheNextRangeOnItsStream() {
     try (GpuStream stream = device.newStream()) {
       LongArray values = device.longs(LongStream.range(0, 500).toArray());
@@ -285,6 +299,37 @@ class RangesTest extends OnEveryDevice<Device> {
       stream.range(0, values.length()).map(i -> values.get(i) + odd.get(0)).into(values);
       assertThat(values.toArray()).isEqualTo(LongStream.range(250, 750).toArray());
     }
+  }
+
+  @Test
+  void aCountWithoutAFilterRunsNoLambda() {
+    LongArray count = device.longs(new long[] {7, 7});
+    device.range(-1, 1L << 60).map(i -> 1 / i).countInto(count);
+    assertThat(count.toArray()).containsExactly((1L << 60) + 1, 7);
+  }
+
+  private int[] biased(int[] x, int[] bias, IntArray scale, Sign sign, Affine last) {
+    return device
+        .range(0, 2)
+        .map(i -> x[i] + (bias == null ? 0 : bias == x ? 100 : bias[i]))
+        .map(v -> sign == Sign.NEGATIVE ? v * scale.get(0) : v)
+        .map(v -> last == null ? v : last.a * v + last.b)
+        .toArray();
+  }
+
+  @Test
+  void capturesMayBeNullOrTheSameArray() {
+    int[] x = {1, 2};
+    assertThat(biased(x, null, null, null, null)).containsExactly(1, 2);
+    assertThat(biased(x, x, null, Sign.OTHER, new Affine(2, 1))).containsExactly(203, 205);
+    IntArray scale = device.ints(new int[] {-1});
+    assertThat(biased(x, x.clone(), scale, Sign.NEGATIVE, null)).containsExactly(-2, -4);
+    assertThat(catchThrowableOfType(KernelException.class, () -> biased(null, x, null, null, null)))
+        .hasCauseInstanceOf(NullPointerException.class);
+    assertThat(
+            catchThrowableOfType(
+                KernelException.class, () -> biased(x, x, null, Sign.NEGATIVE, null)))
+        .hasCauseInstanceOf(NullPointerException.class);
   }
 
   private final class Blur {
