@@ -147,7 +147,21 @@ public final class Formulas {
         : intern(
             new Formula.Operation(operator, x, y),
             range,
-            range(operator, x.rangeAboveOne(), y.rangeAboveOne()));
+            saturatedRange(operator, x.rangeAboveOne(), y.rangeAboveOne()));
+  }
+
+  /** A product of three sizes may overflow, but its sign and its least value are still known. */
+  private static Range saturatedRange(Operator operator, Range a, Range b) {
+    Range range = range(operator, a, b);
+    if (!range.equals(Range.of(Type.I64))) {
+      return range;
+    }
+    return switch (operator) {
+      case ADD -> a.combine(b, Type.I64, (x, y) -> (long) ((double) x + y));
+      case SUB -> a.combine(b, Type.I64, (x, y) -> (long) ((double) x - y));
+      case MUL -> a.combine(b, Type.I64, (x, y) -> (long) ((double) x * y));
+      default -> range;
+    };
   }
 
   private static Range range(Operator operator, Range a, Range b) {

@@ -2,6 +2,7 @@ package dev.jptx.conformance.entries;
 
 import static dev.jptx.Gpu.globalIdX;
 import static dev.jptx.Gpu.globalIdY;
+import static dev.jptx.Gpu.globalIdZ;
 import static dev.jptx.Gpu.globalSizeX;
 import static dev.jptx.Gpu.sharedInts;
 import static dev.jptx.Gpu.threadIdxX;
@@ -200,5 +201,28 @@ class LengthsTest extends AtEveryEntry<LengthsTestLauncher> {
           return out.toArray();
         });
     assertFailsIn(ANY, (on, k) -> k.throughShared(threads(65), ints(on, 65)));
+  }
+
+  @Kernel
+  static void oneChannel(int channels, int channel, int h, int w, int[] images, int[] out) {
+    int x = globalIdX();
+    int y = globalIdY();
+    int image = globalIdZ();
+    if (x < w && y < h) {
+      out[(image * h + y) * w + x] = images[((image * channels + channel) * h + y) * w + x];
+    }
+  }
+
+  @Test
+  void aStrideThatIsAProductOfThreeSizes() {
+    Grid grid = Grid.blocks(2, 2, 2).blockSize(3, 2, 1);
+    assertAgreesIn(
+        FAST_OR_WIDE,
+        (on, k) -> {
+          IntArray out = on.ints(30);
+          k.oneChannel(grid, 4, 3, 3, 5, ints(on, 120), out);
+          return out.toArray();
+        });
+    assertFailsIn(GENERAL, (on, k) -> k.oneChannel(grid, 4, 3, 3, 5, ints(on, 119), on.ints(30)));
   }
 }
