@@ -13,9 +13,11 @@ public sealed interface Aux
         RecipeText,
         Special,
         Vector {
-  Aux NONE = new None();
+  Aux NONE = None.NONE;
 
-  record None() implements Aux {}
+  enum None implements Aux {
+    NONE
+  }
 
   /** A constant, in the form that {@link Type#wrap} gives. */
   record Literal(Type type, long bits) implements Aux {}

@@ -33,12 +33,13 @@ public final class Folding {
 
   /** Something simpler than {@code value}, built with {@code out}, or null. */
   public static @Nullable Value fold(Builder out, Value value) {
-    OptionalLong constant = value.op().evaluate(value.operands());
+    OptionalLong constant =
+        isOfConstants(value) ? value.op().evaluate(value.operands()) : OptionalLong.empty();
     if (constant.isPresent()) {
       return out.constant(value.type(), constant.getAsLong());
     }
     Folding rules = new Folding(out, value);
-    return switch (value.operands().size()) {
+    return switch (value.operandCount()) {
       case 0 -> rules.nullary();
       case 1 -> rules.unary(value.operand(0));
       case 2 -> rules.binary(value.operand(0), value.operand(1));
@@ -47,6 +48,15 @@ public final class Folding {
               ? rules.select(value.operand(0), value.operand(1), value.operand(2))
               : null;
     };
+  }
+
+  private static boolean isOfConstants(Value value) {
+    for (int i = 0; i < value.operandCount(); i++) {
+      if (!value.operand(i).isConstant()) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private @Nullable Value nullary() {

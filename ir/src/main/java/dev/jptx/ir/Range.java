@@ -29,6 +29,17 @@ public record Range(long min, long max) {
     return bits >= type.width() ? of(type) : new Range(0, (1L << bits) - 1);
   }
 
+  /** The prover compares ranges all the time, and a record's own method is slow in a new JVM. */
+  @Override
+  public boolean equals(Object object) {
+    return object instanceof Range other && min == other.min && max == other.max;
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * Long.hashCode(min) + Long.hashCode(max);
+  }
+
   public boolean isExact() {
     return min == max;
   }

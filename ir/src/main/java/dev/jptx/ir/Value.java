@@ -62,6 +62,10 @@ public final class Value implements Symbol {
     return operands[index];
   }
 
+  public int operandCount() {
+    return operands.length;
+  }
+
   /** A view, not to be changed. */
   public List<Value> operands() {
     for (int i = 0; i < operands.length; i++) {

@@ -181,6 +181,9 @@ public final class KernelCompiler {
       List<KernelParameter> parameters,
       List<KernelEntry> entries,
       List<Expectation> folded) {
+    if (inputs.stream().allMatch(Input::isRequired)) {
+      return;
+    }
     Set<KernelParameter> used = new HashSet<>();
     folded.forEach(table -> used.add(table.parameter()));
     for (KernelEntry entry : entries) {

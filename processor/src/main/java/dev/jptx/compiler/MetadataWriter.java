@@ -12,7 +12,6 @@ import dev.jptx.ir.Special;
 import dev.jptx.ir.Special.Axis;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.IdGuard;
-import dev.jptx.ir.analysis.Loops;
 import dev.jptx.ir.analysis.Usage;
 import dev.jptx.ir.launch.EntryGeometry;
 import dev.jptx.ir.launch.Expectation;
@@ -62,7 +61,8 @@ final class MetadataWriter {
       if (geometry.hasOwnBlock()) {
         put(Keys.of(Keys.FAST_ENTRIES, n, Keys.BLOCK), extents(geometry.block()));
       }
-      flag(Keys.of(Keys.FAST_ENTRIES, n, Keys.INFALLIBLE), !Usage.of(entry.kernel()).faults());
+      boolean faults = ControlFlow.of(entry.kernel()).hasInstruction(value -> value.is(Op.CHECK));
+      flag(Keys.of(Keys.FAST_ENTRIES, n, Keys.INFALLIBLE), !faults);
     }
     hidden(Keys.GROUPS_OFFSET, EntryGeometry.GROUPS);
     hidden(Keys.LAUNCHED_OFFSET, EntryGeometry.LAUNCHED.leaves().get(0));
@@ -80,12 +80,9 @@ final class MetadataWriter {
     }
     boolean needsPtx =
         translation.hasUserPtx() || translation.hasNativePtx() || written.hasCollectives();
-    ControlFlow flow = ControlFlow.of(general.kernel());
-    Loops loops = new Loops(flow);
     flag(Keys.NEEDS_PTX, needsPtx);
     flag(Keys.ONLY_PTX, translation.hasNativePtx());
-    flag(
-        Keys.LOOP_FREE, !needsPtx && flow.blocks().stream().allMatch(b -> loops.around(b) == null));
+    flag(Keys.LOOP_FREE, !needsPtx && !ControlFlow.of(general.kernel()).hasLoops());
   }
 
   void describeKernel(KernelSpec spec, Set<Special> read, EmittedModule module) {

@@ -66,7 +66,11 @@ final class ControlSelection {
       if (i > 0) {
         out.label(String.valueOf(labels.get(block)));
       }
-      block.body().stream().filter(value -> needed.get(value.id())).forEach(instructions::select);
+      for (Value value : block.body()) {
+        if (needed.get(value.id())) {
+          instructions.select(value);
+        }
+      }
       if (!block.endsInFault()) {
         leave(block.exit(), i + 1 < placed.size() ? placed.get(i + 1) : null);
       }

@@ -186,10 +186,9 @@ final class InstructionSelection {
     Set<Value> aligned = new HashSet<>();
     if (usage.has(Op.BARRIER) || usage.has(Op.BARRIER_COUNT)) {
       Divergence divergence = new Divergence(kernel);
-      new ControlFlow(kernel)
-          .blocks().stream()
-              .filter(divergence::allThreadsRun)
-              .forEach(block -> aligned.addAll(block.body()));
+      ControlFlow.of(kernel).blocks().stream()
+          .filter(divergence::allThreadsRun)
+          .forEach(block -> aligned.addAll(block.body()));
     }
     return aligned;
   }

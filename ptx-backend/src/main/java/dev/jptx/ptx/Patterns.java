@@ -103,13 +103,17 @@ final class Patterns {
     if (isRemainderByMagnitude(value)) {
       return List.of(value.operand(0), value.operand(1).operand(0));
     }
-    List<Value> sources = new ArrayList<>(value.operands());
-    switch (value.op()) {
+    return switch (value.op()) {
       case LOAD, STORE, LOAD_VECTOR, STORE_VECTOR ->
-          sources.set(0, Address.of(value.operand(0)).base);
-      case CHECK -> sources.set(0, Guard.of(value.operand(0), true).predicate);
-      default -> {}
-    }
+          withFirst(value, Address.of(value.operand(0)).base);
+      case CHECK -> withFirst(value, Guard.of(value.operand(0), true).predicate);
+      default -> value.operands();
+    };
+  }
+
+  private static List<Value> withFirst(Value instruction, Value first) {
+    List<Value> sources = new ArrayList<>(instruction.operands());
+    sources.set(0, first);
     return sources;
   }
 }

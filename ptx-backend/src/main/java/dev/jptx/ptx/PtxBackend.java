@@ -107,7 +107,7 @@ public final class PtxBackend {
     Assembly out = new Assembly(files);
     ThreadExit threadExit = new ThreadExit(kernel, usage, out);
     Reports reports = new Reports(out, threadExit, layout, faults, prints);
-    ControlFlow flow = new ControlFlow(kernel);
+    ControlFlow flow = ControlFlow.of(kernel);
     Workarounds workarounds = new Workarounds(flow, out);
     ArithmeticSelection arithmetic = new ArithmeticSelection(out, workarounds, target.capability());
     TiedRegisters tied = new TiedRegisters(flow, out.registers());

@@ -11,20 +11,20 @@ final class Syntax {
 
   /** Callers add a prefix, so that the name is no reserved word. */
   static String identifier(String name) {
-    return escape(name, "_", "_");
+    return escape(name, "_", '_');
   }
 
   /** For a comment or a quoted file name. */
   static String text(String text) {
-    return escape(text, " _$.,()[];/+-", "?");
+    return escape(text, " _$.,()[];/+-", '?');
   }
 
-  private static String escape(String text, String allowed, String substitute) {
+  private static String escape(String text, String allowed, char substitute) {
     StringBuilder escaped = new StringBuilder();
     for (int i = 0; i < text.length(); i++) {
       char c = text.charAt(i);
       boolean plain = c < 128 && (Character.isLetterOrDigit(c) || allowed.indexOf(c) >= 0);
-      escaped.append(plain ? String.valueOf(c) : substitute);
+      escaped.append(plain ? c : substitute);
     }
     return escaped.toString();
   }

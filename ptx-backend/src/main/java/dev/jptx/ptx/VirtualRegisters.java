@@ -2,7 +2,8 @@ package dev.jptx.ptx;
 
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
-import java.util.HashMap;
+import dev.jptx.ir.ValueMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -11,16 +12,27 @@ import java.util.TreeMap;
  * Virtual registers, numbered in the order of their first mention. ptxas allocates the real ones.
  */
 final class VirtualRegisters {
-  private record Bank(String prefix, String type) {}
+  /** The registers of one prefix. */
+  private static final class Bank {
+    private final String type;
+    private int count;
 
-  private final Map<Value, String> names = new HashMap<>();
-  private final Map<Bank, Integer> counts = new TreeMap<>((a, b) -> a.prefix.compareTo(b.prefix));
+    Bank(String type) {
+      this.type = type;
+    }
+  }
+
+  private final ValueMap<String> names = new ValueMap<>();
+  private final Map<String, Bank> banks = new TreeMap<>();
 
   /** A literal, or the value's register. */
   String of(Value value) {
-    return value.isConstant()
-        ? Syntax.literal(value)
-        : names.computeIfAbsent(value, unused -> fresh(value.type()));
+    String name = names.get(value);
+    if (name == null) {
+      name = value.isConstant() ? Syntax.literal(value) : fresh(value.type());
+      names.put(value, name);
+    }
+    return name;
   }
 
   /** Gives a value a register that others have too. */
@@ -29,28 +41,21 @@ final class VirtualRegisters {
   }
 
   String fresh(Type type) {
-    return fresh(new Bank(Syntax.registerPrefix(type), Syntax.bits(type)));
+    return fresh(Syntax.registerPrefix(type), Syntax.bits(type));
   }
 
   String freshHalf() {
-    return fresh(new Bank("%h", "b16"));
+    return fresh("%h", "b16");
   }
 
-  private String fresh(Bank bank) {
-    return bank.prefix + (counts.merge(bank, 1, Integer::sum) - 1);
+  private String fresh(String prefix, String type) {
+    return prefix + banks.computeIfAbsent(prefix, unused -> new Bank(type)).count++;
   }
 
   List<String> declarations() {
-    return counts.entrySet().stream()
-        .map(
-            bank ->
-                ".reg ."
-                    + bank.getKey().type
-                    + " "
-                    + bank.getKey().prefix
-                    + "<"
-                    + bank.getValue()
-                    + ">")
-        .toList();
+    List<String> lines = new ArrayList<>();
+    banks.forEach(
+        (prefix, bank) -> lines.add(".reg ." + bank.type + " " + prefix + "<" + bank.count + ">"));
+    return lines;
   }
 }

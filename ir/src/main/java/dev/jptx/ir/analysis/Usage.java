@@ -29,6 +29,10 @@ import java.util.stream.Stream;
 /** What a kernel can do, as far as its launch must know. Later passes do not change it. */
 public final class Usage {
   private final List<Value> instructions = new ArrayList<>();
+
+  /** The few instructions that have an {@link Aux}, as every access to memory does. */
+  private final List<Value> withAux = new ArrayList<>();
+
   private final Set<Op> ops = EnumSet.noneOf(Op.class);
   private final Map<Value, List<Value>> incoming = new HashMap<>();
 
@@ -53,7 +57,7 @@ public final class Usage {
         }
       }
     }
-    usage.instructions.forEach(value -> usage.ops.add(value.op()));
+    usage.instructions.forEach(usage::note);
     usage.followSavedAddresses();
     if (usage.has(Op.SHARED)) {
       usage.sharedSlots.addAll(new SharedSlots(kernel).sizes());
@@ -66,6 +70,13 @@ public final class Usage {
     usage.loaded.addAll(usage.arraysBehind(MemoryAccess::read));
     usage.stored.addAll(usage.arraysBehind(MemoryAccess::written));
     return usage;
+  }
+
+  private void note(Value instruction) {
+    ops.add(instruction.op());
+    if (instruction.aux() != Aux.NONE) {
+      withAux.add(instruction);
+    }
   }
 
   /** An address that is loaded from the thread's memory may be any that is stored there. */
@@ -154,14 +165,16 @@ public final class Usage {
   }
 
   private <T extends Aux> Stream<T> all(Class<T> type) {
-    return instructions.stream().map(Value::aux).filter(type::isInstance).map(type::cast);
+    return withAux.stream().map(Value::aux).filter(type::isInstance).map(type::cast);
   }
 
   private Set<KernelParameter> arraysBehind(Function<Value, List<Value>> addresses) {
     Set<KernelParameter> arrays = new HashSet<>();
     Set<Value> seen = new HashSet<>();
     Deque<Value> pending = new ArrayDeque<>();
-    instructions.forEach(instruction -> pending.addAll(addresses.apply(instruction)));
+    for (Value instruction : withAux) {
+      pending.addAll(addresses.apply(instruction));
+    }
     while (!pending.isEmpty()) {
       Value value = pending.pop();
       if (value.type().isAddress() && seen.add(value)) {

@@ -3,62 +3,70 @@ package dev.jptx.ir.passes;
 import dev.jptx.ir.BasicBlock;
 import dev.jptx.ir.Exit;
 import dev.jptx.ir.IrKernel;
+import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
-import dev.jptx.ir.ValueMap;
 import dev.jptx.ir.analysis.ControlFlow;
 import java.util.ArrayDeque;
-import java.util.BitSet;
 import java.util.Deque;
-import java.util.List;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.function.Predicate;
 
 /** Removes instructions and block parameters that no effect or branch depends on. */
 public final class DeadCodeElimination {
   private record Slot(BasicBlock block, int index) {}
 
-  private DeadCodeElimination() {}
+  private final boolean[] live;
+
+  /** Live values whose sources are still to be kept. */
+  private final Deque<Value> pending = new ArrayDeque<>();
+
+  private DeadCodeElimination(IrKernel kernel) {
+    live = new boolean[kernel.valueCount()];
+  }
 
   public static void run(IrKernel kernel) {
     ControlFlow flow = ControlFlow.of(kernel);
-    BitSet live = findLive(flow);
-    Predicate<Value> dead = value -> !live.get(value.id());
+    boolean[] live = new DeadCodeElimination(kernel).findLive(flow);
+    Predicate<Value> dead = value -> !live[value.id()];
     for (BasicBlock block : flow.blocks()) {
       block.body().removeIf(dead);
       BlockParameters.removeIf(block, flow, dead);
     }
   }
 
-  private static BitSet findLive(ControlFlow flow) {
-    Deque<Value> pending = new ArrayDeque<>();
-    ValueMap<Slot> slots = new ValueMap<>();
+  private boolean[] findLive(ControlFlow flow) {
+    Map<Value, Slot> slots = new HashMap<>();
     for (BasicBlock block : flow.blocks()) {
       for (int i = 0; i < block.parameters().size(); i++) {
         slots.put(block.parameters().get(i), new Slot(block, i));
       }
       for (Value value : block.body()) {
         if (!value.op().isRemovableWhenUnused()) {
-          pending.push(value);
+          keep(value);
         }
       }
       if (block.exit() instanceof Exit.Branch branch) {
-        pending.push(branch.condition());
+        keep(branch.condition());
       }
     }
-    BitSet live = new BitSet();
     while (!pending.isEmpty()) {
       Value value = pending.pop();
-      if (!live.get(value.id())) {
-        live.set(value.id());
-        Slot slot = slots.get(value);
-        List<Value> sources =
-            slot == null ? value.operands() : BlockParameters.sources(slot.block, slot.index, flow);
-        for (int i = 0; i < sources.size(); i++) {
-          if (!live.get(sources.get(i).id())) {
-            pending.push(sources.get(i));
-          }
-        }
+      for (int i = 0; i < value.operandCount(); i++) {
+        keep(value.operand(i));
+      }
+      Slot slot = value.is(Op.BLOCK_PARAMETER) ? slots.get(value) : null;
+      if (slot != null) {
+        BlockParameters.sources(slot.block, slot.index, flow).forEach(this::keep);
       }
     }
     return live;
+  }
+
+  private void keep(Value value) {
+    if (!live[value.id()]) {
+      live[value.id()] = true;
+      pending.push(value);
+    }
   }
 }

@@ -1,26 +1,46 @@
 package dev.jptx.ir.passes;
 
-import dev.jptx.ir.Aux;
 import dev.jptx.ir.BasicBlock;
 import dev.jptx.ir.IrKernel;
-import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Dominators;
 import dev.jptx.ir.analysis.Loops;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Replaces a pure instruction by an equal one that dominates it. */
 public final class ValueNumbering {
-  private record Expression(Op op, Aux aux, List<Value> operands) {
-    static Expression of(Value value) {
+  /** An instruction as a key. Its operands were numbered before it, so they no longer change. */
+  private record Expression(Value value) {
+    private Value operand(int index) {
       boolean swap = value.op().isCommutative() && value.operand(0).id() > value.operand(1).id();
-      List<Value> operands =
-          swap ? List.of(value.operand(1), value.operand(0)) : List.copyOf(value.operands());
-      return new Expression(value.op(), value.aux(), operands);
+      return value.operand(swap ? 1 - index : index);
+    }
+
+    @Override
+    public boolean equals(Object object) {
+      if (!(object instanceof Expression other)
+          || value.op() != other.value.op()
+          || value.operandCount() != other.value.operandCount()) {
+        return false;
+      }
+      for (int i = 0; i < value.operandCount(); i++) {
+        if (operand(i) != other.operand(i)) {
+          return false;
+        }
+      }
+      return value.aux().equals(other.value.aux());
+    }
+
+    @Override
+    public int hashCode() {
+      int hash = value.op().hashCode() + value.aux().hashCode();
+      for (int i = 0; i < value.operandCount(); i++) {
+        hash = 8191 * hash + operand(i).id();
+      }
+      return hash;
     }
   }
 
@@ -60,7 +80,7 @@ public final class ValueNumbering {
     boolean isIndexing =
         value.op().isCheap()
             && (value.type().isInteger() || value.type().isAddress())
-            && !value.operands().isEmpty();
+            && value.operandCount() > 0;
     if (loops == null
         || !isIndexing
         || !dominators.dominates(above, block)
@@ -73,7 +93,7 @@ public final class ValueNumbering {
   }
 
   private boolean replace(Value value, BasicBlock block) {
-    Expression expression = Expression.of(value);
+    Expression expression = new Expression(value);
     Definition earlier = latest.get(expression);
     if (earlier != null && !dominators.dominates(earlier.block, block)) {
       earlier = liftAbove(earlier, block);

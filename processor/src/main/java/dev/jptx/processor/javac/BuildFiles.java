@@ -72,18 +72,18 @@ final class BuildFiles {
     }
   }
 
-  /** Writes a file in the package of {@code sibling}, and returns where it went. */
-  URI write(StandardLocation location, String sibling, String name, String text) {
+  /** Writes a file in the package of {@code sibling}, and returns it. */
+  FileObject write(StandardLocation location, String sibling, String name, String text) {
     return write(location, sibling, name, text.getBytes(UTF_8));
   }
 
-  URI write(StandardLocation location, String sibling, String name, byte[] content) {
+  FileObject write(StandardLocation location, String sibling, String name, byte[] content) {
     try {
       FileObject file = filer.createResource(location, packageOf(sibling), name);
       try (OutputStream out = file.openOutputStream()) {
         out.write(content);
       }
-      return file.toUri();
+      return file;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } catch (IllegalArgumentException e) {

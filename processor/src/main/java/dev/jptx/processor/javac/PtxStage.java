@@ -83,6 +83,9 @@ public final class PtxStage implements TaskListener {
   private final List<Postponed> postponed = new ArrayList<>();
   private final List<Job> jobs = new ArrayList<>();
 
+  /** Filled only once javac has written its classes. */
+  private final Map<String, Optional<byte[]>> classFiles = new HashMap<>();
+
   /** The classes with ranges, as the compiler sees them: with a kernel for each chain. */
   private final Map<String, byte[]> withChains = new HashMap<>();
 
@@ -106,18 +109,18 @@ public final class PtxStage implements TaskListener {
 
   /** Warms the compiler up, once kernels are known to be coming. */
   public void prepare() {
-    WarmUp.start(this::readClass);
+    WarmUp.start(this::readClassFile);
   }
 
   public void add(KernelMethod kernel) {
-    TreePath source = trees.getPath(kernel.element());
+    Caret source = Caret.at(kernel.element(), trees);
     // javac can also be given the names of compiled classes, which it does not write again.
     if (source != null) {
       missed.accept(kernel.element());
       boolean warns =
           !options.selects(Options.NO_WARNINGS, kernel.spec())
               && !suppressesWarnings(kernel.element());
-      jobs.add(new Job(kernel.spec(), kernel.resource(), Caret.at(source), warns, null));
+      jobs.add(new Job(kernel.spec(), kernel.resource(), source, warns, null));
     }
   }
 
@@ -267,6 +270,10 @@ public final class PtxStage implements TaskListener {
 
   /** javac is not thread-safe, and its own thread waits while the workers call this. */
   private synchronized Optional<byte[]> readClass(String name) {
+    return classFiles.computeIfAbsent(name, this::readClassFile);
+  }
+
+  private Optional<byte[]> readClassFile(String name) {
     String path = name + ".class";
     return sources.isGenerated(name) ? files.readOutput(path) : files.readInput(path);
   }

@@ -4,6 +4,7 @@ import dev.jptx.Gpu;
 
 /**
  * What {@link WarmUp} compiles: a loop, arrays and a JDK call. It is read as bytes, never loaded.
+ * It walks no row or column of a matrix, since most builds never need the passes for those.
  */
 final class SampleKernel {
   private SampleKernel() {}
@@ -13,7 +14,7 @@ final class SampleKernel {
     if (i < y.length) {
       float sum = 0;
       for (int k = 0; k < n; k++) {
-        sum += x[i * n + k];
+        sum += x[i + k];
       }
       y[i] += Math.max(sum, (float) (i % 3));
     }

@@ -1,10 +1,10 @@
 package dev.jptx.processor.javac;
 
 import dev.jptx.ir.PassListener;
-import java.net.URI;
 import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import javax.tools.FileObject;
 import javax.tools.StandardLocation;
 
 /**
@@ -30,9 +30,9 @@ final class StageDump implements PassListener {
     stages++;
     String label = stage.replaceAll("\\W+", "-");
     String name = String.format(Locale.ROOT, "jptx-dump/%s/%02d-%s.txt", resource, stages, label);
-    URI file = files.write(StandardLocation.SOURCE_OUTPUT, owner, name, text.get());
+    FileObject file = files.write(StandardLocation.SOURCE_OUTPUT, owner, name, text.get());
     if (stages == 1) {
-      notes.accept("the stages of " + resource + " are in " + file.resolve("."));
+      notes.accept("the stages of " + resource + " are in " + file.toUri().resolve("."));
     }
   }
 }

@@ -158,6 +158,9 @@ public final class Faults {
 
   /** For a device that is closing: all the faults that no thread has been told of. */
   synchronized @Nullable KernelException takeUnreported() {
+    if (pending.isEmpty()) {
+      return null;
+    }
     return tell(pending.values().stream().flatMap(List::stream).toList(), f -> !f.isReported());
   }
 

@@ -5,10 +5,10 @@ import dev.jptx.runtime.element.Element;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -197,10 +197,10 @@ public abstract class Memory {
 
   private synchronized Use addUser(WorkQueue queue) {
     Use added = new Use(queue);
-    Stream<Use> current =
-        Arrays.stream(uses)
-            .filter(use -> !use.queue.isClosed() || !use.queue.hasRetired(use.ticket));
-    uses = Stream.concat(current, Stream.of(added)).toArray(Use[]::new);
+    List<Use> current = new ArrayList<>(List.of(uses));
+    current.removeIf(use -> use.queue.isClosed() && use.queue.hasRetired(use.ticket));
+    current.add(added);
+    uses = current.toArray(new Use[0]);
     return added;
   }
 
