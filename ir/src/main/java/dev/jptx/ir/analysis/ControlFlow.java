@@ -17,6 +17,7 @@ public final class ControlFlow {
   private final int[] positions;
   private final List<List<BasicBlock>> predecessors = new ArrayList<>();
 
+  private boolean hasLoops;
   private @Nullable Dominators dominators;
 
   /** The kernel's present flow, which is computed only if an edge has changed. */
@@ -39,6 +40,7 @@ public final class ControlFlow {
     for (BasicBlock block : blocks) {
       for (BasicBlock successor : block.exit().successors()) {
         predecessors(successor).add(block);
+        hasLoops |= isBackEdge(block, successor);
       }
     }
   }
@@ -98,7 +100,7 @@ public final class ControlFlow {
   }
 
   public boolean hasLoops() {
-    return blocks.stream().anyMatch(this::isLoopHeader);
+    return hasLoops;
   }
 
   public boolean isBackEdge(BasicBlock from, BasicBlock to) {
