@@ -49,7 +49,7 @@ final class Recursion {
         || (earlier.size() > 1
             && !Library.isOpaque(method.owner())
             && (machine.calls().size() > DEEPEST_CALLS
-                || next.stepsBefore() - earlier.get(0).stepsBefore() > MOST_STEPS))) {
+                || isTooCostly(machine, earlier.get(0), next)))) {
       recursive.add(method);
     }
     if (recursive.contains(method)) {
@@ -58,6 +58,12 @@ final class Recursion {
       throw machine.refusal(Problem.RECURSION, method.toString(), "takes");
     }
     next.markRecursive();
+  }
+
+  /** Never on the first try, so that a kernel that fits its budget inlined gets no stack. */
+  private static boolean isTooCostly(Machine machine, InlinedCall outermost, InlinedCall next) {
+    return machine.knowledge().prunesBranches
+        && next.stepsBefore() - outermost.stepsBefore() > MOST_STEPS;
   }
 
   /** Whether they have the same objects and constants. */
