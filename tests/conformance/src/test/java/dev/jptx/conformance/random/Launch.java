@@ -28,7 +28,7 @@ record Launch(Dim3 blocks, Dim3 block, Map<Parameter, Object> arguments) {
     }
 
     static int countFor(Family family) {
-      return family.mayBeReshaped() ? 6 : 3;
+      return family.mayBeReshaped() ? 7 : 3;
     }
   }
 

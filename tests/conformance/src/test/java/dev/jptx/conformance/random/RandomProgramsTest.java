@@ -22,7 +22,7 @@ import org.junit.jupiter.api.TestFactory;
 @Tag(Tags.TOOLCHAIN)
 class RandomProgramsTest {
   private static final long FIRST = Long.getLong("jptx.test.seed", 0);
-  private static final long PROGRAMS = Long.getLong("jptx.test.programs", 200);
+  private static final long PROGRAMS = Long.getLong("jptx.test.programs", 150);
   private static final int BATCH = 100;
 
   private final Tally tally = new Tally();

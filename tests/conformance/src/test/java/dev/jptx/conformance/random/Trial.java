@@ -138,9 +138,11 @@ final class Trial {
     }
   }
 
-  /** On the JVM, a barrier takes a Java thread for each of the block's. */
+  /** On the JVM, a barrier takes a Java thread for each of the block's. Walks are long. */
   private boolean isCheap(Launch launch) {
-    return launch.threads() <= CHEAP_THREADS && program.family() != Family.COOPERATIVE;
+    return launch.threads() <= CHEAP_THREADS
+        && program.family() != Family.COOPERATIVE
+        && !program.family().scopes.contains("walks");
   }
 
   private Outcome onJvm(Launch launch, boolean toTheEnd) {
