@@ -10,7 +10,7 @@ public final class BooleanArray extends DeviceArray<boolean[]> {
 
   /** Reads an element. */
   public boolean get(long index) {
-    return inKernel() && flat() instanceof boolean[] all
+    return (inKernel() && flat() instanceof boolean[] all)
         ? all[position(index)]
         : ((boolean[]) fetch(index))[0];
   }

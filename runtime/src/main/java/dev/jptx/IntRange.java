@@ -35,27 +35,27 @@ public final class IntRange {
 
   /** Replaces each element with an {@code int}. */
   public IntRange map(ToInt mapper) {
-    return new IntRange(target, chain.map(mapper));
+    return new IntRange(target, chain.mapToInt(mapper));
   }
 
   /** Replaces each element with a {@code long}. */
   public LongRange mapToLong(ToLong mapper) {
-    return new LongRange(target, chain.map(mapper));
+    return new LongRange(target, chain.mapToLong(mapper));
   }
 
   /** Replaces each element with a {@code float}. */
   public FloatRange mapToFloat(ToFloat mapper) {
-    return new FloatRange(target, chain.map(mapper));
+    return new FloatRange(target, chain.mapToFloat(mapper));
   }
 
   /** Replaces each element with a {@code double}. */
   public DoubleRange mapToDouble(ToDouble mapper) {
-    return new DoubleRange(target, chain.map(mapper));
+    return new DoubleRange(target, chain.mapToDouble(mapper));
   }
 
   /** Replaces each element with a flat record. */
   public <U extends Record> RecordRange<U> mapToObj(ToRecord<U> mapper) {
-    return new RecordRange<>(target, chain.map(mapper));
+    return new RecordRange<>(target, chain.mapToRecord(mapper));
   }
 
   /** Keeps the elements that pass the test, in their order. */

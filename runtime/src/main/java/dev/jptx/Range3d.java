@@ -32,27 +32,27 @@ public final class Range3d {
 
   /** Replaces each triple with an {@code int}. */
   public IntRange mapToInt(ToInt mapper) {
-    return new IntRange(target, chain.map(mapper));
+    return new IntRange(target, chain.mapToInt(mapper));
   }
 
   /** Replaces each triple with a {@code long}. */
   public LongRange mapToLong(ToLong mapper) {
-    return new LongRange(target, chain.map(mapper));
+    return new LongRange(target, chain.mapToLong(mapper));
   }
 
   /** Replaces each triple with a {@code float}. */
   public FloatRange mapToFloat(ToFloat mapper) {
-    return new FloatRange(target, chain.map(mapper));
+    return new FloatRange(target, chain.mapToFloat(mapper));
   }
 
   /** Replaces each triple with a {@code double}. */
   public DoubleRange mapToDouble(ToDouble mapper) {
-    return new DoubleRange(target, chain.map(mapper));
+    return new DoubleRange(target, chain.mapToDouble(mapper));
   }
 
   /** Replaces each triple with a flat record. */
   public <U extends Record> RecordRange<U> mapToObj(ToRecord<U> mapper) {
-    return new RecordRange<>(target, chain.map(mapper));
+    return new RecordRange<>(target, chain.mapToRecord(mapper));
   }
 
   /** A lambda that gives an {@code int}. */

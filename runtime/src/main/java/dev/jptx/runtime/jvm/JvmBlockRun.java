@@ -22,14 +22,23 @@ final class JvmBlockRun extends JvmRun {
     super(shape, binding, body);
   }
 
-  @Override
-  long pieces() {
+  private long blocks() {
     return (long) shape.gridX * shape.gridY * shape.gridZ;
   }
 
   @Override
-  void work() {
-    for (long index; !hasFailed() && (index = nextBlock.getAndIncrement()) < pieces(); ) {
+  boolean isExpectedBrief() {
+    return false;
+  }
+
+  @Override
+  void lead() {
+    JvmWorkers.offer((int) Math.min(JvmWorkers.CORES, blocks()) - 1, () -> join(this::work));
+    work();
+  }
+
+  private void work() {
+    for (long index; !hasFailed() && (index = nextBlock.getAndIncrement()) < blocks(); ) {
       if (!runThreads(new JvmBlock(this, index))) {
         return;
       }
@@ -48,7 +57,7 @@ final class JvmBlockRun extends JvmRun {
 
   /** Starts the next block beside one that seems to wait for it, if there is room. */
   boolean admitAnother() {
-    if (nextBlock.get() >= pieces() || extraThreads.get() >= MOST_EXTRA_THREADS) {
+    if (nextBlock.get() >= blocks() || extraThreads.get() >= MOST_EXTRA_THREADS) {
       return false;
     }
     startWorker(this::work);

@@ -33,7 +33,7 @@ public final class JvmKernel implements LoadedKernel {
   private final KernelStub stub;
   private final Metadata metadata;
   private final Infallibility infallibility;
-  private final Pace pace = new Pace(true);
+  private final Pace pace;
 
   /** Whether the classes that it uses are known to have finished their initialization. */
   private volatile boolean initialized;
@@ -43,6 +43,7 @@ public final class JvmKernel implements LoadedKernel {
     this.stub = stub;
     this.metadata = metadata;
     this.infallibility = new Infallibility(metadata);
+    this.pace = new Pace(metadata.loopFree);
   }
 
   @Override
@@ -118,14 +119,16 @@ public final class JvmKernel implements LoadedKernel {
 
   private JvmRun.@Nullable Failure complete(
       Shape shape, Arguments arguments, JvmBinding binding, JvmBody body) {
-    if (isBrief(shape)) {
-      long[] threads = workingThreads(shape, arguments);
-      JvmLoop loop = JvmLoop.ofKernel(pace, threads[0] * threads[1] * threads[2]);
-      return new JvmRowRun(shape, threads, binding, body, true).completeOn(loop);
+    boolean isBrief = isBrief(shape);
+    if (metadata.communicates && !isBrief) {
+      return new JvmBlockRun(shape, binding, body).complete();
     }
-    return metadata.communicates
-        ? new JvmBlockRun(shape, binding, body).complete()
-        : new JvmRowRun(shape, workingThreads(shape, arguments), binding, body, false).complete();
+    JvmRowRun run = new JvmRowRun(shape, workingThreads(shape, arguments), binding, body, pace);
+    if (!isBrief) {
+      return run.complete();
+    }
+    run.lead();
+    return run.failure();
   }
 
   /**

@@ -52,11 +52,16 @@ public final class JvmLoop {
     return loop;
   }
 
-  /** For a kernel that is sure to end soon. It ignores interrupts. */
+  /** For the rows of a kernel. It ignores interrupts. */
   static JvmLoop ofKernel(Pace pace, long threads) {
     JvmLoop loop = new JvmLoop(pace, threads);
     loop.needsKernelThread = true;
     return loop;
+  }
+
+  /** Whether the work for one element is short, and has no loop. */
+  public boolean isSteady() {
+    return pace.isSteady;
   }
 
   /** A power of two that gives each core several pieces, unless one core will do. */
@@ -163,7 +168,7 @@ public final class JvmLoop {
 
     /** Asks workers for help, and tells whether the caller should leave the rest to them. */
     private boolean handOver() {
-      boolean all = needsKernelThread && !pace.isSteady && JvmWorker.areGuestsSlow();
+      boolean all = KernelThread.isGuest() && !pace.isSteady && JvmWorker.areGuestsSlow();
       int workers = (int) Math.min(JvmWorkers.CORES, pieces - next.get()) - (all ? 0 : 1);
       return JvmWorkers.offer(workers, this::work) && all;
     }

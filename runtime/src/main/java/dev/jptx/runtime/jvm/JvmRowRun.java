@@ -2,8 +2,6 @@ package dev.jptx.runtime.jvm;
 
 import dev.jptx.runtime.metadata.Shape;
 import dev.jptx.spi.JvmBody;
-import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A launch whose threads never wait for each other. The grid is cut into rows along x that ignore
@@ -13,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class JvmRowRun extends JvmRun {
   private static final int BATCHES = 16 * JvmWorkers.CORES;
   private static final int WIDEST_ROW = 1 << 16;
-  private static final int NARROWEST_BRIEF_ROW = 1 << 10;
+  private static final int NARROWEST_STEADY_ROW = 1 << 10;
 
   private final long threadsX;
   private final long threadsY;
@@ -21,39 +19,37 @@ final class JvmRowRun extends JvmRun {
   private final long rowsAlongX;
   private final long rows;
   private final long batchRows;
-  private final AtomicLong nextBatch = new AtomicLong();
+  private final Pace pace;
+  private final long size;
 
   /** Runs only the first so many {@code threads} along each axis. */
-  JvmRowRun(Shape shape, long[] threads, JvmBinding binding, JvmBody body, boolean isBrief) {
+  JvmRowRun(Shape shape, long[] threads, JvmBinding binding, JvmBody body, Pace pace) {
     super(shape, binding, body);
+    this.pace = pace;
     threadsX = threads[0];
     threadsY = threads[1];
     long lines = threadsY * threads[2];
     // Without loops a thread has little to do, so a short row would be mostly overhead.
-    int narrowest = isBrief ? NARROWEST_BRIEF_ROW : 1;
+    int narrowest = pace.isSteady ? NARROWEST_STEADY_ROW : 1;
     double even = Math.ceil((double) lines * (double) threadsX / BATCHES);
     width = (int) Math.max(narrowest, Math.min(WIDEST_ROW, even));
+    size = (long) ((double) lines * (double) threadsX);
     rowsAlongX = (threadsX + width - 1) / width;
     rows = rowsAlongX * lines;
     batchRows = Math.max(1, rows / BATCHES);
   }
 
   @Override
-  long pieces() {
-    return (rows + batchRows - 1) / batchRows;
+  boolean isExpectedBrief() {
+    return pace.isBrief(size);
   }
 
+  /** Any thread may lead a launch that is sure to end soon. */
   @Override
-  void work() {
-    for (long batch; (batch = nextBatch.getAndIncrement()) < pieces() && !hasFailed(); ) {
-      runBatch(batch);
-    }
-  }
-
-  /** Runs a launch that is sure to end soon. The caller takes part. */
-  @Nullable Failure completeOn(JvmLoop loop) {
+  void lead() {
+    JvmLoop loop = JvmLoop.ofKernel(pace, size);
     loop.run(
-        pieces(),
+        (rows + batchRows - 1) / batchRows,
         batch -> {
           JvmWorker.current().serve(this, () -> runBatch(batch));
           return !hasFailed();
@@ -61,7 +57,6 @@ final class JvmRowRun extends JvmRun {
     if (loop.finish() instanceof Error error) {
       throw error;
     }
-    return failure();
   }
 
   private void runBatch(long batch) {

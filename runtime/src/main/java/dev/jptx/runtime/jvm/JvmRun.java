@@ -32,25 +32,22 @@ abstract sealed class JvmRun permits JvmRowRun, JvmBlockRun {
     this.body = body;
   }
 
-  /** The number of pieces that workers can take at once. */
-  abstract long pieces();
+  /** Runs the launch on the calling worker, and on the others that it asks for help. */
+  abstract void lead();
 
-  /** Runs pieces on the calling worker. */
-  abstract void work();
+  /** Whether it may well end before a thread could go to sleep and be woken. */
+  abstract boolean isExpectedBrief();
 
   /** Leaves the launch to workers, so that an interrupt can end the wait for them. */
   final @Nullable Failure complete() {
-    int workers = (int) Math.min(JvmWorkers.CORES, pieces());
     try {
-      if (workers > 0) {
-        startWorker(
-            () -> {
-              JvmWorkers.offer(workers - 1, this::join);
-              work();
-            });
-      }
+      startWorker(this::lead);
     } finally {
       leave();
+      long end = System.nanoTime() + (isExpectedBrief() ? Pace.BRIEF_NANOS : 0);
+      while (finished.getCount() > 0 && System.nanoTime() - end < 0) {
+        Thread.onSpinWait();
+      }
       if (!Interrupts.awaitKernel(finished::await)) {
         cancel();
       }
@@ -62,10 +59,10 @@ abstract sealed class JvmRun permits JvmRowRun, JvmBlockRun {
     return failure.get();
   }
 
-  /** The launch does not wait for a worker that comes late. */
-  private void join() {
+  /** Does a job as one more worker, unless the launch has ended meanwhile. */
+  final void join(Runnable job) {
     if (busy.getAndUpdate(workers -> workers == 0 ? 0 : workers + 1) > 0) {
-      serve(this::work);
+      serve(job);
     }
   }
 

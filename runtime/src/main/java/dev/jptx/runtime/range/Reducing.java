@@ -14,6 +14,7 @@ import dev.jptx.runtime.range.gpu.ChainPositions;
 import dev.jptx.runtime.range.gpu.TreeReduction;
 import dev.jptx.runtime.range.gpu.Workspace;
 import java.util.OptionalDouble;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,9 @@ public record Reducing<T, S>(
    * @param anyOrder whether every order of the operands gives the same result
    */
   record Neutral<T>(T value, boolean anyOrder) {}
+
+  /** An operator that gives one of its operands, so that every grouping has the same result. */
+  interface Selection<T> extends BinaryOperator<T> {}
 
   private boolean anyOrder() {
     return neutral != null && neutral.anyOrder;
@@ -161,7 +165,7 @@ public record Reducing<T, S>(
   }
 
   private void runOnCpu(RangeLaunch launch, Object output, Consumer<Tallied<T>> receiver) {
-    boolean exact = type.isExact() || anyOrder();
+    boolean exact = type.isExact() || anyOrder() || operator instanceof Selection;
     boolean mustCount = exact && tallyWords > 0 && chain.isFiltered();
     T start = neutral == null || mustCount ? null : neutral.value;
     launch.runOnCpuWithWorkspace(

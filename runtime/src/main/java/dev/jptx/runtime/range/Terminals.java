@@ -5,7 +5,6 @@ import dev.jptx.runtime.range.chain.IntValues;
 import dev.jptx.runtime.range.chain.LongValues;
 import dev.jptx.runtime.range.chain.ValueType;
 import java.util.Comparator;
-import java.util.function.BinaryOperator;
 import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
@@ -84,14 +83,14 @@ public final class Terminals {
   /** Of equal records, the first. */
   @SuppressWarnings("unchecked") // A range's order compares its records.
   public static <T, S> Reducing<T, S> minBy(Chain<S> chain, ValueType<T, S> type, Object order) {
-    BinaryOperator<T> least = (a, b) -> ((Comparator<T>) order).compare(a, b) <= 0 ? a : b;
+    Reducing.Selection<T> least = (a, b) -> ((Comparator<T>) order).compare(a, b) <= 0 ? a : b;
     return ofPresent("minBy", chain.with(order), type, least, null);
   }
 
   /** Of equal records, the first. */
   @SuppressWarnings("unchecked") // A range's order compares its records.
   public static <T, S> Reducing<T, S> maxBy(Chain<S> chain, ValueType<T, S> type, Object order) {
-    BinaryOperator<T> greatest = (a, b) -> ((Comparator<T>) order).compare(a, b) >= 0 ? a : b;
+    Reducing.Selection<T> greatest = (a, b) -> ((Comparator<T>) order).compare(a, b) >= 0 ? a : b;
     return ofPresent("maxBy", chain.with(order), type, greatest, null);
   }
 

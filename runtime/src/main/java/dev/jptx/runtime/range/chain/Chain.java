@@ -1,8 +1,13 @@
 package dev.jptx.runtime.range.chain;
 
+import dev.jptx.FloatRange;
 import dev.jptx.runtime.reflect.Specializer;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,30 +28,45 @@ public record Chain<S>(
 
   /** Makes each {@link StageSink}. */
   public interface Stages {
-    Object sink(Object function, boolean kept, Object next);
+    Object sink(Object function, int kind, Object next);
   }
 
   public static <S> Chain<S> of(IndexSpace<S> source) {
     return new Chain<>(source, null, false, (sink, stages) -> new Feed<>(source, sink));
   }
 
-  /** Adds a stage with a lambda of the user's, whose results go to a sink of type {@code N}. */
-  public <N> Chain<N> map(Object mapper) {
-    return stage(mapper, true, isFiltered);
+  public Chain<IntConsumer> mapToInt(Object mapper) {
+    return stage(mapper, StageSink.TO_INT, isFiltered);
+  }
+
+  public Chain<LongConsumer> mapToLong(Object mapper) {
+    return stage(mapper, StageSink.TO_LONG, isFiltered);
+  }
+
+  public Chain<FloatRange.Action> mapToFloat(Object mapper) {
+    return stage(mapper, StageSink.TO_FLOAT, isFiltered);
+  }
+
+  public Chain<DoubleConsumer> mapToDouble(Object mapper) {
+    return stage(mapper, StageSink.TO_DOUBLE, isFiltered);
+  }
+
+  public <R> Chain<Consumer<R>> mapToRecord(Object mapper) {
+    return stage(mapper, StageSink.TO_RECORD, isFiltered);
   }
 
   /** Keeps the elements for which a test of the user's has that outcome. */
   public Chain<S> filter(Object test, boolean kept) {
-    return stage(test, kept, true);
+    return stage(test, kept ? StageSink.KEEP : StageSink.DROP, true);
   }
 
   @SuppressWarnings("unchecked") // A stage is a sink of every type.
-  private <N> Chain<N> stage(Object function, boolean kept, boolean filtered) {
+  private <N> Chain<N> stage(Object function, int kind, boolean filtered) {
     return new Chain<>(
         source,
         new Link(last, function),
         filtered,
-        (next, stages) -> opener.apply((S) stages.sink(function, kept, next), stages));
+        (next, stages) -> opener.apply((S) stages.sink(function, kind, next), stages));
   }
 
   /** Adds a stage of the runtime's, which makes a sink for this chain out of the sink after it. */
@@ -62,20 +82,20 @@ public record Chain<S>(
 
   /** In a kernel. */
   public Feed<?> open(S sink) {
-    return opener.apply(sink, (function, kept, next) -> new StageSink(function, kept, next, null));
+    return opener.apply(sink, (function, kind, next) -> new StageSink(function, kind, next, null));
   }
 
   /** Filters tell {@code positions} of the elements that they drop. */
   public Feed<?> openOnCpu(S sink, @Nullable Slots<?, ?> positions) {
     return opener.apply(
         sink,
-        (function, kept, next) ->
+        (function, kind, next) ->
             Specializer.create(
                 StageSink.class,
                 function.getClass(),
                 next.getClass(),
                 function,
-                kept,
+                kind,
                 next,
                 positions));
   }

@@ -15,9 +15,9 @@ import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Applies the lambda of a map or a filter, and hands the outcome to the next sink. The tests of the
- * lambda's type cost nothing: a kernel's compiler knows it, and on the CPU each lambda has a copy
- * of this class from the {@link Specializer}.
+ * Applies the lambda of a map or a filter, and hands the outcome to the next sink. The tests of its
+ * kind cost nothing: a kernel's compiler knows it, and on the CPU each lambda has a copy of this
+ * class from the {@link Specializer}.
  */
 @SuppressWarnings({"unchecked", "serial"}) // The ranges' signatures have checked the types.
 final class StageSink
@@ -28,37 +28,48 @@ final class StageSink
         Consumer<Record>,
         Range2d.Action,
         Range3d.Action {
+  static final int TO_INT = 0;
+  static final int TO_LONG = 1;
+  static final int TO_FLOAT = 2;
+  static final int TO_DOUBLE = 3;
+  static final int TO_RECORD = 4;
+
+  /** A filter that keeps the elements that pass its test. */
+  static final int KEEP = 5;
+
+  /** One that drops them. */
+  static final int DROP = 6;
+
   private final Object function;
-  private final boolean kept;
+  private final int kind;
   private final Object next;
   private final @Nullable Slots<?, ?> positions;
 
   /**
    * Makes the sink of one stage.
    *
-   * @param kept the outcome of a filter's test for the elements that go on
-   * @param positions who is told of the others
+   * @param positions who is told of the elements that a filter drops
    */
-  StageSink(Object function, boolean kept, Object next, @Nullable Slots<?, ?> positions) {
+  StageSink(Object function, int kind, Object next, @Nullable Slots<?, ?> positions) {
     this.function = function;
-    this.kept = kept;
+    this.kind = kind;
     this.next = next;
     this.positions = positions;
   }
 
   @Override
   public void accept(int value) {
-    if (function instanceof IntRange.ToInt mapper) {
-      ((IntConsumer) next).accept(mapper.applyAsInt(value));
-    } else if (function instanceof IntRange.ToLong mapper) {
-      ((LongConsumer) next).accept(mapper.applyAsLong(value));
-    } else if (function instanceof IntRange.ToFloat mapper) {
-      ((FloatRange.Action) next).accept(mapper.applyAsFloat(value));
-    } else if (function instanceof IntRange.ToDouble mapper) {
-      ((DoubleConsumer) next).accept(mapper.applyAsDouble(value));
-    } else if (function instanceof IntRange.ToRecord) {
+    if (kind == TO_INT) {
+      ((IntConsumer) next).accept(((IntRange.ToInt) function).applyAsInt(value));
+    } else if (kind == TO_LONG) {
+      ((LongConsumer) next).accept(((IntRange.ToLong) function).applyAsLong(value));
+    } else if (kind == TO_FLOAT) {
+      ((FloatRange.Action) next).accept(((IntRange.ToFloat) function).applyAsFloat(value));
+    } else if (kind == TO_DOUBLE) {
+      ((DoubleConsumer) next).accept(((IntRange.ToDouble) function).applyAsDouble(value));
+    } else if (kind == TO_RECORD) {
       ((Consumer<Record>) next).accept(((IntRange.ToRecord<Record>) function).apply(value));
-    } else if (((IntRange.Test) function).test(value) == kept) {
+    } else if (((IntRange.Test) function).test(value) == (kind == KEEP)) {
       ((IntConsumer) next).accept(value);
     } else if (positions != null) {
       positions.skip();
@@ -67,17 +78,17 @@ final class StageSink
 
   @Override
   public void accept(long value) {
-    if (function instanceof LongRange.ToInt mapper) {
-      ((IntConsumer) next).accept(mapper.applyAsInt(value));
-    } else if (function instanceof LongRange.ToLong mapper) {
-      ((LongConsumer) next).accept(mapper.applyAsLong(value));
-    } else if (function instanceof LongRange.ToFloat mapper) {
-      ((FloatRange.Action) next).accept(mapper.applyAsFloat(value));
-    } else if (function instanceof LongRange.ToDouble mapper) {
-      ((DoubleConsumer) next).accept(mapper.applyAsDouble(value));
-    } else if (function instanceof LongRange.ToRecord) {
+    if (kind == TO_INT) {
+      ((IntConsumer) next).accept(((LongRange.ToInt) function).applyAsInt(value));
+    } else if (kind == TO_LONG) {
+      ((LongConsumer) next).accept(((LongRange.ToLong) function).applyAsLong(value));
+    } else if (kind == TO_FLOAT) {
+      ((FloatRange.Action) next).accept(((LongRange.ToFloat) function).applyAsFloat(value));
+    } else if (kind == TO_DOUBLE) {
+      ((DoubleConsumer) next).accept(((LongRange.ToDouble) function).applyAsDouble(value));
+    } else if (kind == TO_RECORD) {
       ((Consumer<Record>) next).accept(((LongRange.ToRecord<Record>) function).apply(value));
-    } else if (((LongRange.Test) function).test(value) == kept) {
+    } else if (((LongRange.Test) function).test(value) == (kind == KEEP)) {
       ((LongConsumer) next).accept(value);
     } else if (positions != null) {
       positions.skip();
@@ -86,17 +97,17 @@ final class StageSink
 
   @Override
   public void accept(float value) {
-    if (function instanceof FloatRange.ToInt mapper) {
-      ((IntConsumer) next).accept(mapper.applyAsInt(value));
-    } else if (function instanceof FloatRange.ToLong mapper) {
-      ((LongConsumer) next).accept(mapper.applyAsLong(value));
-    } else if (function instanceof FloatRange.ToFloat mapper) {
-      ((FloatRange.Action) next).accept(mapper.applyAsFloat(value));
-    } else if (function instanceof FloatRange.ToDouble mapper) {
-      ((DoubleConsumer) next).accept(mapper.applyAsDouble(value));
-    } else if (function instanceof FloatRange.ToRecord) {
+    if (kind == TO_INT) {
+      ((IntConsumer) next).accept(((FloatRange.ToInt) function).applyAsInt(value));
+    } else if (kind == TO_LONG) {
+      ((LongConsumer) next).accept(((FloatRange.ToLong) function).applyAsLong(value));
+    } else if (kind == TO_FLOAT) {
+      ((FloatRange.Action) next).accept(((FloatRange.ToFloat) function).applyAsFloat(value));
+    } else if (kind == TO_DOUBLE) {
+      ((DoubleConsumer) next).accept(((FloatRange.ToDouble) function).applyAsDouble(value));
+    } else if (kind == TO_RECORD) {
       ((Consumer<Record>) next).accept(((FloatRange.ToRecord<Record>) function).apply(value));
-    } else if (((FloatRange.Test) function).test(value) == kept) {
+    } else if (((FloatRange.Test) function).test(value) == (kind == KEEP)) {
       ((FloatRange.Action) next).accept(value);
     } else if (positions != null) {
       positions.skip();
@@ -105,17 +116,17 @@ final class StageSink
 
   @Override
   public void accept(double value) {
-    if (function instanceof DoubleRange.ToInt mapper) {
-      ((IntConsumer) next).accept(mapper.applyAsInt(value));
-    } else if (function instanceof DoubleRange.ToLong mapper) {
-      ((LongConsumer) next).accept(mapper.applyAsLong(value));
-    } else if (function instanceof DoubleRange.ToFloat mapper) {
-      ((FloatRange.Action) next).accept(mapper.applyAsFloat(value));
-    } else if (function instanceof DoubleRange.ToDouble mapper) {
-      ((DoubleConsumer) next).accept(mapper.applyAsDouble(value));
-    } else if (function instanceof DoubleRange.ToRecord) {
+    if (kind == TO_INT) {
+      ((IntConsumer) next).accept(((DoubleRange.ToInt) function).applyAsInt(value));
+    } else if (kind == TO_LONG) {
+      ((LongConsumer) next).accept(((DoubleRange.ToLong) function).applyAsLong(value));
+    } else if (kind == TO_FLOAT) {
+      ((FloatRange.Action) next).accept(((DoubleRange.ToFloat) function).applyAsFloat(value));
+    } else if (kind == TO_DOUBLE) {
+      ((DoubleConsumer) next).accept(((DoubleRange.ToDouble) function).applyAsDouble(value));
+    } else if (kind == TO_RECORD) {
       ((Consumer<Record>) next).accept(((DoubleRange.ToRecord<Record>) function).apply(value));
-    } else if (((DoubleRange.Test) function).test(value) == kept) {
+    } else if (((DoubleRange.Test) function).test(value) == (kind == KEEP)) {
       ((DoubleConsumer) next).accept(value);
     } else if (positions != null) {
       positions.skip();
@@ -124,20 +135,20 @@ final class StageSink
 
   @Override
   public void accept(Record value) {
-    if (function instanceof RecordRange.ToInt) {
+    if (kind == TO_INT) {
       ((IntConsumer) next).accept(((RecordRange.ToInt<Record>) function).applyAsInt(value));
-    } else if (function instanceof RecordRange.ToLong) {
+    } else if (kind == TO_LONG) {
       ((LongConsumer) next).accept(((RecordRange.ToLong<Record>) function).applyAsLong(value));
-    } else if (function instanceof RecordRange.ToFloat) {
+    } else if (kind == TO_FLOAT) {
       ((FloatRange.Action) next)
           .accept(((RecordRange.ToFloat<Record>) function).applyAsFloat(value));
-    } else if (function instanceof RecordRange.ToDouble) {
+    } else if (kind == TO_DOUBLE) {
       ((DoubleConsumer) next)
           .accept(((RecordRange.ToDouble<Record>) function).applyAsDouble(value));
-    } else if (function instanceof RecordRange.ToRecord) {
+    } else if (kind == TO_RECORD) {
       ((Consumer<Record>) next)
           .accept(((RecordRange.ToRecord<Record, Record>) function).apply(value));
-    } else if (((RecordRange.Test<Record>) function).test(value) == kept) {
+    } else if (((RecordRange.Test<Record>) function).test(value) == (kind == KEEP)) {
       ((Consumer<Record>) next).accept(value);
     } else if (positions != null) {
       positions.skip();
@@ -146,14 +157,14 @@ final class StageSink
 
   @Override
   public void accept(int row, int column) {
-    if (function instanceof Range2d.ToInt mapper) {
-      ((IntConsumer) next).accept(mapper.applyAsInt(row, column));
-    } else if (function instanceof Range2d.ToLong mapper) {
-      ((LongConsumer) next).accept(mapper.applyAsLong(row, column));
-    } else if (function instanceof Range2d.ToFloat mapper) {
-      ((FloatRange.Action) next).accept(mapper.applyAsFloat(row, column));
-    } else if (function instanceof Range2d.ToDouble mapper) {
-      ((DoubleConsumer) next).accept(mapper.applyAsDouble(row, column));
+    if (kind == TO_INT) {
+      ((IntConsumer) next).accept(((Range2d.ToInt) function).applyAsInt(row, column));
+    } else if (kind == TO_LONG) {
+      ((LongConsumer) next).accept(((Range2d.ToLong) function).applyAsLong(row, column));
+    } else if (kind == TO_FLOAT) {
+      ((FloatRange.Action) next).accept(((Range2d.ToFloat) function).applyAsFloat(row, column));
+    } else if (kind == TO_DOUBLE) {
+      ((DoubleConsumer) next).accept(((Range2d.ToDouble) function).applyAsDouble(row, column));
     } else {
       ((Consumer<Record>) next).accept(((Range2d.ToRecord<Record>) function).apply(row, column));
     }
@@ -161,14 +172,16 @@ final class StageSink
 
   @Override
   public void accept(int layer, int row, int column) {
-    if (function instanceof Range3d.ToInt mapper) {
-      ((IntConsumer) next).accept(mapper.applyAsInt(layer, row, column));
-    } else if (function instanceof Range3d.ToLong mapper) {
-      ((LongConsumer) next).accept(mapper.applyAsLong(layer, row, column));
-    } else if (function instanceof Range3d.ToFloat mapper) {
-      ((FloatRange.Action) next).accept(mapper.applyAsFloat(layer, row, column));
-    } else if (function instanceof Range3d.ToDouble mapper) {
-      ((DoubleConsumer) next).accept(mapper.applyAsDouble(layer, row, column));
+    if (kind == TO_INT) {
+      ((IntConsumer) next).accept(((Range3d.ToInt) function).applyAsInt(layer, row, column));
+    } else if (kind == TO_LONG) {
+      ((LongConsumer) next).accept(((Range3d.ToLong) function).applyAsLong(layer, row, column));
+    } else if (kind == TO_FLOAT) {
+      ((FloatRange.Action) next)
+          .accept(((Range3d.ToFloat) function).applyAsFloat(layer, row, column));
+    } else if (kind == TO_DOUBLE) {
+      ((DoubleConsumer) next)
+          .accept(((Range3d.ToDouble) function).applyAsDouble(layer, row, column));
     } else {
       ((Consumer<Record>) next)
           .accept(((Range3d.ToRecord<Record>) function).apply(layer, row, column));

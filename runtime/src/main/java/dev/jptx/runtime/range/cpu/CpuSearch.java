@@ -13,6 +13,9 @@ public final class CpuSearch<T> {
   /** The positions between two tests of whether an earlier element is known. */
   private static final int STRIDE = 64;
 
+  /** Both grow by this factor for a chain that does little at each position. */
+  private static final int LIGHT = 16;
+
   private volatile long piece = Long.MAX_VALUE;
   private @Nullable T element;
 
@@ -20,15 +23,18 @@ public final class CpuSearch<T> {
 
   public static <T, S> @Nullable T first(Chain<S> chain, ValueType<T, S> type, JvmLoop loop) {
     long size = chain.source().size();
-    Pieces pieces = new Pieces(loop, size, Math.min(LONGEST_PIECE, loop.pieceLength()));
+    int scale = loop.isSteady() ? LIGHT : 1;
+    int stride = STRIDE * scale;
+    Pieces pieces =
+        new Pieces(loop, size, Math.min((long) LONGEST_PIECE * scale, loop.pieceLength()));
     CpuSearch<T> search = new CpuSearch<>();
     loop.run(
         pieces.count(),
         piece -> {
           Feed<?> feed = chain.openOnCpu(type.sink(element -> search.offer(piece, element)), null);
           long end = pieces.end(piece);
-          for (long at = pieces.start(piece); at < end && piece < search.piece; at += STRIDE) {
-            feed.pushAll(at, Math.min(end, at + STRIDE));
+          for (long at = pieces.start(piece); at < end && piece < search.piece; at += stride) {
+            feed.pushAll(at, Math.min(end, at + stride));
           }
           return search.piece == Long.MAX_VALUE;
         });
