@@ -77,7 +77,21 @@ public final class Scanning<T, S> extends Collecting<T, S> {
 
   @Override
   CpuCollection<T> collect(ValueType<T, S> resolved, JvmLoop loop) {
+    return CpuCollection.ofScan(onCpu(resolved), loop);
+  }
+
+  @Override
+  Object toArrayOnCpu(RangeLaunch launch) {
+    if (chain.isFiltered() || !type.isExact()) {
+      return super.toArrayOnCpu(launch);
+    }
+    Object results = type.newArray((int) chain.source().size());
+    launch.runOnCpuWithWorkspace(loop -> onCpu(type).fill(results, loop), results, true);
+    return results;
+  }
+
+  private CpuScan<T, S> onCpu(ValueType<T, S> resolved) {
     SinglePassScan<?> kernel = new SinglePassScan<>(tallies(resolved));
-    return CpuCollection.ofScan(new CpuScan<>(chain, resolved, identity, operator, kernel), loop);
+    return new CpuScan<>(chain, resolved, identity, operator, kernel);
   }
 }

@@ -2,6 +2,7 @@ package dev.jptx.runtime.range.cpu;
 
 import dev.jptx.runtime.collective.SinglePassScan;
 import dev.jptx.runtime.cpu.TileScan;
+import dev.jptx.runtime.jvm.JvmLoop;
 import dev.jptx.runtime.range.chain.Chain;
 import dev.jptx.runtime.range.chain.Slots;
 import dev.jptx.runtime.range.chain.ValueType;
@@ -21,6 +22,41 @@ public record CpuScan<T, S>(
     return type.isExact() ? new Sequential(start, positions) : new Tile(start, positions);
   }
 
+  /** For an exact type and no filter. It needs no memory but a new array for the results. */
+  public void fill(Object results, JvmLoop loop) {
+    Pieces pieces = new Pieces(loop, chain.source().size());
+    pieces.forEach(
+        piece -> {
+          Slots<T, S> own = scanning(results);
+          own.size = (int) pieces.start(piece);
+          pieces.forEachBatch(piece, own.fedBy(chain)::pushAll);
+        });
+    if (pieces.count() <= 1) {
+      return;
+    }
+    Slots<T, S> slots = scanning(results);
+    loop.once(
+        () -> {
+          for (int piece = 1; piece < pieces.count(); piece++) {
+            int last = (int) pieces.end(piece) - 1;
+            slots.combine(last, (int) pieces.start(piece) - 1, last);
+          }
+        });
+    pieces.forEach(
+        piece -> {
+          int start = (int) pieces.start(piece);
+          if (piece > 0) {
+            SlotLoops.of(slots).prepend(start - 1, start, (int) pieces.end(piece) - 1);
+          }
+        });
+  }
+
+  private Slots<T, S> scanning(Object array) {
+    Slots<T, S> slots = type.slots(array, operator, Slots.Role.SCAN);
+    slots.exchangeFolded(identity);
+    return slots;
+  }
+
   /** Its last slot is for what comes before it. */
   private final class Sequential implements CpuCollection.Segment<T> {
     private final Object elements;
@@ -30,8 +66,7 @@ public record CpuScan<T, S>(
     Sequential(long start, int positions) {
       before = positions;
       elements = type.newArray(positions + 1);
-      slots = type.slots(elements, operator, Slots.Role.SCAN);
-      slots.exchangeFolded(identity);
+      slots = scanning(elements);
       slots.fedBy(chain).pushAll(start, start + positions);
     }
 
@@ -48,7 +83,7 @@ public record CpuScan<T, S>(
 
     @Override
     public Object finish() {
-      SlotLoops.of(slots).prepend(before, slots.size);
+      SlotLoops.of(slots).prepend(before, 0, slots.size);
       return elements;
     }
   }

@@ -3,20 +3,20 @@ package dev.jptx.runtime.range.cpu;
 import dev.jptx.runtime.cpu.Combinable;
 import dev.jptx.runtime.reflect.Specializer;
 
-/** Loops over the first so many slots, with the operator inlined. */
+/** Loops over slots, with the operator inlined. */
 interface SlotLoops {
   static SlotLoops of(Combinable slots) {
     return (SlotLoops) Specializer.create(Code.class, slots.getClass(), "", slots);
   }
 
-  /** Leaves their pairwise combination in slot 0. */
+  /** Leaves the pairwise combination of the first so many in slot 0. */
   void reduce(int count);
 
   /** Likewise, where a gap stands for nothing. It uses up {@code gaps}. */
   void reduce(int count, boolean[] gaps);
 
-  /** Combines the value of another slot with each. */
-  void prepend(int slot, int count);
+  /** Combines the value of another slot with each from one up to another. */
+  void prepend(int slot, int from, int to);
 
   /** Closes the gaps among so many slots from {@code first} on. */
   void compact(int first, int count, boolean[] gaps);
@@ -56,8 +56,8 @@ interface SlotLoops {
     }
 
     @Override
-    public void prepend(int slot, int count) {
-      for (int i = 0; i < count; i++) {
+    public void prepend(int slot, int from, int to) {
+      for (int i = from; i < to; i++) {
         slots.combine(i, slot, i);
       }
     }
