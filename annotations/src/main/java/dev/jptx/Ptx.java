@@ -31,8 +31,9 @@ import java.lang.annotation.Target;
  *   <li>An {@link InOut} array and an {@link Immediate} take one number each.
  * </ul>
  *
- * <p>The text may declare registers and labels of its own. If ptxas is on the PATH, what it finds
- * wrong with the text is a compile error at the call.
+ * <p>The text may have comments, and registers and labels of its own. The caller does not see a
+ * write to a parameter's register. If ptxas is on the PATH, what it finds wrong with the text is a
+ * compile error at the call.
  */
 @Documented
 @Retention(RetentionPolicy.CLASS)

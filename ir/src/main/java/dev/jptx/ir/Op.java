@@ -141,6 +141,8 @@ public enum Op {
   /** The start of what the launch gives, for an array of the length that is the operand. */
   DYNAMIC_SHARED(takes(1, only(I32)).gives(Type.SHARED), Effect.READS),
   DYNAMIC_SHARED_BYTES(gets(I32), Effect.PURE),
+  /** Whether the finished entry has a check left. */
+  CAN_FAULT(gets(Type.BOOL), Effect.PURE),
   /** An element's address. Wherever that is used, the index is not negative. */
   ELEMENT(Signature::element, Effect.PURE),
   /** An address plus a number of bytes. */
@@ -162,6 +164,8 @@ public enum Op {
   LIVE_LANES(gets(I32), Effect.CONVERGENT),
   /** A barrier of the warpgroup, which counts its threads that have not exited. */
   WARPGROUP_COUNT(gets(I32), Effect.CONVERGENT),
+  /** The shared address of memory that tracks bulk loads. A failed block ends only after those. */
+  LOAD_STAGES(allocates(Type.I32), Effect.CONVERGENT),
 
   /** Its operand. It marks the arm of a test of that operand as seldom taken, and sure to end. */
   RARE(takes(1, FLOAT), (t, x) -> x[0]),

@@ -217,6 +217,11 @@ class ProblemTest {
             a[0] = 1;
           }""",
           """
+          @Kernel(block = 128) static void k(dev.jptx.hopper.TensorMap.Halves a) {
+            var tiles = dev.jptx.hopper.TilePipeline.of(2, 1).buffer(a, 8, 64);
+            dev.jptx.hopper.TilePipeline.of(2, 1).next()«TILE_SHAPE».tile(tiles);
+          }""",
+          """
           @Kernel(block = 128) static void k() {
             var tile = dev.jptx.hopper.SharedTile.halves(64, 128);
             dev.jptx.hopper.WarpGroup«TILE_SHAPE».product(tile, tile);

@@ -35,6 +35,7 @@ final class InstructionSelection {
   private final TiedRegisters tied;
   private final ThreadExit threadExit;
   private final Aliasing aliasing;
+  private final boolean faults;
   private final Set<Value> aligned;
   private final Map<Value, List<String>> results = new HashMap<>();
   private int allocations;
@@ -53,6 +54,7 @@ final class InstructionSelection {
     this.threadExit = threadExit;
     this.kernel = entry.kernel();
     this.aliasing = entry.aliasing();
+    this.faults = usage.faults();
     this.out = out;
     this.layout = layout;
     this.reports = reports;
@@ -68,6 +70,8 @@ final class InstructionSelection {
       case STACK -> allocate(value, "local_" + allocations++);
       case SHARED -> allocateShared(value);
       case SCRATCH -> allocate(value, "scratch" + ((Aux.Bytes) value.aux()).count());
+      case CAN_FAULT -> out.emit("mov.pred", value, faults ? 1 : 0);
+      case LOAD_STAGES -> out.emit("mov.u32", value, threadExit.stages().variableOf(value));
       case DYNAMIC_SHARED -> out.emit("mov.u32", value, PtxBackend.DYNAMIC_SHARED);
       case DYNAMIC_SHARED_BYTES -> out.emit("mov.u32", value, "%dynamic_smem_size");
       case BARRIER -> out.emit(aligned.contains(value) ? "bar.sync" : "barrier.sync", 0);
@@ -147,7 +151,7 @@ final class InstructionSelection {
     operands.stream().skip(inline.tied()).forEach(operand -> names.add(out.inRegister(operand)));
     String text =
         Inline.PLACEHOLDER
-            .matcher(inline.text())
+            .matcher(VirtualRegisters.apartFromOurs(inline.text()))
             .replaceAll(
                 placeholder -> {
                   int index = Integer.parseInt(placeholder.group(2));
@@ -156,7 +160,9 @@ final class InstructionSelection {
                       : Syntax.space(value.operand(index - inline.results().size()).type());
                 });
     // Braces keep its own registers and labels apart from those of its other copies.
-    boolean declares = text.contains(".reg") || text.replace("::", "").contains(":");
+    boolean declares =
+        Stream.of(".reg", ".shared ", ".local ", ".param ").anyMatch(text::contains)
+            || text.replace("::", "").contains(":");
     out.verbatim(declares ? "{\n" + text.strip().indent(2) + "}" : text);
     tied.copiesAfter(value).forEach(this::pick);
   }

@@ -117,7 +117,7 @@ public final class PtxBackend {
     new ControlSelection(flow, out, instructions, workarounds, tied, threadExit).emitAll();
     hasOpaqueValues |= workarounds.needsDeclaration();
     reports.finish(usage.axes(), entry.geometry());
-    threadExit.finish(reports::hasFailed);
+    threadExit.finish();
 
     return entry.preconditions().reasons().stream()
             .map(reason -> "// Only if " + Syntax.text(reason) + ".\n")

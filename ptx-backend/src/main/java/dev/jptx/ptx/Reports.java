@@ -75,13 +75,6 @@ public final class Reports {
     out.label(label);
   }
 
-  /** A predicate: whether a thread has claimed the status block. */
-  String hasFailed() {
-    String claimant =
-        out.compute(Type.I32, "ld.relaxed.gpu.global.u32", at(address(STATUS), StatusLayout.TAG));
-    return out.compute(Type.BOOL, "setp.gt.u32", claimant, 0);
-  }
-
   void check(Value check) {
     Value condition = check.operand(0);
     String guard = condition.isConstant(0) ? "" : ControlSelection.guard(out, condition, false);

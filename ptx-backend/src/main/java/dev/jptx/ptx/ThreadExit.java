@@ -6,7 +6,6 @@ import dev.jptx.ir.Inline;
 import dev.jptx.ir.IrKernel;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.analysis.Usage;
-import java.util.function.Supplier;
 
 /**
  * How a thread ends, by returning or failing. Most can simply stop. But Hopper's barriers for part
@@ -22,11 +21,8 @@ final class ThreadExit {
   /** Where a block counts its threads that have left. A word for each warp comes before. */
   private static final int BLOCK_COUNTER = DEPARTURE_BYTES - Integer.BYTES;
 
-  /** Hundreds of times what a bulk copy takes. */
-  private static final int COPY_NANOSECONDS = 1_000_000;
-
   private final Assembly out;
-  private final boolean faults;
+  private final LoadStages stages;
   private final boolean copies;
   private final boolean clusters;
 
@@ -36,16 +32,24 @@ final class ThreadExit {
   /** Whether the block's last thread must keep its shared memory for a while. */
   private final boolean blockWaits;
 
+  /** Whether a fault may leave loads that no thread waits for. */
+  private final boolean awaitsLoads;
+
   /** How many places a thread can leave from. */
   private int places;
 
   ThreadExit(IrKernel kernel, Usage usage, Assembly out) {
     this.out = out;
-    faults = usage.faults();
+    stages = new LoadStages(usage.loadStages(), out);
     copies = kernel.hasTensorMaps();
-    warpsWait = faults && usage.has(Inline.Lanes.WARPGROUP);
+    warpsWait = usage.faults() && usage.has(Inline.Lanes.WARPGROUP);
     clusters = kernel.resources().hasClusters();
-    blockWaits = clusters || (faults && copies);
+    awaitsLoads = usage.faults() && !stages.isEmpty();
+    blockWaits = clusters || awaitsLoads;
+  }
+
+  LoadStages stages() {
+    return stages;
   }
 
   private boolean isImmediate() {
@@ -72,30 +76,31 @@ final class ThreadExit {
   void prepare() {
     if (warpsWait) {
       String lane = out.compute(Type.I32, "and.b32", special("%tid.x"), LANES - 1);
-      clear(lane, InstructionSelection.at(warpCounter(), 0));
+      clear(ifZero(lane), InstructionSelection.at(warpCounter(), 0));
     }
     if (blockWaits) {
       String plane = out.compute(Type.I32, "or.b32", special("%tid.x"), special("%tid.y"));
-      clear(
-          out.compute(Type.I32, "or.b32", plane, special("%tid.z")),
-          InstructionSelection.at(counters(), BLOCK_COUNTER));
+      String inFirstThread = ifZero(out.compute(Type.I32, "or.b32", plane, special("%tid.z")));
+      clear(inFirstThread, InstructionSelection.at(counters(), BLOCK_COUNTER));
+      if (awaitsLoads) {
+        stages.clear(inFirstThread);
+      }
     }
     if (warpsWait || blockWaits) {
       out.emit("bar.sync", 0);
     }
   }
 
-  private void clear(String unlessNonZero, String counter) {
-    String guard = out.compute(Type.BOOL, "setp.eq.s32", unlessNonZero, 0);
-    out.emit("@" + guard + " st.shared.u32", counter, out.compute(Type.I32, "mov.b32", 0));
+  private String ifZero(String register) {
+    return "@" + out.compute(Type.BOOL, "setp.eq.s32", register, 0) + " ";
   }
 
-  /**
-   * Comes after all other code.
-   *
-   * @param hasFailed gives a predicate: whether a thread of the launch has
-   */
-  void finish(Supplier<String> hasFailed) {
+  private void clear(String guard, String counter) {
+    out.emit(guard + "st.shared.u32", counter, out.compute(Type.I32, "mov.b32", 0));
+  }
+
+  /** Comes after all other code. */
+  void finish() {
     if (isImmediate()) {
       return;
     }
@@ -119,7 +124,7 @@ final class ThreadExit {
         answerWarpgroup();
       }
       if (blockWaits) {
-        keepBlock(hasFailed);
+        keepBlock();
       }
       out.emit("ret");
     }
@@ -132,7 +137,7 @@ final class ThreadExit {
     out.emit("@!" + out.compute(Type.BOOL, "setp.eq.s32", staying, 0) + " bra", LAST);
   }
 
-  private void keepBlock(Supplier<String> hasFailed) {
+  private void keepBlock() {
     out.comment("A block's last thread stays until nothing can use its shared memory.");
     if (warpsWait) {
       out.emit(unlessLastOfBlock() + "ret");
@@ -141,11 +146,8 @@ final class ThreadExit {
       out.emit("barrier.cluster.arrive");
       out.emit("barrier.cluster.wait");
     }
-    if (faults && copies) {
-      // Nobody may be left to wait for the loads, and which are under way is not known here.
-      for (int i = 0; i < 2; i++) { // A sleep may end early.
-        out.emit("@" + hasFailed.get() + " nanosleep.u32", COPY_NANOSECONDS);
-      }
+    if (awaitsLoads) {
+      stages.awaitAll();
     }
   }
 

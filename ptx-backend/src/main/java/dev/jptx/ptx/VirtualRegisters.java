@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 
 /**
  * Virtual registers, numbered in the order of their first mention. ptxas allocates the real ones.
@@ -22,8 +23,16 @@ final class VirtualRegisters {
     }
   }
 
+  /** The group is the prefix of a bank. */
+  private static final Pattern LIKE_OURS = Pattern.compile("%(rd?|fd?|p|h)(?=[\\d<])");
+
   private final ValueMap<String> names = new ValueMap<>();
   private final Map<String, Bank> banks = new TreeMap<>();
+
+  /** Renames the registers of inline PTX that would hide or overwrite these. */
+  static String apartFromOurs(String inlinePtx) {
+    return LIKE_OURS.matcher(inlinePtx).replaceAll("%inline_$1");
+  }
 
   /** A literal, or the value's register. */
   String of(Value value) {

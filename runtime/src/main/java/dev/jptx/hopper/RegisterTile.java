@@ -203,13 +203,43 @@ public final class RegisterTile {
       stage(pairs, part, staging);
       BulkCopies.fence();
       Warp.sync();
-      if (BulkCopies.isLeader()) {
-        for (int right = 0; right < staging.columns(); right += SharedTile.PANEL) {
+      send(staging, down, tensor, SharedTile.moved(first, down, part));
+    }
+  }
+
+  /**
+   * Stores the warp's rows, from {@code down} on. The copy engine would write past a row that ends
+   * within 16 bytes, so the lanes store the panel of such an end themselves.
+   */
+  private static <A extends DeviceArray<float[]>> void send(
+      SharedTile<A> staging, int down, TensorMap<A> tensor, Box corner) {
+    int inside = tensor.columns() - corner.column();
+    int copied = (tensor.columns() & 7) == 0 ? staging.columns() : inside & -SharedTile.PANEL;
+    if (BulkCopies.isLeader()) {
+      for (int right = 0; right < staging.columns(); right += SharedTile.PANEL) {
+        if (right < copied) {
           int address = staging.address() + staging.placeOf(down, right);
-          Box box = SharedTile.moved(first, down, part + right);
+          Box box = SharedTile.moved(corner, 0, right);
           BulkCopies.store(tensor.array(), 0, staging.array, 0, address, box);
         }
-        BulkCopies.commitStores();
+      }
+      BulkCopies.commitStores();
+    }
+    if (0 <= copied && copied < staging.columns() && corner.layer() < tensor.layers()) {
+      int elements =
+          Math.max(0, Math.min(WARP_ROWS, tensor.rows() - corner.row())) * SharedTile.PANEL;
+      long start =
+          corner.layer() * tensor.layerStride()
+              + corner.row() * tensor.rowStride()
+              + corner.column();
+      for (int i = 0; i < elements; i += Warp.SIZE) {
+        int row = i / SharedTile.PANEL;
+        int column = copied + i % SharedTile.PANEL + Warp.lane();
+        if (column < inside) {
+          int address = staging.address() + staging.placeOf(down + row, column);
+          long offset = (start + row * tensor.rowStride() + column) * Short.BYTES;
+          BulkCopies.storeElement(tensor.array(), 0, staging.array, 0, address, offset);
+        }
       }
     }
   }

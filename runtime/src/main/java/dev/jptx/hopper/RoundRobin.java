@@ -3,6 +3,7 @@ package dev.jptx.hopper;
 import dev.jptx.Gpu;
 import dev.jptx.Warp;
 import dev.jptx.runtime.intrinsic.AsyncBarriers;
+import dev.jptx.runtime.intrinsic.Wgmma;
 import java.util.Objects;
 
 /**
@@ -25,7 +26,7 @@ public final class RoundRobin {
         AsyncBarriers.init(barrierOf(member), WarpGroup.WARPS);
       }
     }
-    Gpu.barrier();
+    Wgmma.gatherBlock(); // Without the first thread, there would be no barriers.
   }
 
   /** For a constant number of warpgroups. */

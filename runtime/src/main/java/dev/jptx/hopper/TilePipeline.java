@@ -3,6 +3,7 @@ package dev.jptx.hopper;
 import dev.jptx.DeviceArray;
 import dev.jptx.Gpu;
 import dev.jptx.Warp;
+import dev.jptx.format.StageLayout;
 import dev.jptx.runtime.intrinsic.AsyncBarriers;
 import dev.jptx.runtime.intrinsic.BulkCopies;
 import dev.jptx.runtime.intrinsic.BulkCopies.Box;
@@ -23,7 +24,10 @@ public final class TilePipeline {
   /** How many blocks release each stage. */
   private final int blocks;
 
-  /** For each stage a barrier that says it is full, and then for each one that says it is free. */
+  /** Where the stages' {@link StageLayout}s start, whose barriers say that they are full. */
+  private final int layouts;
+
+  /** For each stage, a barrier that says that it is free. */
   private final long[] barriers;
 
   private final Cursor filling = new Cursor();
@@ -36,18 +40,20 @@ public final class TilePipeline {
     }
     this.stages = stages;
     this.blocks = blocks;
-    barriers = Gpu.sharedLongs(2 * stages);
+    layouts = HopperIntrinsics.loadStages(stages);
+    barriers = Gpu.sharedLongs(stages);
     if (Gpu.threadIdxX() == 0) {
       for (int stage = 0; stage < stages; stage++) {
         AsyncBarriers.init(full(stage), 1);
+        noteNextPhase(stage, 0);
+        AsyncBarriers.setWord(field(stage, StageLayout.SURPLUS), 0);
         AsyncBarriers.init(free(stage), blocks * consumers * WarpGroup.WARPS);
       }
       AsyncBarriers.publish();
     }
+    Wgmma.gatherBlock(); // Without the first thread, there would be no barriers.
     if (blocks > 1) {
       Cluster.barrier();
-    } else {
-      Gpu.barrier();
     }
   }
 
@@ -67,16 +73,16 @@ public final class TilePipeline {
   /** A tile for each stage, which loads from that tensor fill. */
   public <A extends DeviceArray<float[]>> Buffer<A> buffer(
       TensorMap<A> tensor, int rows, int columns) {
-    return new Buffer<>(tensor, SharedTile.firstOf(stages, tensor, rows, columns), stages);
+    return new Buffer<>(tensor, SharedTile.firstOf(stages, tensor, rows, columns), this);
   }
 
   /** Waits until the next stage is free, and starts the loads that fill it. */
   public void produce(Consumer<Loads> loads) {
     // A new barrier counts as having passed the phase before its first.
     AsyncBarriers.await(free(filling.stage), filling.parity ^ 1);
-    Loads started = new Loads(filling.stage);
-    loads.accept(started);
-    AsyncBarriers.arriveExpecting(full(filling.stage), started.bytes[0]);
+    loads.accept(new Loads(filling.stage));
+    AsyncBarriers.arrive(full(filling.stage));
+    noteNextPhase(filling.stage, filling.parity ^ 1);
     filling.advance(stages);
   }
 
@@ -99,12 +105,22 @@ public final class TilePipeline {
     return stage;
   }
 
+  private void noteNextPhase(int stage, int parity) {
+    if (HopperIntrinsics.canFault()) {
+      AsyncBarriers.setWord(field(stage, StageLayout.PHASE), StageLayout.READY | parity);
+    }
+  }
+
+  private int field(int stage, int offset) {
+    return layouts + stage * StageLayout.BYTES + offset;
+  }
+
   private int full(int stage) {
-    return AsyncBarriers.addressOf(barriers, 0) + stage * AsyncBarriers.BYTES;
+    return field(stage, StageLayout.BARRIER);
   }
 
   private int free(int stage) {
-    return full(stages + stage);
+    return AsyncBarriers.addressOf(barriers, 0) + stage * AsyncBarriers.BYTES;
   }
 
   /** A stage, and whether the ring has been gone round an odd number of times. */
@@ -127,16 +143,16 @@ public final class TilePipeline {
   public static final class Buffer<A extends DeviceArray<float[]>> {
     private final TensorMap<A> tensor;
     private final SharedTile<A> first;
-    private final int count;
+    private final TilePipeline owner;
 
-    private Buffer(TensorMap<A> tensor, SharedTile<A> first, int count) {
+    private Buffer(TensorMap<A> tensor, SharedTile<A> first, TilePipeline owner) {
       this.tensor = tensor;
       this.first = first;
-      this.count = count;
+      this.owner = owner;
     }
 
-    private SharedTile<A> at(int stage, int stages) {
-      if (stages != count) {
+    private SharedTile<A> at(int stage, TilePipeline pipeline) {
+      if (pipeline != owner) {
         throw HopperIntrinsics.refuse("the buffer belongs to another pipeline");
       }
       return first.plus(stage);
@@ -153,7 +169,7 @@ public final class TilePipeline {
 
     /** What the producer loaded into that buffer. */
     public <A extends DeviceArray<float[]>> SharedTile<A> tile(Buffer<A> buffer) {
-      return buffer.at(index, stages);
+      return buffer.at(index, TilePipeline.this);
     }
 
     /** Lets the producer fill it again. The products that read it must have been awaited. */
@@ -175,9 +191,6 @@ public final class TilePipeline {
    */
   public final class Loads {
     private final int stage;
-
-    /** In an array, so that this object is immutable, and its constants stay constants in loops. */
-    private final int[] bytes = {0};
 
     private Loads(int stage) {
       this.stage = stage;
@@ -208,7 +221,7 @@ public final class TilePipeline {
 
     private <A extends DeviceArray<float[]>> void copy(
         Buffer<A> buffer, int layer, int row, int column, int sharers) {
-      SharedTile<A> tile = buffer.at(stage, stages);
+      SharedTile<A> tile = buffer.at(stage, TilePipeline.this);
       int rows = tile.rows() / sharers;
       if (tile.rows() % (8 * sharers) != 0) {
         throw HopperIntrinsics.refuse(
@@ -217,6 +230,8 @@ public final class TilePipeline {
       int down = sharers > 1 ? Cluster.rank() * rows : 0;
       Box first = tile.box(buffer.tensor, rows, layer, row, column);
       A source = buffer.tensor.array();
+      // Nothing can fail from here on, so the counts are those of the loads that start.
+      AsyncBarriers.expect(full(stage), SharedTile.bytes(tile.rows(), tile.columns()));
       for (int right = 0; right < tile.columns(); right += SharedTile.PANEL) {
         Box box = SharedTile.moved(first, down, right);
         int address = tile.address() + down * SharedTile.LINE_BYTES + tile.placeOf(0, right);
@@ -227,7 +242,13 @@ public final class TilePipeline {
           BulkCopies.load(tile.array, 0, source, 0, address, box, full(stage));
         }
       }
-      bytes[0] += SharedTile.bytes(tile.rows(), tile.columns());
+      if (sharers > 1 && HopperIntrinsics.canFault()) {
+        for (int rank = 0; rank < sharers; rank++) {
+          int shares = rank == Cluster.rank() ? 1 - sharers : 1;
+          int surplus = shares * SharedTile.bytes(rows, tile.columns());
+          AsyncBarriers.addToWordAt(field(stage, StageLayout.SURPLUS), rank, surplus);
+        }
+      }
     }
   }
 }

@@ -1,14 +1,17 @@
 package dev.jptx.frontend.calls;
 
+import dev.jptx.format.StageLayout;
 import dev.jptx.frontend.Input;
 import dev.jptx.frontend.Problem;
 import dev.jptx.frontend.classfile.MethodCall;
+import dev.jptx.frontend.machine.Conditions;
 import dev.jptx.frontend.machine.Journal;
 import dev.jptx.frontend.machine.Machine;
 import dev.jptx.frontend.machine.Refusal;
 import dev.jptx.frontend.state.AbstractObject;
 import dev.jptx.frontend.state.AbstractValue;
 import dev.jptx.frontend.state.AbstractValue.Scalar;
+import dev.jptx.ir.Aux;
 import dev.jptx.ir.Builder;
 import dev.jptx.ir.KernelParameter;
 import dev.jptx.ir.Op;
@@ -20,6 +23,9 @@ import java.util.Objects;
 final class HopperCalls {
   static final String OWNER = "dev/jptx/runtime/intrinsic/HopperIntrinsics";
 
+  /** More of the smallest tiles fit in no shared memory. */
+  private static final int MOST_STAGES = 256;
+
   private HopperCalls() {}
 
   static AbstractValue apply(Machine machine, MethodCall call, List<AbstractValue> operands) {
@@ -28,6 +34,8 @@ final class HopperCalls {
       case "clusterSize" -> machine.i32(machine.spec().resources().cluster());
       case "registerBudget" -> machine.i32(machine.spec().resources().registers());
       case "alignDynamicShared" -> align(machine, machine.value(operands.get(0)));
+      case "canFault" -> Conditions.asInt(machine.out(), machine.out().emit(Op.CAN_FAULT));
+      case "loadStages" -> loadStages(machine, machine.value(operands.get(0)));
       case "encodedMap" ->
           machine.dispatch(
               operands.get(0), array -> encodedMap(machine, array, machine.value(operands.get(1))));
@@ -53,6 +61,15 @@ final class HopperCalls {
     Value aligned = out.emit(Op.AND, out.emit(Op.ADD, used, bytes.bits() - 1), -bytes.bits());
     machine.state().setDynamicSharedUsed(new Scalar(aligned));
     return machine.nothing();
+  }
+
+  private static AbstractValue loadStages(Machine machine, Value stages) {
+    if (!stages.isConstant() || stages.bits() < 1 || stages.bits() > MOST_STAGES) {
+      throw machine.refusal(
+          Problem.TILE_SHAPE, "a pipeline has a constant number of stages, up to " + MOST_STAGES);
+    }
+    Aux.Bytes bytes = new Aux.Bytes((int) stages.bits() * StageLayout.BYTES);
+    return new Scalar(machine.out().emit(Op.LOAD_STAGES, bytes));
   }
 
   /** A hidden parameter for each tensor and height of box. */

@@ -29,6 +29,7 @@ import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -287,6 +288,7 @@ final class InlinePtx {
   private String expand(int tied, int returned, List<Operand> operands) {
     List<String> meanings = new ArrayList<>();
     IntStream.range(tied, tied + returned).forEach(result -> meanings.add("%" + result));
+    Map<Integer, Type> inputs = new HashMap<>();
     int nextTied = 0;
     int nextRegister = 2 * tied + returned;
     for (Operand operand : operands) {
@@ -300,22 +302,27 @@ final class InlinePtx {
           throw bad("an @Immediate cannot hold a placeholder");
         }
         meanings.add(immediate.text);
-      } else {
+      } else if (operand instanceof Register register) {
+        inputs.put(nextRegister, register.value.type());
         meanings.add("%" + nextRegister++);
       }
     }
+    String given = (String) attributes.getOrDefault("value", "");
+    boolean isUsers = !Library.owns(method.owner());
     String text =
         Inline.PLACEHOLDER
-            .matcher((String) attributes.getOrDefault("value", ""))
+            .matcher(isUsers ? InlineText.plain(given) : given)
             .replaceAll(
                 placeholder -> Matcher.quoteReplacement(meaning(placeholder, meanings, operands)));
-    if (!text.chars().allMatch(c -> c == '\n' || c == '\t' || (' ' <= c && c <= '~'))) {
-      throw bad("PTX must be printable ASCII");
+    if (!isUsers) {
+      return text;
     }
-    if (!text.strip().endsWith(";") && !text.strip().endsWith("}")) {
-      throw bad("its last instruction has no semicolon");
-    }
-    return text;
+    InlineText.flawIn(text)
+        .ifPresent(
+            flaw -> {
+              throw bad(flaw);
+            });
+    return InlineText.withOwnInputs(text, inputs);
   }
 
   private String meaning(MatchResult placeholder, List<String> meanings, List<Operand> operands) {

@@ -62,8 +62,11 @@ public final class Usage {
     if (usage.has(Op.SHARED)) {
       usage.sharedSlots.addAll(new SharedSlots(kernel).sizes());
     }
+    if (usage.has(Op.LOAD_STAGES)) {
+      usage.sizesOf(Op.LOAD_STAGES).forEach(usage.sharedSlots::add);
+    }
     if (kernel.resources().hasClusters()
-        || kernel.hasTensorMaps()
+        || usage.has(Op.LOAD_STAGES)
         || usage.has(Inline.Lanes.WARPGROUP)) {
       usage.sharedSlots.add(BlockResources.DEPARTURE_BYTES);
     }
@@ -104,6 +107,12 @@ public final class Usage {
   /** Whether it has inline PTX that those threads run together. */
   public boolean has(Inline.Lanes lanes) {
     return has(Op.PTX) && all(Inline.class).anyMatch(inline -> inline.lanes() == lanes);
+  }
+
+  public List<Value> loadStages() {
+    return has(Op.LOAD_STAGES)
+        ? instructions.stream().filter(value -> value.is(Op.LOAD_STAGES)).toList()
+        : List.of();
   }
 
   public boolean faults() {

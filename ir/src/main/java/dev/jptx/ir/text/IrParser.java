@@ -156,7 +156,8 @@ public final class IrParser {
       case PURE_PTX, READING_PTX, PTX -> inline(tokens);
       case RESULT ->
           new Inline.Result(Integer.parseInt(tokens.pop()), named(Type.values(), tokens.pop()));
-      case STACK, SHARED, SCRATCH, ELEMENT -> new Aux.Bytes(Integer.parseInt(tokens.pop()));
+      case STACK, SHARED, SCRATCH, LOAD_STAGES, ELEMENT ->
+          new Aux.Bytes(Integer.parseInt(tokens.pop()));
       case LOAD_VECTOR, STORE_VECTOR -> {
         int count = Integer.parseInt(tokens.pop());
         yield new Vector(named(Type.values(), tokens.pop()), count);

@@ -39,9 +39,26 @@ public final class AsyncBarriers {
       version = 80)
   public static native void arriveAt(int barrier, int rank);
 
-  /** Arrives, and makes the phase wait for copies of so many bytes too. */
-  @Ptx(value = "mbarrier.arrive.expect_tx.shared::cta.b64 _, [%0], %1;", target = 90, version = 80)
-  public static native void arriveExpecting(int barrier, int bytes);
+  /** Makes the phase wait for copies of so many bytes too. */
+  @Ptx(
+      value = "mbarrier.expect_tx.relaxed.cta.shared::cta.b64 [%0], %1;",
+      target = 90,
+      version = 80)
+  public static native void expect(int barrier, int bytes);
+
+  /** Sets a word of a {@code StageLayout}. */
+  @Ptx("st.shared.u32 [%0], %1;")
+  public static native void setWord(int address, int value);
+
+  /** Adds to the word that has this address in a block of the cluster. */
+  @Ptx(
+      value =
+          """
+          .reg .b32 remote;
+          mapa.shared::cluster.u32 remote, %0, %1;
+          red.relaxed.cluster.shared::cluster.add.u32 [remote], %2;""",
+      target = 90)
+  public static native void addToWordAt(int address, int rank, int value);
 
   /** The loop is in Java, so that the compiler can make it end when another thread has failed. */
   public static void await(int barrier, int parity) {

@@ -7,8 +7,9 @@ import static dev.jptx.Ptx.Memory.WRITES;
 import dev.jptx.Ptx;
 
 /**
- * Copies of a tensor's boxes. The hardware keeps them within the tensor. The two arrays of each
- * method only tell the compiler what is written and what is read.
+ * Copies of a tensor's boxes. The hardware keeps them within the tensor, except that a store writes
+ * all of the 16 bytes in which a row ends. The two arrays of each method only tell the compiler
+ * what is written and what is read.
  */
 public final class BulkCopies {
   private static final String LOAD =
@@ -57,6 +58,19 @@ public final class BulkCopies {
       version = 80)
   public static native void store(
       Object global, int first, Object shared, int start, int address, Box box);
+
+  /** Stores one element at once, so many bytes into an array. Nothing checks that place. */
+  @Ptx(
+      value =
+          """
+          .reg .b16 element;
+          .reg .b64 place;
+          ld.shared.b16 element, [%2];
+          add.s64 place, %0, %3;
+          st.global.b16 [place], element;""",
+      memory = WRITES)
+  public static native void storeElement(
+      Object global, int first, Object shared, int start, int address, long offset);
 
   @Ptx(value = "cp.async.bulk.commit_group;", target = 90, version = 80)
   public static native void commitStores();

@@ -19,6 +19,12 @@ public final class HopperIntrinsics {
   /** Starts the next dynamic shared array at a multiple of a constant power of two. */
   public static native void alignDynamicShared(int bytes);
 
+  /** Whether the entry has a check left. If not, ptxas drops what this guards. */
+  public static native boolean canFault();
+
+  /** The shared address of a {@code StageLayout} for each of a constant number of stages. */
+  public static native int loadStages(int stages);
+
   /**
    * The generic address of a tensor map, for boxes of a constant number of rows and 64 columns.
    *

@@ -21,13 +21,14 @@ class HopperSassTest {
 
   /**
    * The order is of products (H), waits (W), exponentials (E), counts of a warpgroup (B) and plain
-   * global accesses (L and S). In the attention's loop, exponentials run between its two waits.
+   * global accesses (L and S). In the attention's loop, exponentials run between its two waits. The
+   * plain stores are those of rows that end within 16 bytes.
    */
   @ParameterizedTest
   @CsvSource({
-    "HopperGemm, halves, H{4}W+",
-    "HopperGemm, denseLayer, 'H{4}W(W|L){1,70}'",
-    "FlashAttention, causal, 'H{8}WE+H{16}WE{48,}WE*H{8}W'"
+    "HopperGemm, halves, H{4}W+SS",
+    "HopperGemm, denseLayer, 'H{4}W(W|L){1,70}SS'",
+    "FlashAttention, causal, 'H{8}WE+H{16}WE{32,}WE*H{8}WS'"
   })
   void productsAreAdjacentAndNothingSpills(
       String type, String kernel, String order, @TempDir Path folder) throws Exception {

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 
@@ -24,6 +25,10 @@ public final class Ptxas {
       Stream.of(System.getProperty("jptx.test.architectures", "90").split(",", -1))
           .map(Integer::valueOf)
           .toList();
+
+  /** These kernels of {@code HopperTest} can fail while a product runs, which makes it slow. */
+  private static final Pattern SERIALIZED_ON_PURPOSE =
+      Pattern.compile(".*\\(C7518\\).*'jptx_(pipelined|views)(_\\w+)?'.*\\R");
 
   private Ptxas() {}
 
@@ -68,10 +73,10 @@ public final class Ptxas {
       Path cubin = Files.createTempFile("kernel", ".cubin");
       try {
         Process ptxas = start("-arch=sm_" + architecture, source.toString(), cubin.toString());
-        // A check while a product runs makes it slow, and tests of faults have such checks.
         String said =
-            new String(ptxas.getInputStream().readAllBytes(), UTF_8)
-                .replaceAll(".*\\(C7518\\).*\\R", "");
+            SERIALIZED_ON_PURPOSE
+                .matcher(new String(ptxas.getInputStream().readAllBytes(), UTF_8))
+                .replaceAll("");
         int status = ptxas.onExit().join().exitValue();
         return status == 0 && said.isEmpty()
             ? ""

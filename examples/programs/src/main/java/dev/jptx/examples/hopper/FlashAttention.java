@@ -137,6 +137,7 @@ public final class FlashAttention {
       weights = exponentials(scores, max);
       total = total.with(decay, (x, y) -> x * y).with(weights.reduceOwn(Float::sum), Float::sum);
 
+      WarpGroup.barrier(); // Or ptxas may move the await up, ahead of the softmax.
       RegisterTile soFar = sum.await();
       value.release();
       sum = soFar.with(decay, (x, y) -> x * y).toSum();

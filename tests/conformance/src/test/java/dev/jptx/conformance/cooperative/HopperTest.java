@@ -183,18 +183,26 @@ class HopperTest extends OnEveryDevice<HopperTestLauncher> {
 
   /** Columns 8 to 28 of a matrix with rows of 40, and a row to spare. All else keeps its 7. */
   private static TensorMap.Halves target(Device device) {
+    return target(device, 32);
+  }
+
+  private static TensorMap.Halves target(Device device, int columns) {
     float[] sevens = new float[40 * (M + 1)];
     Arrays.fill(sevens, 7);
-    return new TensorMap.Halves(device.halves(sevens), 1, M, 32, 40, 8);
+    return new TensorMap.Halves(device.halves(sevens), 1, M, columns, 40, 8);
   }
 
   private static float[] expected(int top) {
+    return expected(top, 32);
+  }
+
+  private static float[] expected(int top, int columns) {
     float[] a = wholeNumbers(M * 64 * STEPS);
     float[] b = wholeNumbers(K * 24);
     float[] c = new float[40 * (M + 1)];
     Arrays.fill(c, 7);
     for (int row = 0; row < M; row++) {
-      Arrays.fill(c, 40 * row + 8, 40 * row + 32, 0);
+      Arrays.fill(c, 40 * row + 8, 40 * row + columns, 0);
       for (int column = 0; column < N && 0 <= top + (long) row && top + (long) row < M; column++) {
         for (int k = 0; k < K; k++) {
           c[40 * row + 8 + column] += a[64 * STEPS * (top + row) + k] * b[24 * k + column];
@@ -212,6 +220,13 @@ class HopperTest extends OnEveryDevice<HopperTestLauncher> {
       kernels.pipelined(TWO_BLOCKS, in, c, top, 8, NONE);
       assertThat(c.array().toArray()).containsExactly(expected(top));
     }
+  }
+
+  @Test
+  void aStoreSparesTheNeighboursOfARowThatEndsWithin16Bytes() {
+    TensorMap.Halves c = target(device, 8 + N);
+    kernels.pipelined(TWO_BLOCKS, operands(device), c, 0, 8, NONE);
+    assertThat(c.array().toArray()).containsExactly(expected(0, 8 + N));
   }
 
   @Test

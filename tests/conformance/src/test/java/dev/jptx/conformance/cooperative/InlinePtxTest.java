@@ -74,6 +74,45 @@ class InlinePtxTest extends OnEveryDevice<InlinePtxTestLauncher> {
         .containsExactly(-1, 0, 110, 0);
   }
 
+  @Ptx(
+      """
+      // größer: "100%9 {\r
+      .reg .b32 %r<99>; /* as nvcc names them; */\r
+      mov.u32 %r0, %%laneid; mov.b32 %r1, 1; mov.b32 %r2, 2; mov.b32 %r3, 3;
+      add.s32 %r1, %r1, %r2; mad.lo.s32 %r1, %r1, %r3, %r0; add.s32 %0, %1, %r1; // nine""")
+  static int plusNine(int x) {
+    return x + 9;
+  }
+
+  @Ptx("not.pred %2, %2; @%2 add.s32 %1, %1, 1; mov.b32 %0, %1;")
+  static int incrementUnless(int x, boolean keep) {
+    return keep ? x : x + 1;
+  }
+
+  @Ptx(".local .b32 cell; st.local.b32 [cell], %1; ld.local.b32 %0, [cell];")
+  static int throughMemory(int x) {
+    return x;
+  }
+
+  @Ptx("// Nothing.")
+  static void nothing() {}
+
+  @Kernel
+  static void pasted(int[] data) {
+    int x = data[0];
+    boolean keep = x < 0;
+    nothing();
+    data[0] = plusNine(x);
+    data[1] = incrementUnless(x, keep) + 10 * incrementUnless(x, keep) + 100 * x;
+    data[2] = throughMemory(throughMemory(x));
+  }
+
+  @Test
+  void theTextKeepsToItself() {
+    assertThat(assertAgrees(new int[] {5, 0, 0}, (k, a) -> k.pasted(ONE, a)))
+        .containsExactly(14, 566, 5);
+  }
+
   @Ptx("atom.%space1.inc.u32 %0, [%1], %2;")
   static int countUpTo(int[] array, int index, int last) {
     while (true) {

@@ -27,7 +27,9 @@ class RefusalsTest {
       import dev.jptx.*; import static dev.jptx.Gpu.*;
       class Bad {
       @Ptx("mov.b32 %0, 1") static int unended() { return 1; }
-      @Ptx("mov.b32 %0, 1; // \\u00e9") static int accented() { return 1; }
+      @Ptx("mov.b32 %0, \\u00e9;") static int accented() { return 1; }
+      @Ptx("mov.b32 %0, 1; /* ;") static native int unclosed();
+      @Ptx("mov.b32 %0, 1; } {;") static native int unmatched();
       @Ptx("ld.%space1.b32 %0, [%1];") static int unindexed(int[] a) { return 1; }
       @Ptx("ld.%space1.b32 %0, [%1];") static int noArray(int x) { return 1; }
       @Ptx("mov.b32 %0, 1;") static int text(String s) { return 1; }
@@ -62,6 +64,8 @@ class RefusalsTest {
       SHARED_TOO_LARGE sharedInts(8192)[t] = 1; sharedBytes(16385)[t] = 1;
       BAD_PTX a[0] = unended();
       BAD_PTX a[0] = accented();
+      BAD_PTX a[0] = unclosed();
+      BAD_PTX a[0] = unmatched();
       BAD_PTX a[0] = unindexed(a);
       BAD_PTX a[0] = noArray(t);
       BAD_PTX a[0] = text("");

@@ -83,25 +83,31 @@ class HopperCopyTest {
     parameters.putInt(272, x).putInt(276, y).putInt(280, z).putInt(284, bytes);
     rig.launch(rig.driver.load(module(map)).entry("box"), 1, 1, 32, 0, parameters);
 
+    ByteBuffer found = rig.download(target);
     ByteBuffer tile = HopperRig.buffer(bytes);
     CuteLayout layout = CuteLayout.named("K " + swizzle);
     for (int row = 0; row < BOX_HEIGHT * BOX_DEPTH; row++) {
       for (int column = 0; column < columns; column++) {
         int from = offset(x + column, y + row % BOX_HEIGHT, z + row / BOX_HEIGHT);
-        int to = offset(8 + column, 1 + row % BOX_HEIGHT, 1 + row / BOX_HEIGHT);
+        int toY = 1 + row % BOX_HEIGHT;
+        int toZ = 1 + row / BOX_HEIGHT;
+        int to = offset(8 + column, toY, toZ);
         short value = from < 0 ? 0 : source.getShort(from);
         tile.putShort(swizzle == 0 ? 2 * (row * columns + column) : layout.at(row, column), value);
         if (to >= 0) {
           stored.putShort(to, value);
+        } else if (8 + column < ((WIDTH + 7) & -8) && offset(0, toY, toZ) >= 0) {
+          // A store writes all of the 16 bytes in which a row ends.
+          int padding = offset(0, toY, toZ) + 2 * (8 + column);
+          assertThat(found.getShort(padding)).isNotEqualTo(source.getShort(padding));
+          stored.putShort(padding, found.getShort(padding));
         }
       }
     }
     assertThat(bytes(rig.download(out)))
         .as("the tile of swizzle %s", swizzle)
         .isEqualTo(bytes(tile));
-    assertThat(bytes(rig.download(target)))
-        .as("the store of swizzle %s", swizzle)
-        .isEqualTo(bytes(stored));
+    assertThat(bytes(found)).as("the store of swizzle %s", swizzle).isEqualTo(bytes(stored));
   }
 
   /** Negative outside the tensor. */
