@@ -20,6 +20,7 @@ public enum Type {
   TUPLE(0);
 
   private final int width;
+  private final String text = name().toLowerCase(Locale.ROOT);
 
   Type(int width) {
     this.width = width;
@@ -74,6 +75,6 @@ public enum Type {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return text;
   }
 }

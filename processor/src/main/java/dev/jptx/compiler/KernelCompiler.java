@@ -203,7 +203,8 @@ public final class KernelCompiler {
       List<KernelEntry> entries,
       Optional<Site> repeatedUpdate) {
     CRC32 checksum = new CRC32();
-    checksum.update((module.text() + metadata).getBytes(StandardCharsets.US_ASCII));
+    checksum.update(module.text().getBytes(StandardCharsets.US_ASCII));
+    checksum.update(metadata.getBytes(StandardCharsets.US_ASCII));
     String build = HexFormat.of().toHexDigits((int) checksum.getValue());
     String stamp = Format.header(Format.VERSION, build) + "\n";
     Map<String, String> modules =

@@ -258,8 +258,10 @@ final class MetadataWriter {
       char c = raw.charAt(i);
       if (c < ' ' || c > '~') {
         text.append("\\u").append(HexFormat.of().toHexDigits(c));
+      } else if (c == '\\') {
+        text.append("\\\\");
       } else {
-        text.append(c == '\\' ? "\\\\" : String.valueOf(c));
+        text.append(c);
       }
     }
     text.append('\n');

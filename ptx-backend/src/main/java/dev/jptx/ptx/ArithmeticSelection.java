@@ -3,8 +3,7 @@ package dev.jptx.ptx;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 
 /** PTX for the operations on numbers, with a fix-up wherever PTX's meaning is not Java's. */
 final class ArithmeticSelection {
@@ -113,9 +112,9 @@ final class ArithmeticSelection {
   }
 
   private void plain(String mnemonic, Value value) {
-    List<Value> operands = new ArrayList<>(List.of(value));
-    operands.addAll(value.operands());
-    out.emit(mnemonic, operands.toArray());
+    Object[] operands = new Object[1 + value.operandCount()];
+    Arrays.setAll(operands, i -> i == 0 ? value : value.operand(i - 1));
+    out.emit(mnemonic, operands);
   }
 
   private void multiply(Value value) {
