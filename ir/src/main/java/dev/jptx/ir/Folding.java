@@ -284,10 +284,21 @@ public final class Folding {
       return out.emit(
           SELECT, y.operand(0), out.emit(op, x, y.operand(1)), out.emit(op, x, y.operand(2)));
     }
+    if (op == Op.EQ && isBoolean(x) && isBoolean(y)) {
+      Value differ = out.emit(Op.XOR, x.operand(0), y.operand(0));
+      return x.operand(1) == y.operand(1) ? out.not(differ) : differ;
+    }
     if (x.type() == Type.I64 && isWidenedInt(x) && isWidenedInt(y)) {
       return out.emit(op, out.emit(Op.TRUNC, x), out.emit(Op.TRUNC, y));
     }
     return null;
+  }
+
+  private static boolean isBoolean(Value x) {
+    return x.is(SELECT)
+        && (x.operand(1).isConstant(1)
+            ? x.operand(2).isConstant(0)
+            : x.operand(1).isConstant(0) && x.operand(2).isConstant(1));
   }
 
   /** A choice among two or three constants, as a boolean or a {@code compare} method makes. */

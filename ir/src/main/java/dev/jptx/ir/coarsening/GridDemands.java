@@ -14,7 +14,7 @@ import dev.jptx.ir.launch.Preconditions;
 
 /** What a launch's grid must be like for a {@link Group} to be right, and to pay. */
 final class GridDemands {
-  private static final int WARP_SIZE = 32;
+  static final int WARP_SIZE = 32;
 
   /** With fewer, too many groups of adjacent rows would lie on an edge. */
   private static final int FEWEST_ROWS = 16;

@@ -117,6 +117,12 @@ final class GroupChoice {
 
   /** Why there are no groups, in a user's words; null if there are. */
   @Nullable Remark obstacle() {
+    Remark obstacle = obstacleAlongAnyAxis();
+    return obstacle == null && span().size() == 1 ? notGrouped(BUSY) : obstacle;
+  }
+
+  /** Rows that share their loads may be grouped, though there are too many for ids along x. */
+  @Nullable Remark obstacleAlongAnyAxis() {
     // First, since the tests below compare each access with every other.
     if (sizeFor(MOST_MERGING_ACCESSES) == 1) {
       return notGrouped(BUSY);
@@ -132,9 +138,6 @@ final class GroupChoice {
     Exit.Branch parting = lockstep.loopDivergence(loops);
     if (parting != null) {
       return notGrouped(parting.site(), "their loops may differ from here");
-    }
-    if (span().size() == 1) {
-      return notGrouped(BUSY);
     }
     int cost = instructions.stream().filter(lockstep::varies).mapToInt(v -> v.op().cost()).sum();
     int bytes = accesses.stream().mapToInt(a -> Math.max(a.bytes(), Integer.BYTES)).sum();
@@ -175,7 +178,8 @@ final class GroupChoice {
     int most = Math.min(hasLoops() ? USUAL_SIZE : VECTOR_BYTES, sizeFor(MOST_MERGING_ACCESSES));
     int size = strided.stream().mapToInt(Access::fillingVector).reduce(most, Math::min);
     boolean adjacent =
-        strided.stream().allMatch(this::isDense)
+        2 * strided.size() >= accesses.size()
+            && strided.stream().allMatch(this::isDense)
             && (size == 1 || hasLoops() || strided.stream().allMatch(one -> merges(one, size)));
     return adjacent
         ? new Span(size, Group.Spacing.ADJACENT)
@@ -249,7 +253,10 @@ final class GroupChoice {
             && access.block.exit().successors().contains(loop.header()));
   }
 
-  /** A place that comes from data is no worse for adjacent ids. */
+  /**
+   * Places that come from data are often near those of a neighbour, and adjacent ids then spread a
+   * warp's over more sectors. So those pay only where most accesses merge.
+   */
   private boolean isGathered(Access access) {
     return !followsId(access.address(), 8);
   }

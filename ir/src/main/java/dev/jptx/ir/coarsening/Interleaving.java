@@ -80,6 +80,9 @@ final class Interleaving {
             ids.put(axis, pad(span, axis, new LeadingGuards(interior.kernel())));
           } else {
             goOnIf(span.complete(), inTurn);
+            if (axis == Axis.X && !group.x().adjacent() && TileChoice.hasRows(interior.kernel())) {
+              keepWarpTogether(span, new LeadingGuards(interior.kernel()));
+            }
             ids.put(axis, span.ids());
           }
         });
@@ -121,13 +124,8 @@ final class Interleaving {
     List<Value> works = new ArrayList<>();
     Value any = out.truth(false);
     for (Value id : ids) {
-      Member trial = new Member(Map.of(axis, id), Map.of());
-      trial.code.copy(guards.code());
-      Value all = works.isEmpty() ? out.truth(true) : out.emit(Op.LT, id, span.end());
-      for (LeadingGuards.Term term : terms) {
-        Value condition = trial.code.get(term.condition());
-        all = out.emit(Op.AND, all, term.outcome() ? condition : out.not(condition));
-      }
+      Value launched = works.isEmpty() ? out.truth(true) : out.emit(Op.LT, id, span.end());
+      Value all = passesGuards(launched, axis, id, guards);
       works.add(all);
       any = out.emit(Op.OR, any, all);
     }
@@ -145,6 +143,27 @@ final class Interleaving {
     return padded;
   }
 
+  /**
+   * A warp whose lanes part at the end of a row runs both ways. So all its lanes run their members
+   * one by one if its last lane will.
+   */
+  private void keepWarpTogether(Members span, LeadingGuards guards) {
+    Value last = out.emit(Op.OR, span.ids().get(span.ids().size() - 1), GridDemands.WARP_SIZE - 1);
+    goOnIf(passesGuards(out.truth(true), Axis.X, last, guards), inTurn);
+  }
+
+  /** Whether the condition holds, and the id passes the guards that test it alone. */
+  private Value passesGuards(Value condition, Axis axis, Value id, LeadingGuards guards) {
+    Member trial = new Member(Map.of(axis, id), Map.of());
+    trial.code.copy(guards.code());
+    Value all = condition;
+    for (LeadingGuards.Term term : guards.termsOf(axis, lockstep)) {
+      Value holds = trial.code.get(term.condition());
+      all = out.emit(Op.AND, all, term.outcome() ? holds : out.not(holds));
+    }
+    return all;
+  }
+
   private void runInStep() {
     List<BasicBlock> blocks = lockstep.inStep();
     shared.put(blocks.get(0), out.block());
@@ -155,7 +174,7 @@ final class Interleaving {
     for (BasicBlock block : blocks) {
       out.enter(sharedOf(block));
       addParameters(block);
-      block.body().forEach(this::copyForAll);
+      copyBody(block.body());
       Lockstep.DivergentRegion region = lockstep.divergentRegionAfter(block);
       if (region != null) {
         runOneByOne(region);
@@ -196,19 +215,42 @@ final class Interleaving {
 
   /** Each leader makes its copy of the value, and the others take their leader's. */
   private void bindForAll(Value value, Consumer<Member> make) {
-    List<Value> one = List.of(value);
     for (int i = 0; i < members.size(); i++) {
-      int leader = leader(value, i);
-      if (leader == i) {
-        make.accept(members.get(i));
-      } else {
-        members.get(i).code.bind(one, members.get(leader).code.get(one));
-      }
+      bindFor(i, value, make);
     }
   }
 
-  private void copyForAll(Value instruction) {
-    bindForAll(instruction, member -> member.code.copy(List.of(instruction)));
+  private void bindFor(int member, Value value, Consumer<Member> make) {
+    int leader = leader(value, member);
+    if (leader == member) {
+      make.accept(members.get(member));
+    } else {
+      members.get(member).code.bind(List.of(value), List.of(members.get(leader).code.get(value)));
+    }
+  }
+
+  /**
+   * Stores that follow the last load go member by member. Those of one member can then merge, with
+   * none between them that might be to the same place.
+   */
+  private void copyBody(List<Value> body) {
+    int start = body.size();
+    int stores = 0;
+    for (int i = body.size() - 1; i >= 0 && !body.get(i).is(Op.LOAD); i--) {
+      if (body.get(i).is(Op.STORE)) {
+        start = i;
+        stores++;
+      }
+    }
+    start = stores > 1 ? start : body.size();
+    for (Value value : body.subList(0, start)) {
+      bindForAll(value, member -> member.code.copy(List.of(value)));
+    }
+    for (int i = 0; i < members.size(); i++) {
+      for (Value value : body.subList(start, body.size())) {
+        bindFor(i, value, member -> member.code.copy(List.of(value)));
+      }
+    }
   }
 
   private void jumpTogether(BasicBlock target, List<List<Value>> argumentsByMember) {

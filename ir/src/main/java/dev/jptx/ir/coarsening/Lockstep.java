@@ -10,6 +10,7 @@ import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.Aliasing;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Loops;
+import dev.jptx.ir.analysis.Polynomial;
 import dev.jptx.ir.analysis.PostDominators;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -34,6 +35,8 @@ import org.jspecify.annotations.Nullable;
  * DivergentRegion}.
  */
 final class Lockstep {
+  private static final int WIDEST_BORDER = 16;
+
   /**
    * Code that each member runs by itself.
    *
@@ -151,7 +154,16 @@ final class Lockstep {
   /** Of the {@link #branchInputs}: whether it tests for an edge along x other than a row's end. */
   boolean isEdgeTest(Value value) {
     return variesAlong(value, Axis.X)
-        && (value.is(Op.EQ) || (value.is(Op.LT) && !isIdAlongX(value.operand(0))));
+        && (value.is(Op.EQ) || (value.is(Op.LT) && !isRowEndTest(value)));
+  }
+
+  /** As {@code x < w} is, but not {@code x < 1} or {@code x < w - radius}. */
+  private static boolean isRowEndTest(Value less) {
+    Polynomial bound = Polynomial.of(less.operand(1));
+    return isIdAlongX(less.operand(0))
+        && (bound.isConstant()
+            ? bound.constant() > WIDEST_BORDER
+            : bound.terms().size() == 1 && bound.constant() == 0);
   }
 
   private int factCount() {

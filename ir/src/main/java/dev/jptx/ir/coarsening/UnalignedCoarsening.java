@@ -21,11 +21,13 @@ public final class UnalignedCoarsening {
   public static void run(KernelEntry entry) {
     IrKernel kernel = entry.kernel();
     GroupChoice choice = new GroupChoice(kernel);
-    if (!entry.aliasing().disjoint() || !choice.applies() || choice.obstacle() != null) {
+    boolean hasLoops = ControlFlow.of(kernel).hasLoops();
+    if (!entry.aliasing().disjoint()
+        || !choice.applies()
+        || (hasLoops ? choice.obstacle() : choice.obstacleAlongAnyAxis()) != null) {
       return;
     }
     Interior interior = Interior.of(kernel, Axis.Y);
-    boolean hasLoops = ControlFlow.of(kernel).hasLoops();
     Group group = null;
     if (TileChoice.hasRows(kernel)) {
       TileChoice tiles = new TileChoice(interior.kernel());

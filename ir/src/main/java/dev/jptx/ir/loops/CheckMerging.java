@@ -49,8 +49,8 @@ public final class CheckMerging {
   }
 
   /**
-   * A piece that has checks ends with one, and can be repeated: it has no other effect, and no
-   * check depends on a load that could give another value the second time.
+   * A piece that has checks ends with one. They can be tested before its stores, and again later:
+   * no check depends on a load that could give another value the second time.
    */
   private static List<List<Value>> split(List<Value> body, Aliasing aliasing) {
     List<List<Value>> pieces = new ArrayList<>();
@@ -62,7 +62,7 @@ public final class CheckMerging {
       Value value = body.get(i);
       boolean isCheck = value.is(Op.CHECK) && !value.operand(0).isConstant();
       boolean follows = value.operands().stream().anyMatch(changing::contains);
-      if (isCheck ? follows || checks == MOST_CHECKS : !value.op().isPure() && !value.is(Op.LOAD)) {
+      if (isCheck ? follows || checks == MOST_CHECKS : !mayPrecedeCheck(value)) {
         int next = isCheck ? i : i + 1;
         pieces.add(List.copyOf(body.subList(start, end)));
         pieces.add(List.copyOf(body.subList(end, next)));
@@ -81,6 +81,10 @@ public final class CheckMerging {
     pieces.add(List.copyOf(body.subList(start, end)));
     pieces.add(List.copyOf(body.subList(end, body.size())));
     return pieces;
+  }
+
+  private static boolean mayPrecedeCheck(Value value) {
+    return value.op().isPure() || value.is(Op.LOAD) || value.is(Op.STORE);
   }
 
   private static void emit(Builder out, List<Value> piece, Aliasing aliasing) {

@@ -5,11 +5,14 @@ import dev.jptx.ir.Op;
 import dev.jptx.ir.Range;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.Aliasing;
 import dev.jptx.ir.analysis.Loops;
 import dev.jptx.ir.analysis.Polynomial;
 import dev.jptx.ir.analysis.TripTest;
 import dev.jptx.ir.analysis.WhileLoop;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,6 +51,41 @@ record CountingLoop(Loops loops, WhileLoop loop, Value counter, Polynomial step,
 
   List<Value> counterChecks() {
     return loop.instructions().stream().filter(this::isCounterCheck).toList();
+  }
+
+  /**
+   * For a body that branches: the code before the first branch that follows from the counter alone,
+   * so that it can run for several trips in advance. Empty unless it holds all the checks that are
+   * not of the counter, and there is one.
+   */
+  List<Value> checksAhead(Aliasing aliasing) {
+    List<Value> all = loop.instructions();
+    List<Value> checks =
+        all.stream().filter(value -> value.is(Op.CHECK) && !isCounterCheck(value)).toList();
+    if (checks.isEmpty()
+        || !loop.body().stream().allMatch(block -> loops.contains(loop.loop(), block))) {
+      return List.of();
+    }
+    List<Value> effects =
+        all.stream().filter(value -> !value.op().isRemovableWhenUnused()).toList();
+    Set<Value> ahead = new LinkedHashSet<>();
+    for (Value value :
+        all.subList(0, loop.header().body().size() + loop.body().get(0).body().size())) {
+      boolean movable =
+          value.is(Op.LOAD)
+              ? effects.stream().noneMatch(effect -> aliasing.mayOverwrite(effect, value))
+              : value.op().isPure() || value.is(Op.CHECK);
+      if (movable
+          && value.operands().stream()
+              .allMatch(
+                  operand ->
+                      operand == counter
+                          || ahead.contains(operand)
+                          || !loops.defines(loop.loop(), operand))) {
+        ahead.add(value);
+      }
+    }
+    return ahead.containsAll(checks) ? List.copyOf(ahead) : List.of();
   }
 
   /** While the counter is below this, so many more trips are sure to come, with no wrap-around. */

@@ -19,8 +19,8 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * Keeps a place that a loop uses on every trip in a register: loaded before the loop and, if the
- * loop writes it, stored after. Neither happens if the loop makes no trip.
+ * Keeps a place that a loop writes on every trip in a register: loaded before the loop, and stored
+ * after. Neither happens if the loop makes no trip.
  */
 public final class ScalarPromotion {
   private static final int MOST_PER_LOOP = 16;
@@ -62,7 +62,6 @@ public final class ScalarPromotion {
   }
 
   private void promoteAll() {
-    hoistFromHeader();
     if (!loop.header().body().stream().allMatch(value -> value.op().isPure())) {
       return;
     }
@@ -84,30 +83,11 @@ public final class ScalarPromotion {
     return value.is(Op.LOAD) || value.is(Op.STORE);
   }
 
-  /** The header runs at least once, so its invariant loads and checks can run just before it. */
-  private void hoistFromHeader() {
-    List<Value> all = loop.instructions();
-    for (Value value : List.copyOf(loop.header().body())) {
-      boolean movable =
-          value.op().isPure()
-              || value.is(Op.CHECK)
-              || (value.is(Op.LOAD)
-                  && all.stream().noneMatch(other -> aliasing.mayOverwrite(other, value)));
-      if (movable
-          && value.operands().stream().noneMatch(operand -> loops.defines(loop.loop(), operand))) {
-        loop.header().body().remove(value);
-        preheader.body().add(value);
-        loops.place(value, preheader);
-      } else if (!value.op().isRemovableWhenUnused()) {
-        return;
-      }
-    }
-  }
-
   private void promote(Value first) {
     List<Value> accesses = new ArrayList<>();
-    boolean written =
-        loop.instructions().stream().anyMatch(other -> aliasing.mayOverwrite(other, first));
+    if (loop.instructions().stream().noneMatch(other -> aliasing.mayOverwrite(other, first))) {
+      return;
+    }
     for (BasicBlock block : loop.body()) {
       for (Value value : block.body()) {
         if (isAccess(value)
@@ -116,7 +96,7 @@ public final class ScalarPromotion {
             && loops.around(block) == loop.loop()
             && dominators.dominates(block, loop.latch())) {
           accesses.add(value);
-        } else if (written && aliasing.mayTouch(value, first)) {
+        } else if (aliasing.mayTouch(value, first)) {
           return;
         }
       }
@@ -129,10 +109,10 @@ public final class ScalarPromotion {
         || accesses.get(0) != first
         || hasOtherExits
         || hasFaultExitBefore(first)
-        || (written && ((Cell) first.aux()).bytes() < Integer.BYTES)) {
+        || ((Cell) first.aux()).bytes() < Integer.BYTES) {
       return;
     }
-    keepInRegister(accesses, written);
+    keepInRegister(accesses);
   }
 
   private boolean hasFaultExitBefore(Value access) {
@@ -140,7 +120,7 @@ public final class ScalarPromotion {
         && loop.body().stream().anyMatch(BasicBlock::endsInFault);
   }
 
-  private void keepInRegister(List<Value> accesses, boolean written) {
+  private void keepInRegister(List<Value> accesses) {
     Value first = accesses.get(0);
     Value address = first.operand(0);
     Type type = ((Cell) first.aux()).type();
@@ -166,9 +146,7 @@ public final class ScalarPromotion {
     }
     loop.body().forEach(block -> block.body().removeAll(accesses));
     loop.latch().jumpArguments().add(current);
-    if (written) {
-      storeAfter(entered, first, carried);
-    }
+    storeAfter(entered, first, carried);
     entry.remark(first.site(), "kept in a register through the loop");
   }
 

@@ -26,6 +26,6 @@ public final class TripCopy {
     BasicBlock next = out.kernel().newBlockLike(loop.header());
     copier.copyOnward(loop.body(), loop.header(), next);
     out.enter(next);
-    return next.parameters();
+    return copier.get(loop.latch().jumpArguments());
   }
 }

@@ -158,7 +158,8 @@ public final class Unrolling {
   }
 
   private List<Integer> runs() {
-    if (branchesAndChecks(loop, check -> !counting.isCounterCheck(check))) {
+    if (branchesAndChecks(loop, check -> !counting.isCounterCheck(check))
+        && counting.checksAhead(entry.aliasing()).isEmpty()) {
       return List.of();
     }
     if (loop.body().size() > 1
@@ -187,7 +188,7 @@ public final class Unrolling {
 
     List<Value> arguments = new ArrayList<>(header.parameters());
     if (loop.body().size() > 1) {
-      copyInOrder(trips, arguments, body);
+      copyInOrder(trips, arguments, body, rest);
     } else if (!copyInStages(trips, arguments, body, rest)) {
       return preheader;
     }
@@ -230,11 +231,34 @@ public final class Unrolling {
   }
 
   /** Likewise, for a body that branches. */
-  private void copyInOrder(int trips, List<Value> arguments, BasicBlock body) {
+  private void copyInOrder(int trips, List<Value> arguments, BasicBlock body, BasicBlock fallback) {
     Value first = arguments.get(counting.counterIndex());
+    List<Value> ahead = counting.checksAhead(entry.aliasing());
+    List<Copier> copiers = new ArrayList<>();
+    List<List<Value>> copies = new ArrayList<>();
+    for (int trip = 0; trip < trips; trip++) {
+      out.enter(kernel.newBlock());
+      Copier copier = new Copier(out, this::dropCounterCheck);
+      copier.bind(List.of(counting.counter()), List.of(counterAfter(first, trip)));
+      copier.copy(ahead);
+      copiers.add(copier);
+      copies.add(out.block().body());
+    }
     out.enter(body);
-    for (int trip = 1; trip <= trips; trip++) {
-      advance(arguments, TripCopy.emit(out, loop, arguments, this::dropCounterCheck), first, trip);
+    TripInterleaving.emit(out, copies, entry.aliasing(), Set.of(), fallback);
+    Set<Value> done = Set.copyOf(ahead);
+    for (int trip = 0; trip < trips; trip++) {
+      Copier copier = copiers.get(trip);
+      List<Value> passed =
+          TripCopy.emit(
+              out,
+              loop,
+              arguments,
+              value ->
+                  done.contains(value) && !value.op().isPure()
+                      ? copier.get(value)
+                      : dropCounterCheck(value));
+      advance(arguments, passed, first, trip + 1);
     }
   }
 
@@ -244,8 +268,10 @@ public final class Unrolling {
 
   private void advance(List<Value> arguments, List<Value> passed, Value first, int trips) {
     Collections.copy(arguments, passed);
-    arguments.set(
-        counting.counterIndex(),
-        out.emit(Op.ADD, first, out.emit(Op.MUL, counting.step().emit(out), trips)));
+    arguments.set(counting.counterIndex(), counterAfter(first, trips));
+  }
+
+  private Value counterAfter(Value first, int trips) {
+    return out.emit(Op.ADD, first, out.emit(Op.MUL, counting.step().emit(out), trips));
   }
 }

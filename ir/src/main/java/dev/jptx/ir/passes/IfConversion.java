@@ -46,6 +46,7 @@ public final class IfConversion {
       out.at(branch.site());
       absorbSoleSuccessors(branch.ifTrue());
       absorbSoleSuccessors(branch.ifFalse());
+      hoistCommonLoads(block, branch.ifTrue().body(), branch.ifFalse().body());
       if (!check(block, branch, true)
           && !check(block, branch, false)
           && !select(block, branch)
@@ -54,6 +55,35 @@ public final class IfConversion {
         return;
       }
     }
+  }
+
+  /** Both arms begin by loading the same, as in {@code c ? a[i] : a[i] + 1}. */
+  private static void hoistCommonLoads(BasicBlock block, List<Value> one, List<Value> other) {
+    int common = 0;
+    int most = Math.min(MOST_IN_TEST, Math.min(one.size(), other.size()));
+    for (int i = 0; i < most && isRepeated(one, other, i); i++) {
+      common = one.get(i).is(Op.LOAD) ? i + 1 : common;
+    }
+    for (int i = 0; i < common; i++) {
+      block.body().add(one.get(0));
+      other.remove(0).replaceWith(one.remove(0));
+    }
+  }
+
+  /** Given that the instructions before these are. A fault names its line, so that must agree. */
+  private static boolean isRepeated(List<Value> one, List<Value> other, int index) {
+    Value x = one.get(index);
+    Value y = other.get(index);
+    boolean same =
+        x.is(y.op())
+            && (x.op().isCheap() || x.is(Op.LOAD) || (x.is(Op.CHECK) && x.site().equals(y.site())))
+            && x.aux().equals(y.aux())
+            && x.operands().size() == y.operands().size();
+    for (int i = 0; same && i < x.operands().size(); i++) {
+      int position = one.subList(0, index).indexOf(x.operand(i));
+      same = y.operand(i) == (position < 0 ? x.operand(i) : other.get(position));
+    }
+    return same;
   }
 
   /** One arm only throws. */

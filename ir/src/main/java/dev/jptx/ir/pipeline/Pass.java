@@ -7,6 +7,7 @@ import dev.jptx.ir.launch.KernelEntry;
 import dev.jptx.ir.loops.CheckMerging;
 import dev.jptx.ir.loops.FullUnrolling;
 import dev.jptx.ir.loops.InvariantHoisting;
+import dev.jptx.ir.loops.LoadHoisting;
 import dev.jptx.ir.loops.LoopCanonicalization;
 import dev.jptx.ir.loops.ScalarPromotion;
 import dev.jptx.ir.loops.Unrolling;
@@ -57,6 +58,7 @@ public enum Pass {
   CONDITION_ELIMINATION(entry -> ConditionElimination.run(entry.kernel())),
   INVARIANT_HOISTING(entry -> InvariantHoisting.run(entry.kernel())),
   LOAD_ELIMINATION(LoadElimination::run),
+  LOAD_HOISTING(LoadHoisting::run),
   SCALAR_PROMOTION(ScalarPromotion::run),
   THREAD_COUNT_FOLDING(entry -> ThreadCountFolding.run(entry.kernel())),
   OUTLINING(entry -> Outlining.run(entry.kernel())),

@@ -25,6 +25,7 @@ import static dev.jptx.ir.pipeline.Pass.INDEX_NARROWING;
 import static dev.jptx.ir.pipeline.Pass.INLINING;
 import static dev.jptx.ir.pipeline.Pass.INVARIANT_HOISTING;
 import static dev.jptx.ir.pipeline.Pass.LOAD_ELIMINATION;
+import static dev.jptx.ir.pipeline.Pass.LOAD_HOISTING;
 import static dev.jptx.ir.pipeline.Pass.LOAD_SCHEDULING;
 import static dev.jptx.ir.pipeline.Pass.LOOP_CANONICALIZATION;
 import static dev.jptx.ir.pipeline.Pass.OUTLINING;
@@ -65,7 +66,12 @@ enum Stage {
       CONDITION_ELIMINATION,
       CONTROL_FLOW_SIMPLIFICATION),
   /** The general entry's share of the loop optimizations. */
-  GENERAL(DEAD_CODE_ELIMINATION, INVARIANT_HOISTING, SCALAR_PROMOTION, CONTROL_FLOW_SIMPLIFICATION),
+  GENERAL(
+      DEAD_CODE_ELIMINATION,
+      INVARIANT_HOISTING,
+      LOAD_HOISTING,
+      SCALAR_PROMOTION,
+      CONTROL_FLOW_SIMPLIFICATION),
   /** For launches whose static data is as its initializers say. */
   STATICS(STATIC_FOLDING, CONTROL_FLOW_SIMPLIFICATION),
   /** For launches whose indices are in range and whose arrays do not overlap. */
@@ -85,6 +91,7 @@ enum Stage {
       INVARIANT_HOISTING,
       VALUE_NUMBERING,
       LOAD_ELIMINATION,
+      LOAD_HOISTING,
       SCALAR_PROMOTION,
       CONTROL_FLOW_SIMPLIFICATION),
   /** For those that are also aligned, and whose indices fit an int. */

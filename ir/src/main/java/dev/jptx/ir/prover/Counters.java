@@ -8,6 +8,7 @@ import dev.jptx.ir.Value;
 import dev.jptx.ir.ValueMap;
 import dev.jptx.ir.analysis.Polynomial;
 import dev.jptx.ir.launch.Formula;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -36,6 +37,7 @@ final class Counters {
     List<Value> first = predecessors.get(0).jumpArguments();
     List<Value> next = predecessors.get(1).jumpArguments();
     List<Structure.Test> tests = structure.testsBetween(header, predecessors.get(1));
+    List<Counter> lagging = new ArrayList<>();
     int count = 0;
     for (int i = 0; i < first.size() && count < MOST_PER_LOOP; i++) {
       Counter counter =
@@ -45,6 +47,34 @@ final class Counters {
               .anyMatch(test -> reads(test.condition(), counter.value, structure, 5))) {
         count++;
         ask.accept(query -> learn(query, counter));
+      } else if (lagging.size() < MOST_PER_LOOP && lags(counter)) {
+        lagging.add(counter);
+      }
+    }
+    lagging.forEach(one -> ask.accept(query -> learnLagging(query, one)));
+  }
+
+  /** Whether it takes its next value from another counter, as the j of {@code j = i++} does. */
+  private static boolean lags(Counter counter) {
+    if (!counter.value.type().isInteger()) {
+      return false;
+    }
+    Polynomial next = Polynomial.of(counter.next);
+    return !next.has(counter.value::equals) && next.has(counter.header.parameters()::contains);
+  }
+
+  /** It is its first value, or one that a trip which passed the loop's tests gave it. */
+  private static void learnLagging(Query query, Counter counter) {
+    for (boolean lower : query.atLaunch ? List.of(true, false) : List.<Boolean>of()) {
+      int mark = query.facts.mark();
+      counter.tests.forEach(test -> Guards.assume(query, test));
+      Bound later = query.least(oriented(query.exact(counter.next), lower));
+      query.facts.forgetSince(mark);
+      Bound first = query.least(oriented(query.exact(counter.first), lower));
+      if (later != null && first != null && !later.loose() && !first.loose()) {
+        Bound room =
+            oriented(Bound.of(counter.value), lower).minus(query.uniforms.min(first, later));
+        query.facts.add(counter.value, Fact.of(Fact.Kind.LAST_RESORT, room));
       }
     }
   }

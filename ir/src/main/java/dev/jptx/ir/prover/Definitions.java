@@ -1,8 +1,10 @@
 package dev.jptx.ir.prover;
 
 import dev.jptx.ir.Op;
+import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.Polynomial;
+import dev.jptx.ir.launch.Formula;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -79,11 +81,27 @@ final class Definitions {
         }
       }
     }
+    if (!lower && division == null && query.atLaunch && !found.isEmpty()) {
+      value.operands().forEach(this::maskFromArguments);
+    }
     for (int side = 1; side >= 0 && found.isEmpty() && query.atLaunch; side--) {
       Bound mask = query.exact(value.operand(side));
       Proof natural = query.nonNegative(mask);
       if (natural != null) {
         add((lower ? Bound.of(0) : mask).given(natural));
+      }
+    }
+  }
+
+  /** A result that is not negative has no bits but the mask's, less its sign. */
+  private void maskFromArguments(Value operand) {
+    if (operand.type() == Type.I32
+        && query.uniforms.isComputable(operand)
+        && !query.facts.range(operand).isNonNegative()) {
+      Bound mask = Unwrapping.congruent(query, operand);
+      if (!query.varies(mask.value()) && query.facts.range(value).isNonNegative()) {
+        Polynomial allButSign = Bound.of(Integer.MAX_VALUE).value();
+        add(mask.with(query.uniforms.apply(Formula.Operator.AND, mask.value(), allButSign)));
       }
     }
   }
