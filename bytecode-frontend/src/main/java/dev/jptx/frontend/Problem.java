@@ -31,7 +31,7 @@ public enum Problem {
       "use an enum or a char[] parameter; a kernel can read a constant string, and print any other"),
   COLLECTION(
       "%s needs the heap, which a GPU does not have",
-      "use a plain loop over an array; a list that a kernel makes must have a constant size at each point"),
+      "use a plain loop over an array; or an ArrayList, ArrayDeque, PriorityQueue, or a HashMap or HashSet that is not iterated"),
   INPUT_OUTPUT(
       "%s does input or output, which a GPU cannot",
       "do it on the host and pass the data in arrays; to debug, use System.out.println or Gpu.printf"),
@@ -61,8 +61,11 @@ public enum Problem {
       "%s cannot be sent to the host to be printed",
       "print its fields; primitives, strings, enums, records and local arrays can be sent"),
   ARRAY_LENGTH(
-      "an array of such objects, or of rows that are made one by one, needs a constant length",
-      "use a constant upper bound as the length, records of primitives as the elements, or new int[rows][columns]"),
+      "an array of rows that are made one by one needs a constant length",
+      "use a constant upper bound as the length, or new int[rows][columns]"),
+  STORED_OBJECT(
+      "an array or a collection whose size is not a constant holds copies, so it cannot hold %s",
+      "store records and boxes that never change, hold no local array and are not compared with ==; or give the array a constant length"),
   ARRAY_TOO_LARGE(
       "a local array of %s elements is too large: the limit for this type is %s",
       "pass scratch space as an array parameter"),

@@ -11,6 +11,7 @@ import dev.jptx.frontend.machine.Checks;
 import dev.jptx.frontend.machine.Conditions;
 import dev.jptx.frontend.machine.IndexedSelect;
 import dev.jptx.frontend.machine.Journal;
+import dev.jptx.frontend.machine.Knowledge;
 import dev.jptx.frontend.machine.Machine;
 import dev.jptx.frontend.machine.Position;
 import dev.jptx.frontend.machine.UnreachableCode;
@@ -124,7 +125,8 @@ public final class LocalArrays {
       throw machine.refusal(
           Problem.ARRAY_TOO_LARGE, String.valueOf(kind.length()), String.valueOf(most));
     }
-    if (kind.length() > MOST_IN_REGISTERS || machine.knowledge().belongsInMemory(kind)) {
+    if (!Descriptors.isReference(element)
+        && (kind.length() > MOST_IN_REGISTERS || machine.knowledge().belongsInMemory(kind))) {
       return machine.stack().isInSubroutine() || machine.knowledge().isCarried(kind)
           ? stack.allocate(type, extents)
           : makeInMemory(machine, kind, PrimitiveType.of(element));
@@ -147,11 +149,15 @@ public final class LocalArrays {
     if (!length.isConstant()) {
       return false;
     }
+    Knowledge knowledge = machine.knowledge();
+    if (type.startsWith("[L")
+        && knowledge.elementShapes.suitsTheStack(type)
+        && knowledge.isVariablyIndexed(new Kind.LocalArray(type, (int) length.bits()))) {
+      return false; // It is likely the first of those that a collection has as it grows.
+    }
     // Choosing among many rows takes much code, which may be why the kernel was refused.
     int mostRows =
-        machine.knowledge().prunesBranches && extents.size() > 1
-            ? MOST_CHOSEN_ROWS
-            : MOST_IN_REGISTERS;
+        knowledge.prunesBranches && extents.size() > 1 ? MOST_CHOSEN_ROWS : MOST_IN_REGISTERS;
     return !Descriptors.isReference(type.substring(1))
         || length.bits()
             <= (extents.stream().allMatch(Value::isConstant) ? mostRows : MOST_SELECTED);
@@ -212,7 +218,9 @@ public final class LocalArrays {
     }
     if (!index.isConstant()) {
       requestUnrolling(machine, index);
-      if (kind.length() > MOST_SELECTED && !Descriptors.isReference(kind.type().substring(1))) {
+      if (Descriptors.isReference(kind.type().substring(1))
+          ? machine.knowledge().elementShapes.suitsTheStack(kind.type())
+          : kind.length() > MOST_SELECTED) {
         machine.journal().add(new Journal.VariableIndex(kind));
       }
     }

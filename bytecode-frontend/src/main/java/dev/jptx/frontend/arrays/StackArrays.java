@@ -3,11 +3,9 @@ package dev.jptx.frontend.arrays;
 import dev.jptx.frontend.Problem;
 import dev.jptx.frontend.classfile.Descriptors;
 import dev.jptx.frontend.classfile.PrimitiveType;
-import dev.jptx.frontend.machine.Conditions;
 import dev.jptx.frontend.machine.Journal;
 import dev.jptx.frontend.machine.Machine;
 import dev.jptx.frontend.machine.ThreadStack;
-import dev.jptx.frontend.objects.Boxes;
 import dev.jptx.frontend.state.AbstractObject;
 import dev.jptx.frontend.state.AbstractValue;
 import dev.jptx.frontend.state.AbstractValue.Reference;
@@ -21,14 +19,13 @@ import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * Arrays on the {@link ThreadStack}: those whose length is no constant, and those that can have no
  * place of their own. Each is one block of memory, which starts as zeros:
  *
  * <ul>
- *   <li>Boxes, enums and flat records are followed by a byte each, which is 0 for null.
+ *   <li>Objects are {@link TaggedElements}, whose tags come after them all.
  *   <li>Rows of primitives come after an {@code int} each: how far the row that is now in that
  *       place lies from the one that was there at first. So rows can trade places.
  *   <li>Arrays of more dimensions are such tables, one after another.
@@ -51,17 +48,13 @@ final class StackArrays {
   /** Whether a block can hold the type, with so many of its dimensions made. */
   boolean canHold(String type, int dimensions) {
     String element = type.substring(dimensions);
-    return !Descriptors.isReference(element)
-        || (dimensions == 1
-            && element.startsWith("L")
-            && !machine.knowledge().needsIdentity(element)
-            && layoutOf(type).isPresent());
+    return !Descriptors.isReference(element) || (dimensions == 1 && element.startsWith("L"));
   }
 
-  private Optional<ElementLayout> layoutOf(String arrayType) {
-    return PrimitiveType.boxedBy(arrayType.substring(1))
-        .<ElementLayout>map(ElementLayout.Plain::new)
-        .or(() -> ElementLayout.ofJavaArray(machine.classes(), arrayType));
+  private ElementLayout layoutOf(String arrayType) {
+    return arrayType.startsWith("[L")
+        ? new TaggedElements(machine, arrayType).layout()
+        : ElementLayout.ofJavaArray(machine.classes(), arrayType).orElseThrow();
   }
 
   /** No length is negative. */
@@ -86,8 +79,8 @@ final class StackArrays {
     Value length = out.emit(Op.SEXT, out.emit(Op.MAX, lengths.get(0), 1));
     String element = type.substring(1);
     if (lengths.size() == 1) {
-      int flag = Descriptors.isReference(element) ? 1 : 0;
-      return padded(out.emit(Op.MUL, length, (long) layoutOf(type).orElseThrow().size() + flag));
+      int tag = Descriptors.isReference(element) ? 1 : 0;
+      return padded(out.emit(Op.MUL, length, (long) layoutOf(type).size() + tag));
     }
     Value row = rowBytes(element, lengths.subList(1, lengths.size()));
     Value rows = out.emit(Op.MUL, length, out.emit(Op.MIN, row, machine.stack().capacity() + 1L));
@@ -98,9 +91,7 @@ final class StackArrays {
     return lengths.size() > 1
         ? bytes(type, lengths)
         : out.emit(
-            Op.MUL,
-            out.emit(Op.SEXT, out.emit(Op.MAX, lengths.get(0), 1)),
-            layoutOf(type).orElseThrow().size());
+            Op.MUL, out.emit(Op.SEXT, out.emit(Op.MAX, lengths.get(0), 1)), layoutOf(type).size());
   }
 
   private Value tableBytes(Value rows) {
@@ -120,7 +111,7 @@ final class StackArrays {
     fields.addAll(span);
     fields.addAll(lengths.subList(1, lengths.size()));
     return machine.create(
-        new Kind.MemoryArray(type, layoutOf(type).orElseThrow(), Kind.Space.STACK),
+        new Kind.MemoryArray(type, layoutOf(type), Kind.Space.STACK),
         fields.stream().map(Scalar::new).toList());
   }
 
@@ -133,49 +124,25 @@ final class StackArrays {
   }
 
   AbstractValue load(AbstractObject array, Value index) {
-    ElementLayout element = ((Kind.MemoryArray) array.kind()).element();
-    if (element instanceof ElementLayout.Row) {
-      return loadRow(array, index);
-    }
-    Value flag = out.emit(Op.LOAD, Cell.U8, flagOf(array, index));
-    return machine.either(
-        out.emit(Op.EQ, flag, 0),
-        machine::nullReference,
-        () -> {
-          AbstractValue value =
-              ElementAccess.load(machine, element, ArrayAccess.address(machine, array, index));
-          return element instanceof ElementLayout.Plain plain
-              ? Boxes.box(machine, plain.primitive(), value)
-              : value;
-        });
+    String type = array.kind().type();
+    return type.startsWith("[[")
+        ? loadRow(array, index)
+        : new TaggedElements(machine, type)
+            .load(ArrayAccess.address(machine, array, index), tagOf(array, index));
   }
 
   void store(AbstractObject array, Value index, AbstractValue value) {
-    ElementLayout element = ((Kind.MemoryArray) array.kind()).element();
+    String type = array.kind().type();
     Reference reference = machine.reference(value);
-    if (element instanceof ElementLayout.Row) {
+    if (type.startsWith("[[")) {
       storeRow(array, index, reference);
-      return;
+    } else {
+      new TaggedElements(machine, type)
+          .store(ArrayAccess.address(machine, array, index), tagOf(array, index), reference);
     }
-    Value present = reference.choices().isEmpty() ? out.truth(false) : reference.present();
-    Value flag = machine.value(Conditions.asInt(out, present));
-    out.emit(Op.STORE, Cell.U8, flagOf(array, index), flag);
-    Value address = ArrayAccess.address(machine, array, index);
-    machine.either(
-        present,
-        () -> {
-          AbstractValue object = Reference.among(reference.choices(), out.truth(true));
-          AbstractValue stored =
-              element instanceof ElementLayout.Plain plain
-                  ? Boxes.unbox(machine, object, plain.primitive())
-                  : object;
-          ElementAccess.store(machine, element, address, stored);
-          return machine.nothing();
-        },
-        machine::nothing);
   }
 
-  private Value flagOf(AbstractObject array, Value index) {
+  private Value tagOf(AbstractObject array, Value index) {
     return plus(ArrayAccess.address(machine, array, ArrayAccess.lengthOf(machine, array)), index);
   }
 

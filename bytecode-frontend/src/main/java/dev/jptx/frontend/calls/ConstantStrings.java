@@ -84,6 +84,7 @@ final class ConstantStrings {
       case "charAt(I)C" -> charAt(machine, text, machine.value(operands.get(1)));
       case "indexOf(I)I" -> indexOf(machine, text, machine.value(operands.get(1)));
       case "toCharArray()[C" -> array(machine, "[C", text.chars().toArray());
+      case "chars()Ljava/util/stream/IntStream;" -> streamOf(machine, text.chars().toArray());
       case "equals(Ljava/lang/Object;)Z" -> isEqual(machine, text, operands.get(1));
       default -> evaluate(machine, text, call, operands);
     };
@@ -176,6 +177,12 @@ final class ConstantStrings {
             ArrayAccess.store(machine, array, machine.i32(i), machine.i32(elements[i]));
           }
         });
+  }
+
+  private static AbstractValue streamOf(Machine machine, int[] elements) {
+    MethodCall stream =
+        MethodCall.ofStatic("java/util/Arrays", "stream", "([I)Ljava/util/stream/IntStream;");
+    return machine.invoke(stream, List.of(array(machine, "[I", elements)));
   }
 
   private static @Nullable AbstractValue isEqual(

@@ -6,6 +6,7 @@ import dev.jptx.frontend.Finding;
 import dev.jptx.frontend.Problem;
 import dev.jptx.frontend.classfile.Descriptors;
 import dev.jptx.frontend.classfile.Jdk;
+import dev.jptx.frontend.classfile.Library;
 import dev.jptx.frontend.classfile.Method;
 import dev.jptx.frontend.classfile.MethodCall;
 import dev.jptx.frontend.host.HostCode;
@@ -52,11 +53,11 @@ final class JdkCalls {
       return HostCode.invoke(machine, call, operands);
     }
     if (method.toString().equals("Collection.stream")
-        && Jdk.owns(
+        && Library.isOpaque(
             Descriptors.internalName(machine.reference(operands.get(0)).only().kind().type()))) {
       return machine.callLibrary(
-          "CollectionSubstitute",
-          "stream",
+          "stream/StreamSubstitute",
+          "over",
           "(Ljava/util/Collection;)Ljava/util/stream/Stream;",
           operands);
     }

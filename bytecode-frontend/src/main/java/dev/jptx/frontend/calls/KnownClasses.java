@@ -34,7 +34,7 @@ final class KnownClasses {
   static @Nullable AbstractValue invoke(
       Machine machine, MethodCall call, List<AbstractValue> operands) {
     return switch (call.owner()) {
-      case "java/lang/Class", "java/lang/reflect/Array", "java/util/EnumSet" ->
+      case "java/lang/Class", "java/lang/reflect/Array", "java/util/EnumSet", "java/util/EnumMap" ->
           operands.isEmpty() ? null : onClassOrArray(machine, call, operands);
       default -> null;
     };
@@ -43,9 +43,10 @@ final class KnownClasses {
   /** Null if the array may be of a subtype, as the host's arrays of objects may. */
   static @Nullable AbstractValue classOfArray(Machine machine, AbstractObject array) {
     String type = array.kind().type();
-    return type.matches("\\[+.") || array.kind() instanceof Kind.LocalArray
-        ? Identity.classOf(machine, type)
-        : null;
+    boolean isOwn =
+        array.kind() instanceof Kind.LocalArray
+            || (array.kind() instanceof Kind.MemoryArray memory && memory.space().isLocal());
+    return isOwn || type.matches("\\[+.") ? Identity.classOf(machine, type) : null;
   }
 
   private static @Nullable AbstractValue onClassOrArray(
@@ -75,7 +76,7 @@ final class KnownClasses {
           call.descriptor().endsWith(";I)" + Descriptors.OBJECT)
               ? LocalArrays.allocate(machine, "[" + type, operands.subList(1, 2))
               : null;
-      case "getUniverse" -> constantsOf(machine, Descriptors.internalName(type));
+      case "getUniverse", "getKeyUniverse" -> constantsOf(machine, Descriptors.internalName(type));
       default -> null;
     };
   }

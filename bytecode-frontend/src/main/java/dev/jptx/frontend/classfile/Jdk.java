@@ -9,7 +9,9 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteOrder;
 import java.util.HashSet;
+import java.util.Random;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.regex.Pattern;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
@@ -34,7 +36,9 @@ public final class Jdk {
           | java/util/(Arrays|Objects|Comparators?|Collections|Optional(Int|Long|Double)?)
           | java/util/(Int|Long|Double)SummaryStatistics
           | java/util/(Abstract(Collection|List|Map|Queue|Set)|ImmutableCollections)
-          | java/util/(ArrayDeque|ArrayList|BitSet|(Regular)?EnumSet|PriorityQueue)
+          | java/util/(ArrayDeque|ArrayList|BitSet|EnumMap|(Regular)?EnumSet|PriorityQueue)
+          | java/util/(KeyValueHolder|Stack|UUID|Vector)
+          | java/awt/geom/(Line2D|Point2D|Rectangle2D|RectangularShape)
           | java/util/(Collection|Iterator|List|Map|Set) | java/lang/Iterable
           | java/io/(ByteArray)?OutputStream
           | java/nio/(ByteOrder|((Heap|ByteBufferAs)?(Byte|Short|Int|Long|Float|Double))?Buffer(R?[BL]?))
@@ -97,6 +101,9 @@ public final class Jdk {
       ClassNode node = parse(type);
       if (type == ByteOrder.class) {
         node.fields.forEach(field -> field.access |= ACC_FINAL); // JDK 17 does not declare it
+      } else if (type == Random.class || type == SplittableRandom.class) {
+        // RandomGenerator's own streams draw the same numbers, and need no spliterator.
+        node.methods.removeIf(method -> method.desc.endsWith("Stream;"));
       }
       return node;
     }

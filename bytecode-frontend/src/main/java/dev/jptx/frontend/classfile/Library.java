@@ -28,6 +28,7 @@ public final class Library {
           entry("java/lang/System", ""),
           entry("java/util/Arrays", ""),
           entry("java/util/Objects", ""),
+          entry("java/util/stream/Collectors", "stream/"),
           entry("java/util/stream/Stream", "stream/"),
           entry("java/util/stream/IntStream", "stream/"),
           entry("java/util/stream/LongStream", "stream/"),
@@ -37,7 +38,27 @@ public final class Library {
           entry("java/lang/ref/Reference", "bytes/"),
           entry("java/nio/ByteOrder", "bytes/"));
 
+  /** For a class that a kernel cannot make, the subclass that it makes instead. */
+  private static final Map<String, String> SUBCLASSES =
+      Map.of(
+          "java/util/HashMap", PACKAGE + "subclass/HashMapSubstitute",
+          "java/util/HashSet", PACKAGE + "subclass/HashSetSubstitute",
+          "java/util/zip/CRC32", PACKAGE + "subclass/Crc32Substitute");
+
   private Library() {}
+
+  /** The class of the objects that {@code new} makes in a kernel. */
+  public static String madeFor(String className) {
+    return SUBCLASSES.getOrDefault(className, className);
+  }
+
+  /** The class that an object of this one would have on the JVM. */
+  public static String standsFor(String className) {
+    return SUBCLASSES.keySet().stream()
+        .filter(jdk -> madeFor(jdk).equals(className))
+        .findFirst()
+        .orElse(className);
+  }
 
   /** The user's classes, and the library's, which come with the compiler. */
   public static ClassSource alongside(ClassSource user) {

@@ -36,7 +36,8 @@ public final class Omissions {
           Problem.RANDOM,
           Problem.BIG_NUMBER,
           Problem.THREADS,
-          Problem.ARRAY_LENGTH);
+          Problem.ARRAY_LENGTH,
+          Problem.STORED_OBJECT);
 
   private Omissions() {}
 

@@ -176,7 +176,10 @@ final class Instructions {
       }
       case MONITORENTER -> {
         state.drop(1);
-        machine.report(machine.finding(Problem.SYNCHRONIZED));
+        // The JDK locks only its own objects, which belong to this thread.
+        if (!machine.position().inLibrary()) {
+          machine.report(machine.finding(Problem.SYNCHRONIZED));
+        }
       }
       case MONITOREXIT -> state.drop(1);
       default ->

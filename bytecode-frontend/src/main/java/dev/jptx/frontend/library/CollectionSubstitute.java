@@ -1,7 +1,6 @@
 package dev.jptx.frontend.library;
 
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Iterator;
 import java.util.NoSuchElementException;
 import java.util.Objects;
@@ -45,11 +44,6 @@ final class CollectionSubstitute {
 
   static Stream<Object> stream(Object[] elements) {
     return Arrays.stream(elements);
-  }
-
-  /** For one of the JDK's collections that the kernel has made. */
-  static Stream<Object> stream(Collection<Object> made) {
-    return Stream.iterate(made.iterator(), Iterator::hasNext, same -> same).map(Iterator::next);
   }
 
   static Iterator<Object> iterator(Object[] elements) {

@@ -27,6 +27,12 @@ public final class Journal {
   public record StackAllocation(Kind.LocalArray array, int bytes, Position position)
       implements Entry {}
 
+  /** An array on the stack takes an object of a shape that it has no tag for yet. */
+  public record StoresShape(String arrayType, ElementShapes.Shape shape) implements Entry {}
+
+  /** An array on the stack cannot hold an object that it was given. */
+  public record StoresOther(String arrayType) implements Entry {}
+
   /** A call or an array takes room on the {@link ThreadStack}. */
   public record UsesStack() implements Entry {}
 

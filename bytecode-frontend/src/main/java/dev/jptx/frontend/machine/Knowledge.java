@@ -69,6 +69,8 @@ public final class Knowledge {
   private final Set<Method> needingStack = new HashSet<>();
   private int reservedBytes;
 
+  public final ElementShapes elementShapes = new ElementShapes();
+
   /** The methods whose inlining in themselves has found no end. */
   public final Set<Method> recursive = new HashSet<>();
 
@@ -89,6 +91,11 @@ public final class Knowledge {
       learnt |= entry instanceof Journal.Carried array && carried.add(array.array());
       learnt |= entry instanceof Journal.LostIdentity lost && comparedByIdentity.add(lost.type());
       learnt |= entry instanceof Journal.LargeBuffer buffer && reserve(buffer.leastBytes());
+      learnt |=
+          entry instanceof Journal.StoresShape store
+              && elementShapes.add(store.arrayType(), store.shape());
+      learnt |=
+          entry instanceof Journal.StoresOther store && elementShapes.addOther(store.arrayType());
       learnt |= entry instanceof Journal.Recurses call && stopInlining(call.method());
     }
     if (prunesBranches) {
@@ -138,6 +145,10 @@ public final class Knowledge {
                     : null)
         .filter(Objects::nonNull)
         .findFirst();
+  }
+
+  public boolean isVariablyIndexed(Kind.LocalArray array) {
+    return variablyIndexed.contains(array);
   }
 
   public boolean belongsInMemory(Kind.LocalArray array) {

@@ -2,6 +2,7 @@ package dev.jptx.frontend.objects;
 
 import dev.jptx.frontend.Problem;
 import dev.jptx.frontend.classfile.Descriptors;
+import dev.jptx.frontend.classfile.Library;
 import dev.jptx.frontend.classfile.Method;
 import dev.jptx.frontend.host.HostCode;
 import dev.jptx.frontend.machine.Checks;
@@ -165,7 +166,8 @@ public final class Identity {
   }
 
   public static AbstractValue classOf(Machine machine, String type) {
-    return machine.hostValue("Ljava/lang/Class;", Expression.of(new RecipeTerm.ClassLiteral(type)));
+    return machine.hostValue(
+        "Ljava/lang/Class;", Expression.of(new RecipeTerm.ClassLiteral(onJvm(type))));
   }
 
   public static Value isInstance(Machine machine, AbstractValue operand, String type) {
@@ -272,6 +274,12 @@ public final class Identity {
   }
 
   public static String binaryName(String type) {
-    return Descriptors.binaryName(Descriptors.internalName(type));
+    return Descriptors.binaryName(Descriptors.internalName(onJvm(type)));
+  }
+
+  private static String onJvm(String type) {
+    return type.startsWith("L")
+        ? Descriptors.of(Library.standsFor(Descriptors.internalName(type)))
+        : type;
   }
 }

@@ -4,6 +4,8 @@ import dev.jptx.frontend.Problem;
 import dev.jptx.frontend.classfile.Descriptors;
 import dev.jptx.frontend.classfile.Field;
 import dev.jptx.frontend.classfile.Jdk;
+import dev.jptx.frontend.classfile.Library;
+import dev.jptx.frontend.classfile.Method;
 import dev.jptx.frontend.classfile.MethodCall;
 import dev.jptx.frontend.classfile.PrimitiveType;
 import dev.jptx.frontend.host.HostCode;
@@ -52,6 +54,9 @@ public final class Instances {
       }
       return HostObjects.allocate(machine, type, zeros(machine, className));
     }
+    if (!Library.madeFor(className).equals(className)) {
+      return allocate(machine, Descriptors.of(Library.madeFor(className)));
+    }
     if (foreign && !Jdk.isCompiled(className)) {
       // Its constructor, or else its first use, reports that.
       return new AbstractValue.Unusable(
@@ -79,12 +84,26 @@ public final class Instances {
     boolean outermost = object.phase() == Phase.ALLOCATED;
     object.advanceTo(Phase.CONSTRUCTING);
     try {
-      return EMPTY_BASES.contains(constructor.owner())
+      String owner = constructor.owner();
+      if (Descriptors.of(Library.madeFor(owner)).equals(object.kind().type())
+          && Jdk.owns(owner)
+          && !Jdk.isCompiled(owner)) {
+        return outermost ? constructSubstitute(machine, constructor, operands) : machine.nothing();
+      }
+      return EMPTY_BASES.contains(owner)
           ? machine.nothing()
-          : machine.invokeAs(constructor.owner(), constructor, operands);
+          : machine.invokeAs(owner, constructor, operands);
     } finally {
       object.advanceTo(outermost ? Phase.COMPLETE : Phase.CONSTRUCTING);
     }
+  }
+
+  /** Its subclass has the JDK's constructors, and needs nothing of theirs. */
+  private static AbstractValue constructSubstitute(
+      Machine machine, MethodCall call, List<AbstractValue> operands) {
+    Method own =
+        machine.classes().declared(Library.madeFor(call.owner()), call.name(), call.descriptor());
+    return own == null ? HostCode.invoke(machine, call, operands) : machine.inline(own, operands);
   }
 
   public static AbstractValue get(Machine machine, AbstractValue receiver, FieldInsnNode node) {

@@ -1,11 +1,11 @@
 package dev.jptx.frontend.recursion;
 
+import dev.jptx.frontend.machine.Spills;
 import dev.jptx.frontend.recursion.Subroutine.Body;
 import dev.jptx.frontend.recursion.Subroutine.Call;
 import dev.jptx.ir.Aux;
 import dev.jptx.ir.BasicBlock;
 import dev.jptx.ir.Builder;
-import dev.jptx.ir.Cell;
 import dev.jptx.ir.Exit;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Type;
@@ -161,8 +161,8 @@ final class SavedValues {
     Value frame = call.frame().current();
     List<Value> saved = new ArrayList<>(live.into(call.continuation()));
     boolean needsFrame = saved.remove(frame); // It follows from the offset that comes back.
-    saved.sort(Comparator.comparingInt(value -> -cellFor(value).bytes()));
-    int size = frameSize(saved.stream().mapToInt(value -> cellFor(value).bytes()).sum());
+    saved.sort(Comparator.comparingInt(value -> -Spills.bytes(value.type())));
+    int size = frameSize(saved.stream().mapToInt(value -> Spills.bytes(value.type())).sum());
     call.frameSize().replaceWith(out.i32(size));
 
     out.enter(call.continuation());
@@ -171,32 +171,12 @@ final class SavedValues {
     int offset = 0;
     for (Value value : saved) {
       out.enter(call.block());
-      store(address(out, stack, in(call.block(), frame), offset), in(call.block(), value));
+      Spills.store(
+          out, address(out, stack, in(call.block(), frame), offset), in(call.block(), value));
       out.enter(call.continuation());
-      Value loaded = out.emit(Op.LOAD, cellFor(value), address(out, stack, frameAfter, offset));
-      restored.put(value, value.type() == Type.BOOL ? out.not(out.emit(Op.EQ, loaded, 0)) : loaded);
-      offset += cellFor(value).bytes();
+      restored.put(value, Spills.load(out, address(out, stack, frameAfter, offset), value.type()));
+      offset += Spills.bytes(value.type());
     }
     return restored;
-  }
-
-  private void store(Value address, Value value) {
-    Value stored =
-        value.type() == Type.BOOL ? out.emit(Op.SELECT, value, out.i32(1), out.i32(0)) : value;
-    out.emit(Op.STORE, cellFor(value), address, stored);
-  }
-
-  private static Cell cellFor(Value value) {
-    return switch (value.type()) {
-      case BOOL -> Cell.U8;
-      case I32 -> Cell.S32;
-      case I64 -> Cell.S64;
-      case F32 -> Cell.F32;
-      case F64 -> Cell.F64;
-      case GLOBAL -> Cell.ADDRESS;
-      case LOCAL -> Cell.LOCAL_ADDRESS;
-      case SHARED -> Cell.SHARED_ADDRESS;
-      case VOID, TUPLE -> throw new IllegalArgumentException(value + " cannot be kept in memory");
-    };
   }
 }

@@ -1,6 +1,7 @@
 package dev.jptx.frontend.recursion;
 
 import dev.jptx.frontend.classfile.Method;
+import dev.jptx.frontend.machine.HeapShape;
 import dev.jptx.frontend.machine.Position;
 import dev.jptx.ir.BasicBlock;
 import dev.jptx.ir.Type;

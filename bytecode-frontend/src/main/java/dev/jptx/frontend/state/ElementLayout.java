@@ -114,6 +114,14 @@ public sealed interface ElementLayout extends StoredType {
     }
   }
 
+  /** Room for the values of one of several objects. Only arrays on a thread's stack have it. */
+  record Tagged(String type, int size, int alignment) implements ElementLayout {
+    @Override
+    public String signature() {
+      throw new IllegalStateException(type + " never leaves its thread");
+    }
+  }
+
   /** A row of an array of arrays: its address, then its length. */
   record Row(String type, ElementLayout element) implements ElementLayout {
     @Override

@@ -2,6 +2,7 @@ package dev.jptx.frontend.library.stream;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.stream.BaseStream;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -9,7 +10,8 @@ import java.util.stream.Stream;
 
 /**
  * What the sequential streams share. The JDK's own keep their stages in a heap. These classes are
- * abstract, so that an operation which they leave out, such as {@code sorted}, is a compile error.
+ * abstract, so that an operation which they leave out, such as {@code parallel}, is a compile
+ * error.
  */
 abstract class BaseStreamSubstitute<T> {
   @SuppressWarnings("NullAway.Init")
@@ -19,8 +21,11 @@ abstract class BaseStreamSubstitute<T> {
 
   private static native <S> S allocate(Class<S> type);
 
-  /** A compile error. */
-  static native int unknownLength();
+  /** Takes those of a stream that a kernel has made. */
+  @SuppressWarnings("unchecked")
+  static <T> Elements<T> elementsOf(BaseStream<? extends T, ?> stream) {
+    return ((BaseStreamSubstitute<T>) stream).take();
+  }
 
   private static <T, S extends BaseStreamSubstitute<T>> S of(Class<S> type, Elements<T> elements) {
     S stream = allocate(type);
@@ -61,6 +66,10 @@ abstract class BaseStreamSubstitute<T> {
 
   public final long count() {
     return take().count();
+  }
+
+  public final boolean isParallel() {
+    return false;
   }
 
   public final void close() {

@@ -43,6 +43,15 @@ abstract class DoubleStreamSubstitute extends BaseStreamSubstitute<Double> imple
     return doubles(Elements.generate(supplier::getAsDouble));
   }
 
+  static DoubleStream concat(DoubleStream first, DoubleStream second) {
+    return doubles(elementsOf(first).concat(elementsOf(second)));
+  }
+
+  @Override
+  public DoubleStream sequential() {
+    return this;
+  }
+
   @Override
   public DoubleStream map(DoubleUnaryOperator mapper) {
     return doubles(take(mapper).map(mapper::applyAsDouble));
@@ -87,6 +96,28 @@ abstract class DoubleStreamSubstitute extends BaseStreamSubstitute<Double> imple
   @Override
   public DoubleStream takeWhile(DoublePredicate wanted) {
     return doubles(take(wanted).takeWhile(wanted::test));
+  }
+
+  @Override
+  public DoubleStream dropWhile(DoublePredicate unwanted) {
+    return doubles(take(unwanted).dropWhile(unwanted::test));
+  }
+
+  @Override
+  public DoubleStream distinct() {
+    return doubles(take().distinct());
+  }
+
+  @Override
+  public DoubleStream sorted() {
+    return doubles(
+        take()
+            .reorder(
+                all -> {
+                  double[] array = doubles(all).toArray();
+                  Arrays.sort(array);
+                  return elementsOf(of(array));
+                }));
   }
 
   @Override
@@ -177,7 +208,7 @@ abstract class DoubleStreamSubstitute extends BaseStreamSubstitute<Double> imple
 
   @Override
   public double[] toArray() {
-    Elements<Double> all = take();
+    Elements<Double> all = take().counted();
     double[] array = new double[all.length()];
     all.forEachIndexed((x, i) -> array[i] = x);
     return array;

@@ -1,5 +1,10 @@
 package dev.jptx.frontend.library.stream;
 
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
@@ -7,6 +12,7 @@ import java.util.function.BiPredicate;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.function.ObjIntConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -18,9 +24,10 @@ import org.jspecify.annotations.Nullable;
  * pipeline is that one loop. Primitives are boxed, which costs nothing.
  *
  * @param sized whether the JDK would know their number without running the loop
+ * @param size that number, which for a collection is known only when the loop would run
  */
 @SuppressWarnings("NullAway") // a stream's elements may be null
-record Elements<T>(Source<T> source, boolean sized, long size) {
+record Elements<T>(Source<T> source, boolean sized, LongSupplier size) {
   interface Source<T> {
     /** Stops once the sink returns false. */
     void push(Predicate<T> sink);
@@ -36,7 +43,19 @@ record Elements<T>(Source<T> source, boolean sized, long size) {
   }
 
   private static <T> Elements<T> unsized(Source<T> source) {
-    return new Elements<>(source, false, 0);
+    return new Elements<>(source, false, () -> 0);
+  }
+
+  static <T> Elements<T> of(Collection<T> collection) {
+    Source<T> source =
+        sink -> {
+          Iterator<T> rest = collection.iterator();
+          boolean wanted = true;
+          while (wanted && rest.hasNext()) {
+            wanted = sink.test(rest.next());
+          }
+        };
+    return new Elements<>(source, true, collection::size);
   }
 
   static <T> Elements<T> iterate(T seed, Predicate<T> hasNext, UnaryOperator<T> next) {
@@ -78,6 +97,38 @@ record Elements<T>(Source<T> source, boolean sized, long size) {
     return unsized(sink -> source.push(x -> wanted.test(x) && sink.test(x)));
   }
 
+  Elements<T> dropWhile(Predicate<? super T> unwanted) {
+    return unsized(
+        sink -> {
+          boolean[] dropping = {true};
+          source.push(
+              x -> {
+                dropping[0] = dropping[0] && unwanted.test(x);
+                return dropping[0] || sink.test(x);
+              });
+        });
+  }
+
+  Elements<T> distinct() {
+    return unsized(sink -> filter(new HashSet<>()::add).source.push(sink));
+  }
+
+  /** The function runs with the terminal operation, and keeps the number of the elements. */
+  Elements<T> reorder(UnaryOperator<Elements<T>> function) {
+    return new Elements<>(sink -> function.apply(this).source.push(sink), sized, size);
+  }
+
+  Elements<T> concat(Elements<T> next) {
+    Source<T> both =
+        sink -> {
+          if (!anyMatch(sink.negate())) {
+            next.source.push(sink);
+          }
+        };
+    return new Elements<>(
+        both, sized && next.sized, () -> size.getAsLong() + next.size.getAsLong());
+  }
+
   Elements<T> limit(long most) {
     requireCount(most);
     return new Elements<>(
@@ -88,7 +139,7 @@ record Elements<T>(Source<T> source, boolean sized, long size) {
           }
         },
         sized,
-        Math.min(size, most));
+        () -> Math.min(size.getAsLong(), most));
   }
 
   Elements<T> skip(long count) {
@@ -99,7 +150,7 @@ record Elements<T>(Source<T> source, boolean sized, long size) {
           source.push(x -> left[0]-- > 0 || sink.test(x));
         },
         sized,
-        Math.max(0, size - count));
+        () -> Math.max(0, size.getAsLong() - count));
   }
 
   private static void requireCount(long count) {
@@ -154,12 +205,21 @@ record Elements<T>(Source<T> source, boolean sized, long size) {
 
   /** Like the JDK's, it runs nothing if it knows the answer. */
   long count() {
-    return sized ? size : reduce(0L, (count, x) -> count + 1);
+    return sized ? size.getAsLong() : reduce(0L, (count, x) -> count + 1);
   }
 
-  /** That of an array of all the elements. */
+  List<T> toList() {
+    return collect(new ArrayList<>(), List::add);
+  }
+
+  /** The same elements, which it collects first if their number is not known. */
+  Elements<T> counted() {
+    return sized ? this : of(toList());
+  }
+
+  /** That of an array of all the elements, which are {@link #counted}. */
   int length() {
-    return sized ? Math.toIntExact(size) : BaseStreamSubstitute.unknownLength();
+    return Math.toIntExact(size.getAsLong());
   }
 
   void forEachIndexed(ObjIntConsumer<T> action) {

@@ -31,7 +31,7 @@ abstract class IntStreamSubstitute extends BaseStreamSubstitute<Integer> impleme
               }
             },
             true,
-            size));
+            () -> size));
   }
 
   static IntStream rangeClosed(int from, int last) {
@@ -43,7 +43,7 @@ abstract class IntStreamSubstitute extends BaseStreamSubstitute<Integer> impleme
             i++;
           }
         };
-    return ints(new Elements<>(source, true, size));
+    return ints(new Elements<>(source, true, () -> size));
   }
 
   static IntStream empty() {
@@ -68,6 +68,15 @@ abstract class IntStreamSubstitute extends BaseStreamSubstitute<Integer> impleme
 
   static IntStream generate(IntSupplier supplier) {
     return ints(Elements.generate(supplier::getAsInt));
+  }
+
+  static IntStream concat(IntStream first, IntStream second) {
+    return ints(elementsOf(first).concat(elementsOf(second)));
+  }
+
+  @Override
+  public IntStream sequential() {
+    return this;
   }
 
   @Override
@@ -124,6 +133,28 @@ abstract class IntStreamSubstitute extends BaseStreamSubstitute<Integer> impleme
   @Override
   public IntStream takeWhile(IntPredicate wanted) {
     return ints(take(wanted).takeWhile(wanted::test));
+  }
+
+  @Override
+  public IntStream dropWhile(IntPredicate unwanted) {
+    return ints(take(unwanted).dropWhile(unwanted::test));
+  }
+
+  @Override
+  public IntStream distinct() {
+    return ints(take().distinct());
+  }
+
+  @Override
+  public IntStream sorted() {
+    return ints(
+        take()
+            .reorder(
+                all -> {
+                  int[] array = ints(all).toArray();
+                  Arrays.sort(array);
+                  return elementsOf(of(array));
+                }));
   }
 
   @Override
@@ -214,7 +245,7 @@ abstract class IntStreamSubstitute extends BaseStreamSubstitute<Integer> impleme
 
   @Override
   public int[] toArray() {
-    Elements<Integer> all = take();
+    Elements<Integer> all = take().counted();
     int[] array = new int[all.length()];
     all.forEachIndexed((x, i) -> array[i] = x);
     return array;

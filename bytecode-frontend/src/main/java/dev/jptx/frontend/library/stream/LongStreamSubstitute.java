@@ -31,7 +31,7 @@ abstract class LongStreamSubstitute extends BaseStreamSubstitute<Long> implement
               }
             },
             size >= 0,
-            size));
+            () -> size));
   }
 
   static LongStream rangeClosed(long from, long last) {
@@ -43,7 +43,7 @@ abstract class LongStreamSubstitute extends BaseStreamSubstitute<Long> implement
             i++;
           }
         };
-    return longs(new Elements<>(source, from > last || size > 0, size));
+    return longs(new Elements<>(source, from > last || size > 0, () -> size));
   }
 
   static LongStream empty() {
@@ -68,6 +68,15 @@ abstract class LongStreamSubstitute extends BaseStreamSubstitute<Long> implement
 
   static LongStream generate(LongSupplier supplier) {
     return longs(Elements.generate(supplier::getAsLong));
+  }
+
+  static LongStream concat(LongStream first, LongStream second) {
+    return longs(elementsOf(first).concat(elementsOf(second)));
+  }
+
+  @Override
+  public LongStream sequential() {
+    return this;
   }
 
   @Override
@@ -119,6 +128,28 @@ abstract class LongStreamSubstitute extends BaseStreamSubstitute<Long> implement
   @Override
   public LongStream takeWhile(LongPredicate wanted) {
     return longs(take(wanted).takeWhile(wanted::test));
+  }
+
+  @Override
+  public LongStream dropWhile(LongPredicate unwanted) {
+    return longs(take(unwanted).dropWhile(unwanted::test));
+  }
+
+  @Override
+  public LongStream distinct() {
+    return longs(take().distinct());
+  }
+
+  @Override
+  public LongStream sorted() {
+    return longs(
+        take()
+            .reorder(
+                all -> {
+                  long[] array = longs(all).toArray();
+                  Arrays.sort(array);
+                  return elementsOf(of(array));
+                }));
   }
 
   @Override
@@ -209,7 +240,7 @@ abstract class LongStreamSubstitute extends BaseStreamSubstitute<Long> implement
 
   @Override
   public long[] toArray() {
-    Elements<Long> all = take();
+    Elements<Long> all = take().counted();
     long[] array = new long[all.length()];
     all.forEachIndexed((x, i) -> array[i] = x);
     return array;

@@ -1,6 +1,5 @@
-package dev.jptx.frontend.recursion;
+package dev.jptx.frontend.machine;
 
-import dev.jptx.frontend.machine.Machine;
 import dev.jptx.frontend.state.AbstractObject;
 import dev.jptx.frontend.state.AbstractValue;
 import dev.jptx.frontend.state.AbstractValue.Choice;
@@ -21,8 +20,8 @@ import java.util.Map;
  * Some operands and all the objects that they reach, without their IR values. Equal shapes have the
  * same kinds of objects, linked alike, so a list of values turns one into the other.
  */
-record HeapShape(List<Slot> operands, List<Node> nodes) {
-  sealed interface Slot {}
+public record HeapShape(List<Slot> operands, List<Node> nodes) {
+  public sealed interface Slot {}
 
   /** It takes one value. */
   private record Primitive(Type type) implements Slot {}
@@ -34,18 +33,18 @@ record HeapShape(List<Slot> operands, List<Node> nodes) {
 
   private record Missing(Unusable value) implements Slot {}
 
-  record Node(Kind kind, AbstractObject.Phase phase, boolean isCopy, List<Slot> fields) {}
+  public record Node(Kind kind, AbstractObject.Phase phase, boolean isCopy, List<Slot> fields) {}
 
   /** Operands, taken apart. There is an object for each node. */
-  record Flattened(HeapShape shape, List<Value> values, List<AbstractObject> objects) {
+  public record Flattened(HeapShape shape, List<Value> values, List<AbstractObject> objects) {
     /** Those that others may change, or tell apart. */
-    List<AbstractObject> mutableObjects() {
+    public List<AbstractObject> mutableObjects() {
       return objects.stream().filter(object -> !object.isValue()).toList();
     }
   }
 
   /** Objects are numbered as they are met, breadth first. */
-  static Flattened flatten(Machine machine, List<AbstractValue> operands) {
+  public static Flattened flatten(Machine machine, List<AbstractValue> operands) {
     Flattener flattener = new Flattener();
     List<Slot> slots = operands.stream().map(flattener::slot).toList();
     List<Node> nodes = new ArrayList<>();
@@ -93,7 +92,8 @@ record HeapShape(List<Slot> operands, List<Node> nodes) {
   }
 
   /** Puts operands together on the current path. The first nodes are the given objects. */
-  List<AbstractValue> build(Machine machine, List<Value> values, List<AbstractObject> existing) {
+  public List<AbstractValue> build(
+      Machine machine, List<Value> values, List<AbstractObject> existing) {
     List<AbstractObject> objects = new ArrayList<>(existing);
     for (Node node : nodes.subList(existing.size(), nodes.size())) {
       objects.add(new AbstractObject(node.kind, node.isCopy, node.phase));
