@@ -125,7 +125,7 @@ public enum Problem {
     this.fix = fix;
   }
 
-  String message() {
+  public String message() {
     return message;
   }
 

@@ -132,11 +132,11 @@ class ProblemTest {
             «IDENTITY»if (A == B) a[0] = 1;
           }""",
           "KERNEL a[0] = (\"n\" + n)«STRING».charAt(n); }",
-          "KERNEL a[0] = «COLLECTION»new java.util.HashMap<Integer, Integer>().size(); }",
+          "KERNEL a[0] = «COLLECTION»new java.util.TreeMap<Integer, Integer>().size(); }",
           """
           KERNEL
-            var kept = new java.util.ArrayList<Integer>();
-            for (int v : a) kept«COLLECTION».add(v);
+            var kept = new java.util.ArrayList<int[]>();
+            for (int v : a) kept«STORED_OBJECT».add(new int[] {v});
             a[0] = kept.size();
           }""",
           """
@@ -152,9 +152,20 @@ class ProblemTest {
           static final class Dice extends java.util.Random {}
           static final Dice DICE = new Dice();
           KERNEL a[0] = DICE«UNSUPPORTED_DATA».nextInt(); }""",
+          """
+          static final class Counts extends java.util.TreeMap<Integer, Integer> {}
+          static final Counts COUNTS = new Counts();
+          KERNEL COUNTS«COLLECTION».put(n, n); }""",
+          """
+          static final class Day extends java.util.Date {}
+          static final Day FIRST = new Day(), SECOND = new Day();
+          KERNEL a[0] = FIRST«JDK_MEMBER».equals(SECOND) ? 1 : 0; }""",
+          """
+          record Pair(Object left, Object right) {}
+          KERNEL Object[] b = new Object[n]; b[0] = n; b«STORED_OBJECT»[1] = new Pair(b[a[0]], b[a[1]]); }""",
           "KERNEL Thread«THREADS».yield(); }",
-          "KERNEL a[0] = java.util.Arrays.stream(a)«COLLECTION».sorted().sum(); }",
-          "KERNEL a[0] = java.util.Arrays.stream(a).filter(v -> v > n)«COLLECTION».toArray()[0]; }",
+          "KERNEL a[0] = java.util.Arrays.stream(a)«COLLECTION».parallel().sum(); }",
+          "KERNEL a[0] = new java.util.HashSet<>(java.util.List.of(n))«COLLECTION».iterator().next(); }",
           "KERNEL a[0] = java.time.LocalDate«JDK_MEMBER».now().getYear(); }",
           "KERNEL a[0] = java.util.Optional.of(n).map(v -> (int) System«JDK_MEMBER».nanoTime()).get(); }",
           "KERNEL a[0] = (int) System«JDK_MEMBER».nanoTime(); }",
@@ -165,7 +176,7 @@ class ProblemTest {
           """
           static class Plain { int x; }
           KERNEL System.out«UNPRINTABLE».println(new Plain()); }""",
-          "KERNEL Object[] b = «ARRAY_LENGTH»new Object[n]; a[0] = b.length; }",
+          "KERNEL int[][] b = «ARRAY_LENGTH»new int[n][]; a[0] = b.length; }",
           "KERNEL int[][] b = new int[n][n]; b«ARRAY_LENGTH»[0] = a; a[0] = b[1][0]; }",
           "KERNEL int[] b = «ARRAY_TOO_LARGE»new int[1 << 20]; a[0] = b[n]; }",
           """

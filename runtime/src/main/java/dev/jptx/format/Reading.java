@@ -13,7 +13,9 @@ public enum Reading {
   /** How many elements a table has. */
   LENGTH,
   /** How many elements the tables before it in its column have. */
-  START;
+  START,
+  /** Whether a collection or a map can be searched for null, or else throws. */
+  FINDS_NULL;
 
   /** The step to each element of an array or a collection, or to each key of a map. */
   public static final String ELEMENTS = "[]";

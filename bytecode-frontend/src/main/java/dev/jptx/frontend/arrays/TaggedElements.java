@@ -28,6 +28,7 @@ import java.util.List;
  */
 final class TaggedElements {
   private static final int MOST_SHAPES = 32;
+  private static final int MOST_OBJECTS = 32;
 
   private final Machine machine;
   private final Builder out;
@@ -87,6 +88,16 @@ final class TaggedElements {
   private int storeObject(Value address, AbstractObject object) {
     Flattened flat = HeapShape.flatten(machine, List.of(machine.referenceTo(object)));
     flat.objects().forEach(this::requireStorable);
+    // Elements that are made of elements would have larger shapes with each attempt.
+    if (flat.objects().size() > MOST_OBJECTS
+        || flat.objects().stream().skip(1).anyMatch(part -> part.kind().equals(object.kind()))) {
+      throw refusal(
+          "this "
+              + Descriptors.display(object.kind().type())
+              + ", which leads to others like it or to more than "
+              + MOST_OBJECTS
+              + " objects");
+    }
     List<Value> values = flat.values().subList(1, flat.values().size()); // It is not null.
     Shape shape = new Shape(flat.shape(), values.stream().map(Value::type).toList());
     if (shapes.contains(shape)) {

@@ -137,6 +137,7 @@ public final class Calls {
     }
     if (kind instanceof Kind.HostValue) {
       AbstractValue result = ConstantStrings.invoke(machine, receiver, call, operands);
+      result = result != null ? result : NumeralStrings.invoke(machine, receiver, call, operands);
       result = result != null ? result : KnownClasses.invoke(machine, call, operands);
       return result != null ? result : HostCode.invokeOn(machine, receiver, call, operands);
     }
@@ -153,6 +154,11 @@ public final class Calls {
         call.opcode() == INVOKESPECIAL
             ? named
             : machine.classes().dispatch(actual, call.owner(), call.name(), call.descriptor());
+    String start = call.opcode() == INVOKESPECIAL ? call.owner() : actual;
+    // A substitute stands in for its superclass's code.
+    if (!Library.owns(actual) && machine.classes().passesUnread(start, call, method)) {
+      return HostCode.invoke(machine, call, operands);
+    }
     boolean inherited = method == null || method.has(ACC_ABSTRACT);
     if (inherited && call.name().equals("equals") && operands.size() == 2) {
       return Conditions.asInt(

@@ -97,14 +97,16 @@ final class ConstantStrings {
         : null;
   }
 
-  private static AbstractValue charAt(Machine machine, String text, Value index) {
+  static void checkIndex(Machine machine, Expression text, Value index, Value length) {
     Checks.require(
         machine,
-        machine.out().emit(Op.ULT, index, text.length()),
+        machine.out().emit(Op.ULT, index, length),
         "java/lang/StringIndexOutOfBoundsException",
-        () ->
-            Expression.call(
-                OUT_OF_RANGE, List.of(Expression.text(text), Expression.number(index))));
+        () -> Expression.call(OUT_OF_RANGE, List.of(text, Expression.number(index))));
+  }
+
+  private static AbstractValue charAt(Machine machine, String text, Value index) {
+    checkIndex(machine, Expression.text(text), index, machine.out().i32(text.length()));
     if (text.isEmpty()) {
       throw new UnreachableCode(); // no index passed the check
     }

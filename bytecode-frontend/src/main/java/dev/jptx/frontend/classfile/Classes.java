@@ -50,7 +50,7 @@ public final class Classes {
   private Set<Dependency> dependencies = new LinkedHashSet<>();
 
   public Classes(ClassSource source) {
-    this.source = source;
+    this.source = new AcyclicClasses(source);
   }
 
   /** What was read of classes other than the JDK's since the last call. */
@@ -131,7 +131,7 @@ public final class Classes {
         .findFirst();
   }
 
-  private static Unreadable damaged(String name, Object why) {
+  static Unreadable damaged(String name, Object why) {
     return new Unreadable(name, "its class file is damaged or too new (" + why + ")");
   }
 
@@ -180,9 +180,7 @@ public final class Classes {
     if (all == null) {
       all = new LinkedHashSet<>();
       for (String next = name; next != null; next = load(next).superName) {
-        if (!all.add(next)) {
-          throw new Unreadable(name, "it extends itself");
-        }
+        all.add(next);
       }
       List<String> pending = new ArrayList<>(all);
       for (int i = 0; i < pending.size(); i++) {
@@ -353,6 +351,25 @@ public final class Classes {
     return named != null && named.has(ACC_PRIVATE)
         ? named
         : select(actual, name, descriptor, named);
+  }
+
+  /**
+   * Whether a superclass of the JDK's has its own, unread code for the call, which a search from
+   * the class has passed on its way to what it found. So {@code HashMap.put} hides {@code
+   * AbstractMap}'s.
+   */
+  public boolean passesUnread(String start, MethodCall call, @Nullable Method found) {
+    for (String next = start;
+        next != null && !next.equals("java/lang/Object");
+        next = load(next).superName) {
+      if (found != null && next.equals(found.owner())) {
+        return false;
+      }
+      if (Jdk.declaresUnread(next, call)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private @Nullable Method select(

@@ -7,7 +7,9 @@ import static org.objectweb.asm.Opcodes.ACC_STATIC;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.lang.reflect.Modifier;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Random;
 import java.util.Set;
@@ -89,14 +91,32 @@ public final class Jdk {
     return COMPILED.matcher(name).matches();
   }
 
-  /** As much of the class as a kernel may depend on. */
-  static ClassNode read(String name) {
-    Class<?> type;
+  /** Whether it is a class of the JDK's whose code is not read, and has code for such a call. */
+  static boolean declaresUnread(String name, MethodCall call) {
+    boolean isIdentity = name.equals("java/lang/Enum") && call.name().equals("equals");
+    return owns(name)
+        && !isCompiled(name)
+        && !isIdentity
+        && (call.isConstructor()
+            || Arrays.stream(load(name).getDeclaredMethods())
+                .anyMatch(
+                    method ->
+                        !Modifier.isAbstract(method.getModifiers())
+                            && method.getName().equals(call.name())
+                            && Type.getMethodDescriptor(method).equals(call.descriptor())));
+  }
+
+  private static Class<?> load(String name) {
     try {
-      type = Class.forName(Descriptors.binaryName(name), false, PLATFORM);
+      return Class.forName(Descriptors.binaryName(name), false, PLATFORM);
     } catch (ClassNotFoundException e) {
       throw new Classes.Unreadable(name, "this JDK does not have it");
     }
+  }
+
+  /** As much of the class as a kernel may depend on. */
+  static ClassNode read(String name) {
+    Class<?> type = load(name);
     if (isCompiled(name)) {
       ClassNode node = parse(type);
       if (type == ByteOrder.class) {

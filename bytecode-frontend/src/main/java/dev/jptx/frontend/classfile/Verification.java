@@ -27,7 +27,7 @@ final class Verification extends ClassLoader {
       return basicObjection(type);
     } catch (ClassFormatError | VerifyError rejected) {
       return rejected.toString().lines().findFirst();
-    } catch (LinkageError | ClassNotFoundException needsAMissingClass) {
+    } catch (LinkageError | ClassNotFoundException | Classes.Unreadable needsAMissingClass) {
       return basicObjection(type);
     }
   }

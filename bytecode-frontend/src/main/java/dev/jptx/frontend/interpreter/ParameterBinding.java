@@ -147,8 +147,9 @@ final class ParameterBinding {
   private Bound array(List<String> path, String type, ElementLayout element, Type indexType) {
     Input input =
         input(path, new KernelParameter.Array(element.size(), indexType), element.signature());
-    Kind kind = new Kind.MemoryArray(type, element, Kind.Space.GLOBAL);
-    return new Bound(input.leaf(), machine.copy(kind, LaunchInputs.read(machine, input)));
+    HostData argument = HostData.at(machine, HostPath.ofArgument(index, name));
+    return new Bound(
+        input.leaf(), argument.arrayOf(type, element, LaunchInputs.read(machine, input)));
   }
 
   private Bound record(List<String> path, String className) {

@@ -6,6 +6,7 @@ import java.util.NoSuchElementException;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The methods that read a collection of the host's, of which the kernel has the elements. */
 final class CollectionSubstitute {
@@ -23,9 +24,9 @@ final class CollectionSubstitute {
     return elements[Objects.checkIndex(index, elements.length)];
   }
 
-  static int indexOf(Object[] elements, Object wanted) {
+  static int indexOf(Object[] elements, @Nullable Object wanted) {
     for (int i = 0; i < elements.length; i++) {
-      if (wanted.equals(elements[i])) {
+      if (wanted == null ? elements[i] == null : wanted.equals(elements[i])) {
         return i;
       }
     }

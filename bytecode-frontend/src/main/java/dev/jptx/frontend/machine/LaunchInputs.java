@@ -5,12 +5,10 @@ import dev.jptx.frontend.Input;
 import dev.jptx.frontend.classfile.PrimitiveType;
 import dev.jptx.frontend.state.AbstractValue;
 import dev.jptx.frontend.state.HostPath;
-import dev.jptx.ir.Aux;
 import dev.jptx.ir.IrKernel;
 import dev.jptx.ir.KernelParameter;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Special;
-import dev.jptx.ir.Value;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,7 +30,7 @@ public final class LaunchInputs {
   private final Set<String> leafNames = new HashSet<>();
   private final Map<Receiver, Set<String>> calls = new HashMap<>();
   private final Set<Special> specials = new HashSet<>();
-  private final Map<Aux, HostPath> arrayPaths = new HashMap<>();
+
   private boolean hasUserPtx;
   private boolean hasNativePtx;
 
@@ -61,15 +59,6 @@ public final class LaunchInputs {
         .computeIfAbsent(
             new Receiver(path.origin(), path.steps(), declared), key -> new TreeSet<>())
         .add(method);
-  }
-
-  /** Notes where the array with this address, which is a parameter, was read from. */
-  public void noteArray(Value address, HostPath path) {
-    arrayPaths.put(address.aux(), path);
-  }
-
-  public Optional<HostPath> pathOfArray(Value address) {
-    return Optional.ofNullable(address.is(Op.ARGUMENT) ? arrayPaths.get(address.aux()) : null);
   }
 
   public void noteRead(Special special) {

@@ -37,6 +37,7 @@ import dev.jptx.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -53,6 +54,9 @@ import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 public final class HostData {
   /** How far a kernel can follow linked objects. Each link takes parameters of its own. */
   private static final int MOST_LINKS = 8;
+
+  /** Follows the address and the length among the fields of an array. */
+  static final int ARRAY_IDENTITY = 2;
 
   private final Machine machine;
   private final Classes classes;
@@ -82,13 +86,25 @@ public final class HostData {
         machine, path, path.entersTable() ? machine.value(machine.state().field(object, 0)) : null);
   }
 
-  /** Where an array lies, if it was read from one place outside any table. */
-  static Optional<HostData> ofArray(Machine machine, AbstractObject array) {
-    return array.kind() instanceof Kind.MemoryArray memory
-            && memory.type().startsWith("[")
-            && machine.state().field(array, 0) instanceof Scalar address
-        ? machine.inputs().pathOfArray(address.value()).map(path -> at(machine, path))
-        : Optional.empty();
+  /**
+   * The Java or device array that lies here, with this address and length. If the kernel compares
+   * Java arrays of the type, its identity is a further field, and so lasts through merges.
+   */
+  public Reference arrayOf(String type, ElementLayout element, List<AbstractValue> parts) {
+    return arrayOf(machine, type, element, parts, () -> new Scalar(identity()));
+  }
+
+  private static Reference arrayOf(
+      Machine machine,
+      String type,
+      ElementLayout element,
+      List<AbstractValue> parts,
+      Supplier<AbstractValue> identity) {
+    List<AbstractValue> fields = new ArrayList<>(parts);
+    if (type.startsWith("[") && machine.knowledge().needsIdentity(type)) {
+      fields.add(identity.get());
+    }
+    return machine.copy(new Kind.MemoryArray(type, element, Kind.Space.GLOBAL), fields);
   }
 
   /** For reading outside a branch on the condition. Where that fails, the index may be any. */
@@ -110,6 +126,10 @@ public final class HostData {
 
   public Value length() {
     return number(Reading.LENGTH);
+  }
+
+  Value findsNull() {
+    return isNotZero(number(Reading.FINDS_NULL));
   }
 
   Value identity() {
@@ -349,13 +369,12 @@ public final class HostData {
   private AbstractValue array(String type, ElementLayout element, Type lengthType) {
     Input.Source source = source(Reading.VALUE, type, List.of());
     if (index != null) {
-      ElementLayout.Row row = new ElementLayout.Row(type, element);
-      return Reference.among(
-          loadRow(machine, row, inColumn(source, row, index)).choices(), out.truth(true));
+      return arrayOf(
+          type,
+          element,
+          rowParts(out, inColumn(source, new ElementLayout.Row(type, element), index)));
     }
-    List<AbstractValue> parts = arrayParts(source, element, lengthType);
-    machine.inputs().noteArray(machine.value(parts.get(0)), path);
-    return machine.copy(new Kind.MemoryArray(type, element, Kind.Space.GLOBAL), parts);
+    return arrayOf(type, element, arrayParts(source, element, lengthType));
   }
 
   private List<AbstractValue> arrayParts(Input.Source source, ElementLayout element, Type length) {
@@ -370,14 +389,22 @@ public final class HostData {
   /** The row whose address and length lie at that address. */
   public static Reference loadRow(Machine machine, ElementLayout.Row row, Value address) {
     Builder out = machine.out();
+    List<AbstractValue> parts = rowParts(out, address);
+    Reference array =
+        arrayOf(
+            machine,
+            row.type(),
+            row.element(),
+            parts,
+            () -> new Unusable(machine.finding(Problem.IDENTITY, Descriptors.display(row.type()))));
+    Value absent = out.emit(Op.EQ, out.emit(Op.BITCAST, machine.value(parts.get(0))), 0);
+    return Reference.among(array.choices(), out.not(absent));
+  }
+
+  private static List<AbstractValue> rowParts(Builder out, Value address) {
     Value start = out.emit(Op.LOAD, Cell.ADDRESS, address);
     Value lengthAddress = out.emit(Op.OFFSET, address, out.constant(Type.I64, Long.BYTES));
-    Value length = out.emit(Op.LOAD, Cell.S32, lengthAddress);
-    Kind kind = new Kind.MemoryArray(row.type(), row.element(), Kind.Space.GLOBAL);
-    Value absent = out.emit(Op.EQ, out.emit(Op.BITCAST, start), 0);
-    return Reference.among(
-        machine.copy(kind, List.of(new Scalar(start), new Scalar(length))).choices(),
-        out.not(absent));
+    return List.of(new Scalar(start), new Scalar(out.emit(Op.LOAD, Cell.S32, lengthAddress)));
   }
 
   // Readings

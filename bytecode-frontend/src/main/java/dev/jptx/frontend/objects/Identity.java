@@ -19,7 +19,6 @@ import dev.jptx.ir.Builder;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.UnaryOperator;
 
 /** Which object a reference holds: {@code ==}, {@code instanceof} and casts. */
@@ -102,10 +101,8 @@ public final class Identity {
         && b.kind() instanceof Kind.Instance) {
       return sameName(machine, a, b);
     }
-    Optional<HostData> first = HostData.ofArray(machine, a);
-    Optional<HostData> second = HostData.ofArray(machine, b);
-    if (first.isPresent() && second.isPresent()) {
-      return machine.out().emit(Op.EQ, first.get().identity(), second.get().identity());
+    if (hasIdentity(machine, a) && hasIdentity(machine, b)) {
+      return machine.out().emit(Op.EQ, identityOf(machine, a), identityOf(machine, b));
     }
     if (isOnStack(a) || isOnStack(b)) {
       return isOnStack(a) && isOnStack(b)
@@ -155,6 +152,17 @@ public final class Identity {
     }
     machine.journal().add(new Journal.LostIdentity(type));
     throw machine.refusal(Problem.IDENTITY, Descriptors.display(type));
+  }
+
+  /** Whether it is an array of the host's that {@link HostData#arrayOf} has given one. */
+  private static boolean hasIdentity(Machine machine, AbstractObject object) {
+    return object.kind() instanceof Kind.MemoryArray array
+        && array.space() == Kind.Space.GLOBAL
+        && machine.state().fields(object).size() > HostData.ARRAY_IDENTITY;
+  }
+
+  private static Value identityOf(Machine machine, AbstractObject array) {
+    return machine.value(machine.state().field(array, HostData.ARRAY_IDENTITY));
   }
 
   private static boolean isOnStack(AbstractObject object) {

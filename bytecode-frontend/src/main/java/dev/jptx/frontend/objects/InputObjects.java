@@ -14,10 +14,14 @@ import dev.jptx.frontend.classfile.Library;
 import dev.jptx.frontend.classfile.Method;
 import dev.jptx.frontend.classfile.MethodCall;
 import dev.jptx.frontend.host.HostCode;
+import dev.jptx.frontend.machine.Checks;
 import dev.jptx.frontend.machine.Machine;
+import dev.jptx.frontend.recipe.Expression;
 import dev.jptx.frontend.state.AbstractObject;
 import dev.jptx.frontend.state.AbstractValue;
 import dev.jptx.frontend.state.Kind;
+import dev.jptx.ir.Op;
+import dev.jptx.ir.Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -79,10 +83,23 @@ public final class InputObjects {
     if (substitute == null) {
       return HostCode.invoke(machine, call, operands);
     }
+    if (call.descriptor().startsWith("(" + Descriptors.OBJECT)) {
+      checkKey(machine, receiver, machine.reference(operands.get(1)));
+    }
     List<AbstractValue> arguments = new ArrayList<>();
     steps.forEach(step -> arguments.add(HostData.of(machine, receiver).table(OBJECTS, step)));
     arguments.addAll(operands.subList(1, operands.size()));
     return machine.inline(substitute, arguments);
+  }
+
+  /** {@code HashMap} can be searched for null, and {@code Map.of} cannot. */
+  private static void checkKey(
+      Machine machine, AbstractObject collection, AbstractValue.Reference key) {
+    if (!key.present().isConstant(1)) {
+      Value allowed =
+          machine.out().emit(Op.OR, key.present(), HostData.of(machine, collection).findsNull());
+      Checks.require(machine, allowed, "java/lang/NullPointerException", () -> Expression.NULL);
+    }
   }
 
   /** Whether the value may be such an object. */

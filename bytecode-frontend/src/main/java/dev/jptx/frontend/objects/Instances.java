@@ -85,9 +85,8 @@ public final class Instances {
     object.advanceTo(Phase.CONSTRUCTING);
     try {
       String owner = constructor.owner();
-      if (Descriptors.of(Library.madeFor(owner)).equals(object.kind().type())
-          && Jdk.owns(owner)
-          && !Jdk.isCompiled(owner)) {
+      String made = Library.madeFor(owner);
+      if (!made.equals(owner) && object.kind().type().equals(Descriptors.of(made))) {
         return outermost ? constructSubstitute(machine, constructor, operands) : machine.nothing();
       }
       return EMPTY_BASES.contains(owner)

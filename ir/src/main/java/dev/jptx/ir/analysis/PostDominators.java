@@ -38,12 +38,10 @@ public final class PostDominators {
             blocks.stream().filter(block -> successors.apply(block).isEmpty()).toList());
     List<BasicBlock> postorder = new ArrayList<>();
     ends.forEach(end -> walkBack(end, predecessors, postorder));
-    for (int i = blocks.size() - 1; i >= 0; i--) {
-      // The last block that cannot reach an end is a latch.
-      if (predecessors.containsKey(blocks.get(i))) {
-        ends.add(blocks.get(i));
-        walkBack(blocks.get(i), predecessors, postorder);
-      }
+    while (!predecessors.isEmpty()) {
+      BasicBlock latch = latchOfEndlessLoop(blocks, new HashMap<>(predecessors), successors);
+      ends.add(latch);
+      walkBack(latch, predecessors, postorder);
     }
     order.add(null);
     for (int i = postorder.size() - 1; i >= 0; i--) {
@@ -62,6 +60,28 @@ public final class PostDominators {
         parents[numberOf(block)] = parent;
       }
     }
+  }
+
+  /**
+   * Of the blocks in the map, which reach no end. Kosaraju's algorithm finds last a strongly
+   * connected component that has no way out, and enters it at its header.
+   */
+  private static BasicBlock latchOfEndlessLoop(
+      List<BasicBlock> blocks,
+      Map<BasicBlock, List<BasicBlock>> predecessors,
+      Function<BasicBlock, List<BasicBlock>> successors) {
+    List<BasicBlock> component = new ArrayList<>();
+    for (BasicBlock block : blocks) {
+      if (predecessors.containsKey(block)) {
+        component.clear();
+        walkBack(block, predecessors, component);
+      }
+    }
+    BasicBlock header = component.get(component.size() - 1);
+    return component.stream()
+        .filter(block -> successors.apply(block).contains(header))
+        .findFirst()
+        .orElse(header);
   }
 
   /** Takes the blocks that it visits out of the map. */

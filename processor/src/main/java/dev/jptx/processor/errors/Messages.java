@@ -2,6 +2,7 @@ package dev.jptx.processor.errors;
 
 import dev.jptx.frontend.Finding;
 import dev.jptx.frontend.Problem;
+import dev.jptx.frontend.classfile.Classes;
 import dev.jptx.ir.Site;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,8 @@ public final class Messages {
           "make that object inside the kernel, or pass the numbers that it holds",
           Problem.REFLECTION,
           "make the object with the constructor of its class, in place of a factory",
+          Problem.STORED_OBJECT,
+          "give the library sizes that are constants",
           Problem.ARRAY_LENGTH,
           "give the library sizes that are constants");
 
@@ -44,6 +47,11 @@ public final class Messages {
    */
   public static String describe(Finding finding, boolean caretAtInnermost) {
     return describe(finding, caretAtInnermost, finding.problem().fix());
+  }
+
+  public static String describe(Classes.Unreadable cause) {
+    Problem problem = Problem.UNREADABLE_CLASS;
+    return format(problem, problem.message().formatted(cause.getMessage()), problem.fix());
   }
 
   /** For a finding in a class without source here, which the user may be unable to change. */

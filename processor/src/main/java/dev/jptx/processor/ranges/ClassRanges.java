@@ -6,6 +6,8 @@ import dev.jptx.fingerprint.GeneratedNames;
 import dev.jptx.format.Dependency;
 import dev.jptx.format.RangeKeys;
 import dev.jptx.frontend.ClassSource;
+import dev.jptx.frontend.classfile.AcyclicClasses;
+import dev.jptx.frontend.classfile.Classes;
 import dev.jptx.processor.errors.ProcessorProblem;
 import dev.jptx.processor.resources.ResourceNames;
 import java.util.ArrayList;
@@ -44,7 +46,7 @@ public final class ClassRanges {
 
   /** Reads a class file, which may name the other classes of {@code classes}. */
   public ClassRanges(byte[] classFile, ClassSource classes) {
-    this.classes = classes;
+    this.classes = new AcyclicClasses(classes);
     new ClassReader(classFile).accept(owner, 0);
     resources = new ResourceNames(owner.name);
     stubs = new StubClass(owner.name);
@@ -56,6 +58,9 @@ public final class ClassRanges {
         addKernel(key, chainsOf(key));
       } catch (RangeError.Refused refused) {
         report(chainsOf(key).get(0).code().method, refused);
+      } catch (Classes.Unreadable cause) {
+        WrittenChain chain = chainsOf(key).get(0);
+        report(chain.code().method, new RangeError.Refused(chain.ending().call(), cause));
       }
     }
   }
@@ -135,6 +140,8 @@ public final class ClassRanges {
           chainsOf(keyOf(chain)).add(chain);
         } catch (RangeError.Refused refused) {
           report(method, refused);
+        } catch (Classes.Unreadable cause) {
+          report(method, new RangeError.Refused(call, cause));
         }
       }
     }

@@ -1,7 +1,9 @@
 package dev.jptx.processor.ranges;
 
 import dev.jptx.frontend.Construct;
+import dev.jptx.frontend.classfile.Classes;
 import dev.jptx.ir.Site;
+import dev.jptx.processor.errors.Messages;
 import dev.jptx.processor.errors.ProcessorProblem;
 import java.util.Objects;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -19,6 +21,11 @@ public record RangeError(Site site, String method, String message) {
 
     Refused(MethodInsnNode call, ProcessorProblem problem, Object... details) {
       super(problem.describe(details), null, false, false);
+      this.call = call;
+    }
+
+    Refused(MethodInsnNode call, Classes.Unreadable cause) {
+      super(Messages.describe(cause), null, false, false);
       this.call = call;
     }
   }

@@ -120,6 +120,7 @@ final class SlotReader {
       case CLASS -> classes == null ? 1 : classes.numberOf(value);
       case IDENTITY -> scratch.identityOf(value);
       case LENGTH, START -> Tables.length(value);
+      case FINDS_NULL -> Tables.canFindNull(value) ? 1 : 0;
       case VALUE -> value instanceof Enum<?> constant ? constant.ordinal() : unbox(value);
     };
   }

@@ -19,6 +19,20 @@ final class Tables {
     return table instanceof Map<?, ?> map ? map.size() : 0;
   }
 
+  /** Each class decides that for itself, and only a trial tells. */
+  @SuppressWarnings("NullAway")
+  static boolean canFindNull(Object table) {
+    try {
+      boolean unused =
+          table instanceof Map<?, ?> map
+              ? map.containsKey(null)
+              : table instanceof Collection<?> collection && collection.contains(null);
+      return true;
+    } catch (NullPointerException refused) {
+      return false;
+    }
+  }
+
   /** Appends the elements; of a map, its keys or else its values. */
   static void addElements(@Nullable Object table, boolean values, List<@Nullable Object> target) {
     if (table instanceof Object[] array) {

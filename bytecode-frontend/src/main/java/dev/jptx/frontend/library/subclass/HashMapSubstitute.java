@@ -1,7 +1,11 @@
 package dev.jptx.frontend.library.subclass;
 
+import java.util.ConcurrentModificationException;
 import java.util.HashMap;
 import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A table with linear probing. Its order is not {@link HashMap}'s, so it cannot be iterated. */
@@ -15,6 +19,9 @@ final class HashMapSubstitute<K, V> extends HashMap<K, V> {
   private Object[] keys;
   private Object[] values;
   private int count;
+
+  /** How often a key has come or gone. */
+  private int changes;
 
   HashMapSubstitute() {}
 
@@ -56,6 +63,7 @@ final class HashMapSubstitute<K, V> extends HashMap<K, V> {
       hashes[slot] = hash;
       keys[slot] = key;
       count++;
+      changes++;
     }
     V old = (V) values[slot];
     values[slot] = value;
@@ -79,6 +87,7 @@ final class HashMapSubstitute<K, V> extends HashMap<K, V> {
     }
     set(gap, 0, null, null);
     count--;
+    changes++;
     return old;
   }
 
@@ -86,6 +95,44 @@ final class HashMapSubstitute<K, V> extends HashMap<K, V> {
   public void clear() {
     hashes = null;
     count = 0;
+    changes++;
+  }
+
+  @Override
+  public V computeIfAbsent(K key, Function<? super K, ? extends V> function) {
+    Objects.requireNonNull(function);
+    return super.computeIfAbsent(key, k -> keepingKeys(() -> function.apply(k)));
+  }
+
+  @Override
+  public V computeIfPresent(K key, BiFunction<? super K, ? super V, ? extends V> function) {
+    return super.computeIfPresent(key, keepingKeys(function));
+  }
+
+  @Override
+  public V compute(K key, BiFunction<? super K, ? super V, ? extends V> function) {
+    return super.compute(key, keepingKeys(function));
+  }
+
+  @Override
+  public V merge(K key, V value, BiFunction<? super V, ? super V, ? extends V> function) {
+    return super.merge(key, value, keepingKeys(function));
+  }
+
+  private <A> BiFunction<A, V, V> keepingKeys(
+      BiFunction<? super A, ? super V, ? extends V> function) {
+    Objects.requireNonNull(function);
+    return (a, old) -> keepingKeys(() -> function.apply(a, old));
+  }
+
+  /** Unlike {@code Map}'s own methods, {@code HashMap}'s let no function add or remove a key. */
+  private V keepingKeys(Supplier<V> function) {
+    int before = changes;
+    V result = function.get();
+    if (changes != before) {
+      throw new ConcurrentModificationException();
+    }
+    return result;
   }
 
   /** A kernel has no identity hash codes, and needs none for an enum. */

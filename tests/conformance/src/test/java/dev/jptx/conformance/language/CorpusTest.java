@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.TreeMap;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
@@ -31,11 +32,15 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Methods from jars, written by people who never thought of a GPU. Prints what compiled. */
+/**
+ * Methods from jars, written by people who never thought of a GPU. Prints what compiled. It takes a
+ * seeded sample of each library, unless {@code -Djptx.test.methods} is {@code all}.
+ */
 @Tag(Tags.TOOLCHAIN)
 @Tag(Tags.SLOW)
 class CorpusTest {
   private static final int RANDOM_CALLS = 200;
+  private static final int SAMPLED_OF_EACH = 15;
 
   private record Library(String name, Class<?> anchor, List<String> packages) {
     boolean has(String className) {
@@ -70,7 +75,11 @@ class CorpusTest {
     for (Library library : LIBRARIES) {
       classes.addAll(publicClassesOf(library));
     }
-    corpus = Wrapped.allIn(classes.stream());
+    List<Wrapped> all = Wrapped.allIn(classes.stream());
+    corpus =
+        "all".equals(System.getProperty("jptx.test.methods"))
+            ? all
+            : LIBRARIES.stream().flatMap(library -> sampleOf(library, all)).toList();
     build = Wrapped.build(folder, corpus);
     functions =
         Wrapped.allIn(Stream.of(Math.class)).stream()
@@ -78,6 +87,13 @@ class CorpusTest {
             .collect(Collectors.toMap(wrapped -> wrapped.method().getName(), wrapped -> wrapped));
     functionsBuild = Wrapped.build(functionsFolder, List.copyOf(functions.values()));
     simulator = Device.simulator();
+  }
+
+  private static Stream<Wrapped> sampleOf(Library library, List<Wrapped> all) {
+    List<Wrapped> own = new ArrayList<>(all);
+    own.removeIf(wrapped -> !library.has(wrapped.toString()));
+    Collections.shuffle(own, new Random(1));
+    return own.stream().limit(SAMPLED_OF_EACH);
   }
 
   @AfterAll

@@ -26,6 +26,11 @@ import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Assertions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.tree.ClassNode;
 
 /** What javac says of ranges, and what becomes of those that it has not seen. */
 class RangeBuildTest {
@@ -56,7 +61,7 @@ class RangeBuildTest {
           Object named(Device d) { return d.range(0, 1).mapToObj(i -> new Named("")).toArray(); }
           void unknown(Device d, RecordArray<?> a) { d.range(0, 1).forEach(i -> a.length()); }
           void waits(Device d) { d.range(0, 1).forEach(i -> Gpu.barrier()); }
-          void allocates(Device d, int[] x) { d.range(0, 1).forEach(i -> x[i] = new Named[i].length); }
+          void allocates(Device d, int[] x) { d.range(0, 1).forEach(i -> x[i] = new int[i][].length); }
           void nests(Device d) { d.range(0, 1).forEach(i -> d.range(0, i).sum()); }
           void counts(Device d, java.util.concurrent.atomic.LongAdder total) {
             d.range(0, 1).forEach(i ->
@@ -108,11 +113,7 @@ class RangeBuildTest {
   @Test
   void finishedClassFilesGetTheirRangesToo() throws Exception {
     assertThat(compileWithoutProcessor(SQUARES, "-Xplugin:jptx off")).isEmpty();
-    List<Path> classPath = new ArrayList<>(List.of(folder));
-    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-      classPath.add(Path.of(entry));
-    }
-    try (ClassFileCompiler compiler = new ClassFileCompiler(classPath, Assertions::fail)) {
+    try (ClassFileCompiler compiler = new ClassFileCompiler(classPath(), Assertions::fail)) {
       ClassFile squares = ClassFile.read(Files.readAllBytes(folder.resolve("Squares.class")));
       ClassFileCompiler.Output output =
           compiler.compile(squares, KernelFilter.ALL, spec -> PassListener.NONE);
@@ -124,6 +125,47 @@ class RangeBuildTest {
       }
     }
     assertThat(run()).containsExactly(0, 1, 4);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"Marker, new Leaf().f(i)", "Base, new Leaf().g(i)", "Base, leaf.g(i)"})
+  void aClassThatExtendsItselfIsNamed(String cyclic, String body) throws IOException {
+    String source =
+        """
+        interface Marker { default int f(int i) { return i; } }
+        class Root { int g(int i) { return i; } }
+        class Base extends Root implements Marker {}
+        class Leaf extends Base {}
+        class Squares {
+          int sum(dev.jptx.Device device, Leaf leaf) { return device.range(0, 3).map(i -> %s).sum(); }
+        }
+        """;
+    assertThat(compileWithoutProcessor(source.formatted(body), "-Xplugin:jptx off")).isEmpty();
+    Path file = folder.resolve(cyclic + ".class");
+    ClassNode type = new ClassNode();
+    new ClassReader(Files.readAllBytes(file)).accept(type, 0);
+    if (cyclic.equals("Marker")) {
+      type.interfaces.add(cyclic);
+    } else {
+      type.superName = cyclic;
+    }
+    ClassWriter writer = new ClassWriter(0);
+    type.accept(writer);
+    Files.write(file, writer.toByteArray());
+    List<String> errors = new ArrayList<>();
+    try (ClassFileCompiler compiler = new ClassFileCompiler(classPath(), errors::add)) {
+      ClassFile squares = ClassFile.read(Files.readAllBytes(folder.resolve("Squares.class")));
+      compiler.compile(squares, KernelFilter.ALL, spec -> PassListener.NONE);
+    }
+    assertThat(errors).first().asString().contains("cannot read " + cyclic + ": it extends itself");
+  }
+
+  private List<Path> classPath() {
+    List<Path> classPath = new ArrayList<>(List.of(folder));
+    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+      classPath.add(Path.of(entry));
+    }
+    return classPath;
   }
 
   private String compileWithoutProcessor(String source, String option) throws IOException {
