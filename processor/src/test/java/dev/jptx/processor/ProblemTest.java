@@ -155,14 +155,18 @@ class ProblemTest {
           """
           static final class Counts extends java.util.TreeMap<Integer, Integer> {}
           static final Counts COUNTS = new Counts();
-          KERNEL COUNTS«COLLECTION».put(n, n); }""",
+          KERNEL COUNTS«JDK_MEMBER».put(n, n); }""",
           """
           static final class Day extends java.util.Date {}
           static final Day FIRST = new Day(), SECOND = new Day();
           KERNEL a[0] = FIRST«JDK_MEMBER».equals(SECOND) ? 1 : 0; }""",
           """
           record Pair(Object left, Object right) {}
-          KERNEL Object[] b = new Object[n]; b[0] = n; b«STORED_OBJECT»[1] = new Pair(b[a[0]], b[a[1]]); }""",
+          KERNEL
+            Object[] b = new Object[n];
+            Object pair = new Pair(b[a[0]], b[a[1]]);
+            b«STORED_OBJECT»[1] = pair;
+          }""",
           "KERNEL Thread«THREADS».yield(); }",
           "KERNEL a[0] = java.util.Arrays.stream(a)«COLLECTION».parallel().sum(); }",
           "KERNEL a[0] = new java.util.HashSet<>(java.util.List.of(n))«COLLECTION».iterator().next(); }",

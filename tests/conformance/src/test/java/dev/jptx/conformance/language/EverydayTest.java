@@ -18,7 +18,7 @@ import org.junit.jupiter.api.io.TempDir;
 @Tag(Tags.TOOLCHAIN)
 class EverydayTest {
   /** Of 100, as docs/language.md gives it. */
-  private static final int LEAST_COMPILED = 92;
+  private static final int LEAST_COMPILED = 98;
 
   @TestFactory
   Stream<DynamicTest> mostCompilesAndAllOfThatAgreesWithTheJvm(@TempDir Path folder)
