@@ -136,6 +136,7 @@ final class HashMapSubstitute<K, V> extends HashMap<K, V> {
   }
 
   /** A kernel has no identity hash codes, and needs none for an enum. */
+  @SuppressWarnings("EnumOrdinal")
   private static int hashOf(@Nullable Object key) {
     int mixed =
         (key instanceof Enum<?> constant ? constant.ordinal() : Objects.hashCode(key)) * 0x9e3779b9;
