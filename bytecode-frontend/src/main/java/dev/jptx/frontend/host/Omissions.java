@@ -12,6 +12,7 @@ import dev.jptx.frontend.state.AbstractValue;
 import dev.jptx.frontend.state.AbstractValue.Unusable;
 import dev.jptx.frontend.state.Kind;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -117,14 +118,20 @@ public final class Omissions {
 
   /** Whether nothing that the operands reach can change. */
   public static boolean areImmutable(Machine machine, List<AbstractValue> operands) {
+    return areImmutable(machine, operands, new HashSet<>());
+  }
+
+  private static boolean areImmutable(
+      Machine machine, List<AbstractValue> operands, Set<AbstractObject> seen) {
     return AbstractValue.objectsAmong(operands).stream()
+        .filter(seen::add)
         .allMatch(
             object ->
                 object.kind() instanceof Kind.HostObject cell
                     ? HostObjects.isBuilderOrException(machine, cell.type())
                     : object.isValue()
                         && !(object.kind() instanceof Kind.MemoryArray)
-                        && areImmutable(machine, machine.state().fields(object)));
+                        && areImmutable(machine, machine.state().fields(object), seen));
   }
 
   /** Whether only this call's operands lead to the arrays and objects that they reach. */

@@ -23,10 +23,29 @@ public final class IndexedSelect {
   private record Group(
       AbstractObject first, List<AbstractObject> members, Map<Integer, Value> conditions) {}
 
-  private IndexedSelect() {}
+  private final Machine machine;
+  private final Value index;
+
+  /** The copy for each list of members so far. Immutable objects can lead back to themselves. */
+  private final Map<List<AbstractObject>, AbstractObject> copies = new HashMap<>();
+
+  private IndexedSelect(Machine machine, Value index) {
+    this.machine = machine;
+    this.index = index;
+  }
 
   /** The index is in range. */
   public static AbstractValue pick(Machine machine, Value index, List<AbstractValue> options) {
+    return new IndexedSelect(machine, index).among(options);
+  }
+
+  /** The fields of one of several objects of a kind. */
+  static List<AbstractValue> pickFields(
+      Machine machine, Value index, List<AbstractObject> objects) {
+    return new IndexedSelect(machine, index).fieldsAmong(objects);
+  }
+
+  private AbstractValue among(List<AbstractValue> options) {
     if (index.isConstant() || options.stream().distinct().count() == 1) {
       return options.get(index.isConstant() ? (int) index.bits() : 0);
     }
@@ -43,7 +62,7 @@ public final class IndexedSelect {
     List<Reference> references = options.stream().map(machine::reference).toList();
     Value present =
         pickValue(machine.out(), index, references.stream().map(Reference::present).toList());
-    return Reference.among(pickChoices(machine, index, references), present);
+    return Reference.among(pickChoices(references), present);
   }
 
   private static Value pickValue(Builder out, Value index, List<Value> values) {
@@ -64,8 +83,7 @@ public final class IndexedSelect {
   }
 
   /** Mutable objects each stay a choice; immutable ones of a kind become one copy. */
-  private static List<Choice> pickChoices(
-      Machine machine, Value index, List<Reference> references) {
+  private List<Choice> pickChoices(List<Reference> references) {
     Builder out = machine.out();
     List<Group> groups = new ArrayList<>();
     for (int i = 0; i < references.size(); i++) {
@@ -80,7 +98,7 @@ public final class IndexedSelect {
       AbstractObject picked =
           group.members.stream().allMatch(member -> member == group.first)
               ? group.first
-              : machine.copy(group.first.kind(), pickFields(machine, index, group.members)).only();
+              : copyOf(group);
       List<Value> conditions =
           IntStream.range(0, references.size())
               .mapToObj(i -> group.conditions.getOrDefault(i, out.truth(false)))
@@ -88,6 +106,16 @@ public final class IndexedSelect {
       choices.add(new Choice(picked, pickValue(out, index, conditions)));
     }
     return choices;
+  }
+
+  private AbstractObject copyOf(Group group) {
+    AbstractObject copy = copies.get(group.members);
+    if (copy == null) {
+      copy = new AbstractObject(group.first.kind(), true, AbstractObject.Phase.COMPLETE);
+      copies.put(group.members, copy);
+      machine.add(copy, fieldsAmong(group.members));
+    }
+    return copy;
   }
 
   private static Group groupFor(
@@ -104,17 +132,12 @@ public final class IndexedSelect {
     return groups.get(groups.size() - 1);
   }
 
-  /** The fields of one of several objects of a kind. */
-  static List<AbstractValue> pickFields(
-      Machine machine, Value index, List<AbstractObject> objects) {
+  private List<AbstractValue> fieldsAmong(List<AbstractObject> objects) {
     List<AbstractValue> fields = new ArrayList<>();
     for (int i = 0; i < machine.state().fields(objects.get(0)).size(); i++) {
       int field = i;
       fields.add(
-          pick(
-              machine,
-              index,
-              objects.stream().map(object -> machine.state().field(object, field)).toList()));
+          among(objects.stream().map(object -> machine.state().field(object, field)).toList()));
     }
     return fields;
   }
