@@ -34,9 +34,9 @@ class PipelineTest {
             entry.name(), Interpreter.assertSameBehaviour(original, entry, 24), Integer::sum);
       }
     }
-    assertThat(compared)
-        .containsOnlyKeys("", "fast", "wide")
-        .allSatisfy((name, launches) -> assertThat(launches).isGreaterThan(KERNELS / 20));
+    // A rare kernel also has entries for more threads than the interpreter runs.
+    assertThat(List.of("", "fast", "wide"))
+        .allSatisfy(name -> assertThat(compared.get(name)).as(name).isGreaterThan(KERNELS / 20));
   }
 
   @Test
