@@ -22,6 +22,13 @@
       <groupId>dev.jptx</groupId>
       <artifactId>jptx-examples</artifactId>
       <version>${project.version}</version>
+      <!-- The examples that are timed need no library, and the GPU check's folder has no room. -->
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.junit.platform</groupId>
