@@ -2,6 +2,9 @@ package dev.jptx.benchmarks;
 
 import dev.jptx.Device;
 import dev.jptx.DeviceException;
+import dev.jptx.benchmarks.libraries.AlgorithmChecks;
+import dev.jptx.benchmarks.libraries.GraphTable;
+import dev.jptx.benchmarks.libraries.HopperTable;
 import dev.jptx.benchmarks.measure.Size;
 import dev.jptx.benchmarks.suites.SuiteTimes;
 import dev.jptx.examples.hopper.HopperChecks;

@@ -1,4 +1,4 @@
-/** Measures Java kernels against the CUDA C of {@code yardstick/kernels.cu}. */
+/** Measures the twins against their CUDA C, and runs the GPU check. */
 @NullMarked
 package dev.jptx.benchmarks;
 

@@ -3,6 +3,7 @@ package dev.jptx.benchmarks;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jptx.Device;
+import dev.jptx.benchmarks.libraries.HopperTable;
 import dev.jptx.benchmarks.measure.Size;
 import dev.jptx.benchmarks.measure.Yardstick;
 import dev.jptx.examples.hopper.HopperGemm;

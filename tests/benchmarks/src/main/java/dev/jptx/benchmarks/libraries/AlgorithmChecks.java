@@ -1,4 +1,4 @@
-package dev.jptx.benchmarks;
+package dev.jptx.benchmarks.libraries;
 
 import dev.jptx.Device;
 import dev.jptx.DeviceException;
@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** The algorithms against plain Java, and the times of those and of copies. */
-final class AlgorithmChecks {
+public final class AlgorithmChecks {
   private static final int BINS = 10_000;
 
   private final Device device;
@@ -33,7 +33,7 @@ final class AlgorithmChecks {
   }
 
   /** Runs every step, even after one has failed, and returns whether all passed. */
-  static boolean passOn(Device device, Size size) {
+  public static boolean passOn(Device device, Size size) {
     Workload work = Workload.of(size);
     AlgorithmChecks checks = new AlgorithmChecks(device, work);
     return allPass(
@@ -49,7 +49,7 @@ final class AlgorithmChecks {
   }
 
   /** Times the algorithms beside CUB's, and returns whether the results agreed. */
-  static boolean passBesideCub(Device device, Size size, String ptx) {
+  public static boolean passBesideCub(Device device, Size size, String ptx) {
     try {
       new Cub(device, ptx).close();
     } catch (DeviceException e) {

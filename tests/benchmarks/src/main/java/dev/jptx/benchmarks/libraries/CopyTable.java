@@ -1,10 +1,12 @@
-package dev.jptx.benchmarks;
+package dev.jptx.benchmarks.libraries;
 
 import dev.jptx.ByteArray;
 import dev.jptx.Device;
 import dev.jptx.FloatArray;
+import dev.jptx.Gpu;
 import dev.jptx.GpuStream;
 import dev.jptx.Grid;
+import dev.jptx.Kernel;
 import dev.jptx.PinnedBuffer;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -20,14 +22,22 @@ final class CopyTable {
   private final Workload work;
   private final int bytes;
   private final @Nullable CudaCopies driver;
-  private final TwinsLauncher kernels;
+  private final CopyTableLauncher kernels;
 
   private CopyTable(Device device, Workload work, int bytes, @Nullable CudaCopies driver) {
     this.device = device;
     this.work = work;
     this.bytes = bytes;
     this.driver = driver;
-    this.kernels = new TwinsLauncher(device);
+    this.kernels = new CopyTableLauncher(device);
+  }
+
+  @Kernel
+  static void addScaled(int n, float a, float[] x, float[] y) {
+    int i = Gpu.globalIdX();
+    if (i < n) {
+      y[i] += a * x[i];
+    }
   }
 
   /** Throws if a copy changes the data. */
@@ -83,7 +93,7 @@ final class CopyTable {
     Runnable launch =
         () -> {
           Arrays.fill(y, 3);
-          kernels.saxpy(grid, SMALL_LAUNCH, 2, x, y);
+          kernels.addScaled(grid, SMALL_LAUNCH, 2, x, y);
           require(y[SMALL_LAUNCH - 1] == 5, "a small launch gave a wrong result");
         };
     try (CudaCopies small =
@@ -97,7 +107,7 @@ final class CopyTable {
               : () -> {
                 small.upload(small.pageable).run();
                 small.upload(small.pageable).run();
-                kernels.saxpy(grid, SMALL_LAUNCH, 2, first, second);
+                kernels.addScaled(grid, SMALL_LAUNCH, 2, first, second);
                 small.download(small.pageable).run();
               };
       Contest contest = Contest.of(device, work.budget(), launch, byHand);

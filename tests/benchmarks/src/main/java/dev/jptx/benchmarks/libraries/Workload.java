@@ -1,4 +1,4 @@
-package dev.jptx.benchmarks;
+package dev.jptx.benchmarks.libraries;
 
 import dev.jptx.benchmarks.measure.Size;
 import java.time.Duration;

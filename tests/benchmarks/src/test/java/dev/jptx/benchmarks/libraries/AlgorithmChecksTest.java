@@ -1,4 +1,4 @@
-package dev.jptx.benchmarks;
+package dev.jptx.benchmarks.libraries;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,4 +1,4 @@
-package dev.jptx.benchmarks;
+package dev.jptx.benchmarks.libraries;
 
 import static dev.jptx.Gpu.globalIdX;
 
@@ -22,7 +22,7 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /** Checks replays against plain Java, and times one beside the launches that it stands for. */
-final class GraphTable {
+public final class GraphTable {
   private static final int ELEMENTS = 256;
   private static final int REPLAYS = 2;
 
@@ -33,7 +33,7 @@ final class GraphTable {
 
   private GraphTable() {}
 
-  static boolean passOn(Device device, Size size) {
+  public static boolean passOn(Device device, Size size) {
     Workload work = Workload.of(size);
     return AlgorithmChecks.allPass(
         List.of(

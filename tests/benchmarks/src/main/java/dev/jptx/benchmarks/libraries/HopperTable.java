@@ -1,4 +1,4 @@
-package dev.jptx.benchmarks;
+package dev.jptx.benchmarks.libraries;
 
 import dev.jptx.BFloat16Array;
 import dev.jptx.BFloat16Pair;
@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the Hopper examples against plain Java, and times them beside cuBLAS. */
-final class HopperTable {
+public final class HopperTable {
   /** cuBLAS's dense layer rounds to bfloat16 twice. */
   private static final double TOLERANCE = 0x1p-5;
 
@@ -44,7 +44,7 @@ final class HopperTable {
   }
 
   /** Returns whether all results agreed. */
-  static boolean passOn(Device device, Size size) {
+  public static boolean passOn(Device device, Size size) {
     Optional<String> obstacle = HopperChecks.obstacleOn(device);
     if (obstacle.isPresent()) {
       System.out.println("No Hopper kernels: " + obstacle.get());

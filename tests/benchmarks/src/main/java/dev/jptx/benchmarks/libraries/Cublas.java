@@ -1,4 +1,4 @@
-package dev.jptx.benchmarks;
+package dev.jptx.benchmarks.libraries;
 
 import com.sun.jna.Library;
 import com.sun.jna.Native;

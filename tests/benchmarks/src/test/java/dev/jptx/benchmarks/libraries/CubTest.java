@@ -1,7 +1,8 @@
-package dev.jptx.benchmarks;
+package dev.jptx.benchmarks.libraries;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jptx.benchmarks.Tools;
 import dev.jptx.benchmarks.measure.Yardstick;
 import java.io.IOException;
 import java.nio.file.Path;
