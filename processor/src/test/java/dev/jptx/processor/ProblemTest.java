@@ -167,6 +167,7 @@ class ProblemTest {
             Object pair = new Pair(b[a[0]], b[a[1]]);
             b«STORED_OBJECT»[1] = pair;
           }""",
+          "KERNEL new java.util.HashSet<Integer>()«COLLECTION».clone(); }",
           "KERNEL Thread«THREADS».yield(); }",
           "KERNEL a[0] = java.util.Arrays.stream(a)«COLLECTION».parallel().sum(); }",
           "KERNEL a[0] = new java.util.HashSet<>(java.util.List.of(n))«COLLECTION».iterator().next(); }",

@@ -155,8 +155,9 @@ public final class Calls {
             ? named
             : machine.classes().dispatch(actual, call.owner(), call.name(), call.descriptor());
     String start = call.opcode() == INVOKESPECIAL ? call.owner() : actual;
-    // A substitute stands in for its superclass's code.
-    if (!Library.owns(actual) && machine.classes().passesUnread(start, call, method)) {
+    // What a substitute inherits rests on its own methods, and stands in for its superclass's.
+    boolean isSubstituted = method != null && Library.owns(actual);
+    if (!isSubstituted && machine.classes().passesUnread(start, call, method)) {
       return HostCode.invoke(machine, call, operands);
     }
     boolean inherited = method == null || method.has(ACC_ABSTRACT);

@@ -47,6 +47,29 @@ final class JdkCalls {
 
   static AbstractValue invoke(
       Machine machine, MethodCall call, Method method, List<AbstractValue> operands) {
+    AbstractValue result = invokeAny(machine, call, method, operands);
+    if (!isEndlessStreamOfRandom(machine, method, operands)) {
+      return result;
+    }
+    String streams = "stream/BaseStreamSubstitute";
+    String descriptor = "(" + Descriptors.of(Library.PACKAGE + streams) + ")" + Descriptors.OBJECT;
+    return machine.callLibrary(streams, "withGreatestSize", descriptor, List.of(result));
+  }
+
+  /** Such as {@code ints()} and {@code ints(low, high)}, on which those with a size rest. */
+  private static boolean isEndlessStreamOfRandom(
+      Machine machine, Method method, List<AbstractValue> operands) {
+    if (!method.owner().equals("java/util/random/RandomGenerator")
+        || !method.descriptor().matches("\\((..)?\\).*Stream;")) {
+      return false;
+    }
+    String type = machine.reference(operands.get(0)).only().kind().type();
+    return machine.classes().isAssignable(type, "Ljava/util/Random;")
+        || type.equals("Ljava/util/SplittableRandom;");
+  }
+
+  private static AbstractValue invokeAny(
+      Machine machine, MethodCall call, Method method, List<AbstractValue> operands) {
     boolean isApi = method.has(ACC_PUBLIC) && method.owner().startsWith("java/");
     boolean makesText = call.resultType().equals(Descriptors.STRING);
     if (isApi && makesText && !isOnInstance(call, operands)) {

@@ -50,6 +50,12 @@ abstract class BaseStreamSubstitute<T> {
     return of(StreamSubstitute.class, elements);
   }
 
+  /** The endless streams of {@code Random} claim a size, so {@code count} draws no numbers. */
+  static Object withGreatestSize(BaseStreamSubstitute<Object> endless) {
+    endless.elements = new Elements<>(endless.elements.source(), true, () -> Long.MAX_VALUE);
+    return endless;
+  }
+
   /** Takes the elements, for an operation with this argument. */
   final Elements<T> take(Object argument) {
     requireNonNull(argument);

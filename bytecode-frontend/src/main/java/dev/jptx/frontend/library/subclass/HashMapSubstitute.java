@@ -99,6 +99,18 @@ final class HashMapSubstitute<K, V> extends HashMap<K, V> {
   }
 
   @Override
+  public HashMapSubstitute<K, V> clone() {
+    HashMapSubstitute<K, V> copy = new HashMapSubstitute<>();
+    if (hashes != null) {
+      copy.hashes = hashes.clone();
+      copy.keys = keys.clone();
+      copy.values = values.clone();
+      copy.count = count;
+    }
+    return copy;
+  }
+
+  @Override
   public V computeIfAbsent(K key, Function<? super K, ? extends V> function) {
     Objects.requireNonNull(function);
     return super.computeIfAbsent(key, k -> keepingKeys(() -> function.apply(k)));
