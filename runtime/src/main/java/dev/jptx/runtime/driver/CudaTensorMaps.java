@@ -1,8 +1,9 @@
 package dev.jptx.runtime.driver;
 
-import com.sun.jna.Memory;
+import com.sun.jna.Native;
 import com.sun.jna.Pointer;
 import dev.jptx.simulator.TiledTensor;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** Has the NVIDIA driver encode tensor maps. */
@@ -15,26 +16,27 @@ final class CudaTensorMaps {
     int[] everyElement = new int[rank];
     Arrays.fill(everyElement, 1);
     long[] strides = tensor.strides().stream().mapToLong(Long::longValue).toArray();
-    try (Memory room = new Memory(2 * TiledTensor.MAP_BYTES)) {
-      long padding = Math.floorMod(-Pointer.nativeValue(room), TiledTensor.MAP_BYTES);
-      context.enter();
-      Context.check(
-          "cuTensorMapEncodeTiled",
-          LibCuda.cuTensorMapEncodeTiled(
-              Pointer.nativeValue(room) + padding,
-              tensor.type().ordinal(),
-              rank,
-              tensor.address(),
-              tensor.extents().stream().mapToLong(Long::longValue).toArray(),
-              Arrays.copyOf(strides, rank), // Never empty, so never a null pointer.
-              tensor.box().stream().mapToInt(Integer::intValue).toArray(),
-              everyElement,
-              LibCuda.TENSOR_MAP_INTERLEAVE_NONE,
-              swizzle(tensor.swizzleBytes()),
-              LibCuda.TENSOR_MAP_L2_PROMOTION_L2_128B,
-              LibCuda.TENSOR_MAP_FLOAT_OOB_FILL_NONE));
-      return room.getByteArray(padding, TiledTensor.MAP_BYTES);
-    }
+    ByteBuffer map =
+        ByteBuffer.allocateDirect(2 * TiledTensor.MAP_BYTES).alignedSlice(TiledTensor.MAP_BYTES);
+    context.enter();
+    Context.check(
+        "cuTensorMapEncodeTiled",
+        LibCuda.cuTensorMapEncodeTiled(
+            Pointer.nativeValue(Native.getDirectBufferPointer(map)),
+            tensor.type().ordinal(),
+            rank,
+            tensor.address(),
+            tensor.extents().stream().mapToLong(Long::longValue).toArray(),
+            Arrays.copyOf(strides, rank), // Never empty, so never a null pointer.
+            tensor.box().stream().mapToInt(Integer::intValue).toArray(),
+            everyElement,
+            LibCuda.TENSOR_MAP_INTERLEAVE_NONE,
+            swizzle(tensor.swizzleBytes()),
+            LibCuda.TENSOR_MAP_L2_PROMOTION_L2_128B,
+            LibCuda.TENSOR_MAP_FLOAT_OOB_FILL_NONE));
+    byte[] bytes = new byte[TiledTensor.MAP_BYTES];
+    map.get(bytes);
+    return bytes;
   }
 
   private static int swizzle(int bytes) {
