@@ -1,6 +1,7 @@
 package dev.jptx.ir.prover;
 
 import dev.jptx.ir.Op;
+import dev.jptx.ir.Range;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.Polynomial;
@@ -66,6 +67,10 @@ final class Definitions {
   /** A mask that is not negative bounds the result. */
   private void mask() {
     Division division = Division.of(query, value);
+    boolean isLaunchLimit = !lower && division == null && query.atLaunch;
+    if (isLaunchLimit && value.operands().stream().anyMatch(Definitions::isFromData)) {
+      return; // it may well be far below the other operand
+    }
     if (division != null && !division.divisor().isConstant()) {
       Bound mask = query.exact(division.divisor()).plus(-1);
       Proof natural = query.nonNegative(mask);
@@ -81,9 +86,6 @@ final class Definitions {
         }
       }
     }
-    if (!lower && division == null && query.atLaunch && !found.isEmpty()) {
-      value.operands().forEach(this::maskFromArguments);
-    }
     for (int side = 1; side >= 0 && found.isEmpty() && query.atLaunch; side--) {
       Bound mask = query.exact(value.operand(side));
       Proof natural = query.nonNegative(mask);
@@ -91,19 +93,49 @@ final class Definitions {
         add((lower ? Bound.of(0) : mask).given(natural));
       }
     }
+    for (int side = 0; side < 2 && isLaunchLimit && !found.isEmpty(); side++) {
+      maskFromArguments(value.operand(side), value.operand(1 - side));
+    }
   }
 
-  /** A result that is not negative has no bits but the mask's, less its sign. */
-  private void maskFromArguments(Value operand) {
-    if (operand.type() == Type.I32
-        && query.uniforms.isComputable(operand)
-        && !query.facts.range(operand).isNonNegative()) {
-      Bound mask = Unwrapping.congruent(query, operand);
-      if (!query.varies(mask.value()) && query.facts.range(value).isNonNegative()) {
-        Polynomial allButSign = Bound.of(Integer.MAX_VALUE).value();
-        add(mask.with(query.uniforms.apply(Formula.Operator.AND, mask.value(), allButSign)));
-      }
+  private static boolean isFromData(Value operand) {
+    return Polynomial.of(operand).has(factor -> factor.is(Op.LOAD));
+  }
+
+  private void maskFromArguments(Value operand, Value masked) {
+    if (operand.type() != Type.I32
+        || !query.uniforms.isComputable(operand)
+        || query.facts.range(operand).isNonNegative()) {
+      return;
     }
+    Bound mask = Unwrapping.congruent(query, operand);
+    if (query.varies(mask.value())) {
+      return;
+    }
+    if (mask.value().termsWithSign(1).size() == 0 && mask.value().constant() <= 0) {
+      roundedDown(masked, mask);
+    } else if (query.facts.range(value).isNonNegative()) {
+      // A result that is not negative has no bits but the mask's, less its sign.
+      add(mask.with(and(mask.value(), Bound.of(Integer.MAX_VALUE).value())));
+    }
+  }
+
+  /** As {@code x & -n} and {@code x & ~(n - 1)} are for a power of two, which keeps their order. */
+  private void roundedDown(Value masked, Bound mask) {
+    Bound step = mask.negated();
+    Bound extraBits = step.with(and(step.value(), step.value().plus(-1)));
+    Proof isPower =
+        Proof.both(
+            query.within(step, new Range(1, Integer.MAX_VALUE)),
+            query.nonNegative(extraBits.negated()));
+    Bound greatest = isPower == null ? null : query.greatest(query.exact(masked));
+    if (isPower != null && greatest != null && !greatest.loose()) {
+      add(greatest.with(and(greatest.value(), mask.value())).given(isPower));
+    }
+  }
+
+  private Polynomial and(Polynomial x, Polynomial y) {
+    return query.uniforms.apply(Formula.Operator.AND, x, y);
   }
 
   private void remainder() {

@@ -18,7 +18,7 @@ final class Elimination {
   private static final Range BYTES = new Range(-255, 255);
 
   /** Each guard's proof may rest on those before it, so a long chain of them has to be cut. */
-  private static final int MOST_PRECONDITIONS = 8;
+  private static final int MOST_PRECONDITIONS = 12;
 
   private record Sign(boolean positive, Proof proof) {}
 
@@ -98,7 +98,19 @@ final class Elimination {
     if (!isDone()) {
       offer(inEachCase(Cases.of(query, x, sign.positive)));
     }
-    return best == null ? null : best.given(sign.proof);
+    return best == null ? null : best.given(sign.proof).looseIf(cutsATest(sign.positive));
+  }
+
+  /** Whether a fact that bounds x on that side is left out for its many preconditions. */
+  private boolean cutsATest(boolean lower) {
+    for (Fact fact : query.atLaunch ? facts.about(x) : List.<Fact>of()) {
+      if (fact.kind() == Fact.Kind.NON_NEGATIVE
+          && fact.proof().preconditions().size() > MOST_PRECONDITIONS
+          && facts.range(fact.value().coefficientOf(x).times(lower ? 1 : -1)).max() > 0) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private @Nullable Sign signOf(Polynomial factor) {

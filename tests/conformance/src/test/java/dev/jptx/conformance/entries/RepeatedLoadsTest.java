@@ -95,4 +95,20 @@ class RepeatedLoadsTest extends Sweep<RepeatedLoadsTestLauncher> {
           return a;
         });
   }
+
+  @Kernel
+  static void roundedDown(int step, int count, int[] a) {
+    int sum = 0;
+    for (int i = 0; i < Math.min(count, 20); i++) {
+      sum = 31 * sum + a[(i & -step) + 1];
+    }
+    a[0] = sum;
+  }
+
+  @Test
+  void onlyAPowerOfTwoRoundsDown() {
+    for (int length : new int[] {2, 5, 6}) {
+      assertAllEndAlike(length, RepeatedLoadsTestLauncher::roundedDown);
+    }
+  }
 }

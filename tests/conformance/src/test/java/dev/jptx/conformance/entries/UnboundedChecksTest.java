@@ -118,6 +118,45 @@ class UnboundedChecksTest extends AtEveryEntry<UnboundedChecksTestLauncher> {
   }
 
   @Kernel
+  static void clampedWindow(int n, int[] data, int[] table, int[] out) {
+    int i = globalIdX();
+    int radius = n / 25;
+    if (i < n) {
+      for (int j = Math.max(0, i - radius); j <= Math.min(n - 1, i + radius); j++) {
+        out[i] += table[j - i + radius];
+      }
+    }
+  }
+
+  @Kernel
+  static void masks(int n, int[] data, int[] table, int[] out) {
+    int i = globalIdX();
+    int group = n / 25;
+    if (i < n) {
+      out[i] = table[(i & -group) + group - 1] + table[(i & ~1) + 1] + data[i & (data[0] - 1)];
+    }
+  }
+
+  @Kernel
+  static void padded(int n, int[] data, int[] table, int[] out) {
+    int i = globalIdX();
+    int border = data.length;
+    int side = n / 10 - 2 * border;
+    int x = i % (side + 2 * border) - border;
+    int y = i / (side + 2 * border) - border;
+    if (i < n && x >= 0 && x < side && y >= 0 && y < side) {
+      out[i] = table[y * side + x];
+    }
+  }
+
+  @Test
+  void anIndexThatClampsOrMasksKeepFromItsEnd() {
+    assertNeedsOnly(9, 0, UnboundedChecksTestLauncher::clampedWindow);
+    assertNeedsOnly(N, 1, UnboundedChecksTestLauncher::masks);
+    assertNeedsOnly(64, 0, UnboundedChecksTestLauncher::padded);
+  }
+
+  @Kernel
   static void optionalBias(int n, int[] data, int[] table, int[] out) {
     int i = globalIdX();
     if (i < n) {
