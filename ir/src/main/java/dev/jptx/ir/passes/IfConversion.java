@@ -46,7 +46,10 @@ public final class IfConversion {
       out.at(branch.site());
       absorbSoleSuccessors(branch.ifTrue());
       absorbSoleSuccessors(branch.ifFalse());
-      hoistCommonLoads(block, branch.ifTrue().body(), branch.ifFalse().body());
+      // Only where the arms meet: a load before a loop's test would keep it from being promoted.
+      if (branch.ifTrue().exit().successors().equals(branch.ifFalse().exit().successors())) {
+        hoistCommonLoads(block, branch.ifTrue().body(), branch.ifFalse().body());
+      }
       if (!check(block, branch, true)
           && !check(block, branch, false)
           && !select(block, branch)

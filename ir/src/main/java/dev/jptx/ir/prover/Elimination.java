@@ -117,9 +117,18 @@ final class Elimination {
     if (factor.isConstant()) {
       return new Sign(factor.constant() > 0, Proof.ALWAYS);
     }
-    Proof positive = facts.range(factor).max() <= 0 ? null : query.nonNegative(Bound.of(factor));
-    Proof proof = positive != null ? positive : query.nonNegative(Bound.of(factor.times(-1)));
+    Query asked = isDifference(factor) ? query.aboutEveryLaunch() : query;
+    Proof positive = facts.range(factor).max() <= 0 ? null : asked.nonNegative(Bound.of(factor));
+    Proof proof = positive != null ? positive : asked.nonNegative(Bound.of(factor.times(-1)));
     return proof == null ? null : new Sign(positive != null, proof);
+  }
+
+  /** The sign of a factor such as {@code w - k} cannot be required: either guess could be met. */
+  private boolean isDifference(Polynomial factor) {
+    return query.atLaunch
+        && !query.varies(factor)
+        && !factor.termsWithSign(1).isConstant()
+        && !factor.termsWithSign(-1).isConstant();
   }
 
   /**
@@ -131,7 +140,9 @@ final class Elimination {
     Range factors = facts.range(factor);
     // An argument that a test mentions is a size, which is cheaper to require positive.
     boolean eitherSign =
-        factors.min() < 0 && factors.max() > 0 && !factor.has(size -> !facts.about(size).isEmpty());
+        factors.min() < 0
+            && factors.max() > 0
+            && (isDifference(factor) || !factor.has(size -> !facts.about(size).isEmpty()));
     Bound product = eitherSign ? atEitherEnd(factor, part) : null;
     if (product == null) {
       Sign sign = signOf(factor);

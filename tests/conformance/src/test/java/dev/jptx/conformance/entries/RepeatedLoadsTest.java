@@ -3,7 +3,6 @@ package dev.jptx.conformance.entries;
 import static dev.jptx.Gpu.globalIdX;
 
 import dev.jptx.Kernel;
-import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 /** Loads and checks that leave a loop, or run ahead of its trips, still fail where Java's do. */
@@ -55,60 +54,5 @@ class RepeatedLoadsTest extends Sweep<RepeatedLoadsTestLauncher> {
     int[] places = {30, 1, 2, 0, 4, 3, 1, 2, 5, 0, 1, 4, 3, 2, 6, 1, 0, 5, 2, 4};
     int[] values = {3, -1, 4, 1, -5, 9};
     assertAllEndAlike(2, (k, grid, x, y, out) -> k.gatherSome(grid, x, y, places, values, out));
-  }
-
-  @Kernel
-  static void lagging(int first, int count, int[] a) {
-    int sum = 0;
-    for (int i = 0, j = first; i < count; j = 1 + i++) {
-      sum = 31 * sum + a[j];
-    }
-    for (int i = count - 1, j = 0; i >= 0; j = i--) {
-      sum += (a[i] > sum) != (a[j] > sum) ? i : j;
-    }
-    a[0] = sum;
-  }
-
-  @Test
-  void anIndexThatLagsBehindTheCounter() {
-    assertAllEndAlike(7, RepeatedLoadsTestLauncher::lagging);
-  }
-
-  @Kernel
-  static void masked(int mask, int count, int[] a) {
-    int sum = 0;
-    for (int i = 0; i < Math.min(count, 20); i++) {
-      sum = 31 * sum + a[i & (mask - 1)];
-    }
-    a[0] = sum;
-  }
-
-  @Test
-  void aMaskFromAnArgumentBoundsAnIndex() {
-    assertAllEndAlike(7, RepeatedLoadsTestLauncher::masked);
-    int[] shorterThanTheLoop = new Random(1).ints(4).toArray();
-    assertAgreesIn(
-        FAST_OR_WIDE,
-        (on, k) -> {
-          int[] a = shorterThanTheLoop.clone();
-          k.masked(ONE, 4, 20, a);
-          return a;
-        });
-  }
-
-  @Kernel
-  static void roundedDown(int step, int count, int[] a) {
-    int sum = 0;
-    for (int i = 0; i < Math.min(count, 20); i++) {
-      sum = 31 * sum + a[(i & -step) + 1];
-    }
-    a[0] = sum;
-  }
-
-  @Test
-  void onlyAPowerOfTwoRoundsDown() {
-    for (int length : new int[] {2, 5, 6}) {
-      assertAllEndAlike(length, RepeatedLoadsTestLauncher::roundedDown);
-    }
   }
 }

@@ -1,0 +1,91 @@
+package dev.jptx.conformance.entries;
+
+import dev.jptx.Kernel;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+/** Indices that no test bounds directly are proved only for the launches in which they fit. */
+class IndirectBoundsTest extends Sweep<IndirectBoundsTestLauncher> {
+  IndirectBoundsTest() {
+    super(IndirectBoundsTestLauncher::new);
+  }
+
+  @Kernel
+  static void lagging(int first, int count, int[] a) {
+    int sum = 0;
+    for (int i = 0, j = first; i < count; j = 1 + i++) {
+      sum = 31 * sum + a[j];
+    }
+    for (int i = count - 1, j = 0; i >= 0; j = i--) {
+      sum += (a[i] > sum) != (a[j] > sum) ? i : j;
+    }
+    a[0] = sum;
+  }
+
+  @Test
+  void anIndexThatLagsBehindTheCounter() {
+    assertAllEndAlike(7, IndirectBoundsTestLauncher::lagging);
+  }
+
+  @Kernel
+  static void masked(int mask, int count, int[] a) {
+    int sum = 0;
+    for (int i = 0; i < Math.min(count, 20); i++) {
+      sum = 31 * sum + a[i & (mask - 1)];
+    }
+    a[0] = sum;
+  }
+
+  @Test
+  void aMaskFromAnArgumentBoundsAnIndex() {
+    assertAllEndAlike(7, IndirectBoundsTestLauncher::masked);
+    int[] shorterThanTheLoop = new Random(1).ints(4).toArray();
+    assertAgreesIn(
+        FAST_OR_WIDE,
+        (on, k) -> {
+          int[] a = shorterThanTheLoop.clone();
+          k.masked(ONE, 4, 20, a);
+          return a;
+        });
+  }
+
+  @Kernel
+  static void roundedDown(int step, int count, int[] a) {
+    int sum = 0;
+    for (int i = 0; i < Math.min(count, 20); i++) {
+      sum = 31 * sum + a[(i & -step) + 1];
+    }
+    a[0] = sum;
+  }
+
+  @Test
+  void onlyAPowerOfTwoRoundsDown() {
+    for (int length : new int[] {2, 5, 6}) {
+      assertAllEndAlike(length, IndirectBoundsTestLauncher::roundedDown);
+    }
+  }
+
+  @Kernel
+  static void narrowerRows(int width, int window, int[] a) {
+    int columns = width - window + 1;
+    int sum = 0;
+    for (int row = 0; row < Math.min(width, 3); row++) {
+      for (int column = 0; column < Math.min(columns, 9); column++) {
+        sum = 31 * sum + a[row * columns + column];
+      }
+    }
+    a[0] = sum;
+  }
+
+  @Test
+  void aStrideThatIsADifference() {
+    assertAllEndAlike(12, IndirectBoundsTestLauncher::narrowerRows);
+    assertAgreesIn(
+        FAST_OR_WIDE,
+        (on, k) -> {
+          int[] a = new Random(1).ints(12).toArray();
+          k.narrowerRows(ONE, 6, 3, a);
+          return a;
+        });
+  }
+}
