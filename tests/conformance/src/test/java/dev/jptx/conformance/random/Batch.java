@@ -63,7 +63,7 @@ final class Batch extends URLClassLoader {
 
   /** The program's modules: one, or two if it has another for sm_80. */
   List<Path> ptxOf(String name) {
-    return Stream.of(".run.ptx", ".run.sm80.ptx")
+    return Stream.of(".run.ptx", ".run.sm80.ptx", ".run$range0.ptx", ".run$range0.sm80.ptx")
         .map(end -> folder.resolve(name + end))
         .filter(Files::exists)
         .toList();

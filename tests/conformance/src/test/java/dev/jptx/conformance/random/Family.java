@@ -33,7 +33,9 @@ enum Family {
   /** Every construct, nested. */
   MIXED(3, 3, 4),
   TANGLED(2, 4, 4, "tangled"),
-  COOPERATIVE(2, 2, 3, "cooperative");
+  COOPERATIVE(2, 2, 3, "cooperative"),
+  /** No kernel, but a chain on a range. */
+  RANGES(5, 1, 3, "ranges", "stream");
 
   final int weight;
   final int valueDepth;
@@ -52,7 +54,7 @@ enum Family {
 
   /** Whether its kernels may get entries with groups, or with blocks of their own. */
   boolean mayBeReshaped() {
-    return scopes.contains("stream") && this != STRIDED;
+    return scopes.contains("stream") && this != STRIDED && this != RANGES;
   }
 
   /** The blocks that it is launched in. */

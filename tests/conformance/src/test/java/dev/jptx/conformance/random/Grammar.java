@@ -38,6 +38,8 @@ final class Grammar {
     TYPES.put("<T>", List.of("int", "long", "float", "double", "byte", "short", "char", "boolean"));
     TYPES.put("<N>", List.of("int", "long", "float", "double", "byte", "short", "char"));
     TYPES.put("<W>", List.of("int", "long", "float", "double"));
+    TYPES.put("<V>", List.of("int", "long", "double"));
+    TYPES.put("<U>", TYPES.get("<V>"));
     TYPES.put("<Z>", List.of("int", "long"));
     TYPES.put("<F>", List.of("float", "double"));
     TYPES.put("<S>", List.of("byte", "short", "char"));
@@ -55,7 +57,7 @@ final class Grammar {
   static final Map<String, List<String>> LOCALS = new LinkedHashMap<>();
 
   static {
-    for (String file : List.of("values", "statements", "objects", "families")) {
+    for (String file : List.of("values", "statements", "objects", "data", "families", "ranges")) {
       String text = read(file + ".grammar").replaceAll("(?m)^(#.*)?\n", "");
       for (String rule : text.split("\n(?=\\S)", -1)) {
         String name = rule.lines().findFirst().orElseThrow();

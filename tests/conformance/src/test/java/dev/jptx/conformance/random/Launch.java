@@ -124,7 +124,8 @@ record Launch(Dim3 blocks, Dim3 block, Map<Parameter, Object> arguments) {
       int threads = Math.max(n, blocksX * block.x()) * (rows + 1) * layers;
       int wanted =
           switch (family) {
-            case STREAM, IN_PLACE, FORKS, PLANE, STENCILS, VOLUME, STRIDED -> threads + 1024;
+            case STREAM, IN_PLACE, FORKS, PLANE, STENCILS, VOLUME, STRIDED, RANGES ->
+                threads + 1024;
             case RECORDS, SWEEPS, PRODUCTS, BATCH_PRODUCTS -> 2 * threads + 1024;
             case WALKS, BATCH_WALKS -> (LONGEST_WALK + 8) * (n * rows * layers + 72);
             case SOLO -> 1024;
@@ -148,6 +149,7 @@ record Launch(Dim3 blocks, Dim3 block, Map<Parameter, Object> arguments) {
         case BATCH_WALKS -> random.nextInt(large ? 16 : 1, 38);
         case PRODUCTS, BATCH_PRODUCTS -> random.nextInt(large ? 32 : 24, 42);
         case STRIDED -> random.nextInt(large ? 100 : 1, 700);
+        case RANGES -> random.nextInt(1, large ? 6000 : 300);
         case SOLO -> random.nextInt(large ? 16 : 1, 90);
         default -> random.nextInt(large ? 16 : 1, 36);
       };
@@ -166,6 +168,7 @@ record Launch(Dim3 blocks, Dim3 block, Map<Parameter, Object> arguments) {
             switch (parameter.role()) {
               case "Size" -> sized(parameter, random);
               case "Arg" -> Values.one(parameter.type(), random);
+              case "Host" -> new Host.Recipe(random.nextLong(), room, plan != Plan.ANY);
               default -> view(parameter, random);
             });
       }

@@ -1,11 +1,22 @@
 package dev.jptx.conformance.random;
 
+import java.util.List;
 import java.util.function.IntUnaryOperator;
 
 /** The types and helpers that every program can use. */
 public final class Library {
   @SuppressWarnings("MutablePublicArray") // Programs are in another package, and only read it.
   public static final int[] TABLE = {3, -1, 4, 1, -5, 9, 2, 6, 5, 3, 5, 8, 9, 7, 1 << 31, 0};
+
+  @SuppressWarnings("MutablePublicArray")
+  public static final int[][] NESTED = {{7, -2}, TABLE, {0, 1 << 30, 5}, TABLE};
+
+  @SuppressWarnings("MutablePublicArray")
+  public static final Point[] CORNERS = {
+    new Point(0, 0), new Point(9, 0), new Point(-9, 4), new Point(1, 4)
+  };
+
+  public static final List<Integer> PRIMES = List.of(2, 3, 5, 1009);
 
   private Library() {}
 

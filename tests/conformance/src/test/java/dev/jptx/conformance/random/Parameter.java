@@ -7,10 +7,12 @@ import java.util.regex.Pattern;
 
 /** A parameter, which a program has if it mentions the name: {@code floatIn}, or a size. */
 record Parameter(String name, String type, String role) {
+  static final Parameter HOST = new Parameter("host", "Host", "Host");
+
   private static final Pattern NAME =
       Pattern.compile(
           "\\b(?:(\\w+?)(Arg|In|Other|Picks|Out|Spare|Counts|Peaks|Digests)"
-              + "|(n|step|base)|m|rows|layers|pitch|walk)\\b");
+              + "|(n|step|base)|m|rows|layers|pitch|walk|host)\\b");
 
   static List<Parameter> mentionedIn(String code) {
     return NAME.matcher(code)
@@ -19,7 +21,10 @@ record Parameter(String name, String type, String role) {
             name ->
                 name.group(1) != null
                     ? new Parameter(name.group(), name.group(1), name.group(2))
-                    : new Parameter(name.group(), name.group(3) != null ? "%id" : "int", "Size"))
+                    : name.group().equals(HOST.name)
+                        ? HOST
+                        : new Parameter(
+                            name.group(), name.group(3) != null ? "%id" : "int", "Size"))
         .distinct()
         .toList();
   }
@@ -30,7 +35,7 @@ record Parameter(String name, String type, String role) {
   }
 
   boolean isArray() {
-    return !role.equals("Size") && !role.equals("Arg");
+    return !Set.of("Size", "Arg", "Host").contains(role);
   }
 
   boolean isWritten() {

@@ -23,30 +23,56 @@ record Program(long seed, Family family, Style style, Node kernel, Node helper) 
       import static dev.jptx.conformance.random.Library.*;
 
       import dev.jptx.*;
+      import dev.jptx.conformance.random.*;
 
       class %s {
-        @Kernel%s
-        static void run(%s) {
-      %s  }
       %s}
       """;
 
+  /** Java's arrays have no slices. */
+  Program {
+    if (style.dialect == Dialect.JAVA_ARRAYS && kernel.text(0).contains(".slice(")) {
+      style = new Style(Dialect.DEVICE_ARRAYS, style.block, style.fixesBlock, style.specializes);
+    }
+  }
+
   String source(String className) {
-    String body = body();
-    String parameters =
-        parameters().stream()
-            .map(parameter -> parameter.declaration(style.dialect))
-            .map(one -> style.specializes && one.equals("int m") ? "@Specialize(4) " + one : one)
-            .collect(joining(", "));
-    String block =
-        "(block = {%s, %s, %s})".formatted(style.block.x(), style.block.y(), style.block.z());
+    String methods = family == Family.RANGES ? chainMethods() : kernelMethod();
     String helping = "static int helper(int v, int held) { " + helper.text(0) + " return v; }";
     return CLASS.formatted(
-        className,
-        style.fixesBlock ? block : "",
-        java(parameters),
-        inLines(java(body), 2),
-        body.contains("helper(") ? inLines(java(helping), 1) : "");
+        className, methods + (mentions("helper(") ? inLines(java(helping), 1) : ""));
+  }
+
+  private String kernelMethod() {
+    String block =
+        "(block = {%s, %s, %s})".formatted(style.block.x(), style.block.y(), style.block.z());
+    String parameters =
+        style.specializes
+            ? declarations().replaceFirst("\\bint m\\b", "@Specialize(4) $0")
+            : declarations();
+    return "  @Kernel%s\n".formatted(style.fixesBlock ? block : "")
+        + method("void", parameters, body());
+  }
+
+  /** The same chain twice: on a device, and on {@link Streams}, where a scan is no stage. */
+  private String chainMethods() {
+    String onDevice = body().replace("%scan(", "").replace("%, ", ".scan(");
+    String onStreams = body().replace("%scan(", "Streams.scan(").replace("%, ", ", ");
+    return method("Object", "Device on, " + declarations(), onDevice)
+        + method("Object", "Streams on, " + declarations(), onStreams);
+  }
+
+  private String method(String result, String parameters, String body) {
+    return "  static %s run(%s) {\n%s  }\n"
+        .formatted(result, java(parameters), inLines(java(body), 2));
+  }
+
+  private String declarations() {
+    return parameters().stream().map(one -> one.declaration(style.dialect)).collect(joining(", "));
+  }
+
+  boolean mentions(String text) {
+    return body().contains(text);
   }
 
   List<Parameter> parameters() {
@@ -90,7 +116,9 @@ record Program(long seed, Family family, Style style, Node kernel, Node helper) 
 
   private String java(String text) {
     String translated = style.dialect.translate(text).replace("%block", "" + style.block.x());
-    return CAPITAL.matcher(translated).replaceAll(one -> one.group(1).toUpperCase(Locale.ROOT));
+    String staged =
+        translated.replaceAll("%map:(\\w+):\\1", "map").replaceAll("%map:\\w+:", "mapTo^");
+    return CAPITAL.matcher(staged).replaceAll(one -> one.group(1).toUpperCase(Locale.ROOT));
   }
 
   private static String inLines(String code, int indent) {

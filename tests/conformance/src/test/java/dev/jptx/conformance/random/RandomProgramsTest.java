@@ -63,6 +63,7 @@ class RandomProgramsTest {
             .as("%s", column)
             .isGreaterThan(tally.total(Column.LAUNCHES) / 20);
       }
+      assertThat(Stream.of(Column.REPLAYED, Column.CHAINS).map(tally::total)).doesNotContain(0);
       int[] reshaped =
           Stream.of(Column.GROUPED, Column.STAGED, Column.SPREAD).mapToInt(tally::total).toArray();
       assertThat(reshaped).doesNotContain(0);

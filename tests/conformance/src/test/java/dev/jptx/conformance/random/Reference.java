@@ -5,14 +5,10 @@ import dev.jptx.Dim3;
 import dev.jptx.Gpu;
 import dev.jptx.Kernel;
 import dev.jptx.Ptx;
-import dev.jptx.conformance.random.Launch.View;
-import java.lang.reflect.Array;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -58,27 +54,10 @@ public final class Reference implements AutoCloseable {
 
   /** With {@code toTheEnd} false, tells only whether the launch succeeds. */
   Outcome run(Method kernel, Dialect dialect, Launch launch, boolean toTheEnd) {
-    if (dialect != Dialect.JAVA_ARRAYS) {
-      try (Memory memory = new Memory(jvm, launch)) {
-        Map<List<Dim3>, Throwable> thrown = run(kernel, launch, memory.arguments(), toTheEnd);
-        return new Outcome(thrown, toTheEnd ? memory.results() : Map.of(), isTooLong());
-      }
+    try (Memory memory = new Memory(jvm, launch, dialect)) {
+      Map<List<Dim3>, Throwable> thrown = run(kernel, launch, memory.arguments(), toTheEnd);
+      return new Outcome(thrown, toTheEnd ? memory.results() : Map.of(), isTooLong());
     }
-    // Java has no slices. Views of one array are equal, so one copy stands for them all.
-    Map<View, Object> parts = new HashMap<>();
-    Object[] arguments =
-        launch.arguments().values().stream()
-            .map(one -> one instanceof View view ? parts.computeIfAbsent(view, this::cut) : one)
-            .toArray();
-    Map<List<Dim3>, Throwable> thrown = run(kernel, launch, arguments, toTheEnd);
-    Map<String, Object> results = new TreeMap<>();
-    parts.forEach(
-        (view, part) -> {
-          Object whole = cut(new View(view.whole(), "", 0, Array.getLength(view.whole())));
-          System.arraycopy(part, 0, whole, view.from(), view.length());
-          results.put(view.owner(), whole);
-        });
-    return new Outcome(thrown, results, isTooLong());
   }
 
   private Map<List<Dim3>, Throwable> run(
@@ -106,12 +85,6 @@ public final class Reference implements AutoCloseable {
 
   private static boolean isTooLong() {
     return TRIPS.get() > MOST_TRIPS;
-  }
-
-  private Object cut(View view) {
-    Object part = Array.newInstance(view.whole().getClass().getComponentType(), view.length());
-    System.arraycopy(view.whole(), view.from(), part, 0, view.length());
-    return part;
   }
 
   @Override

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.function.Executable;
 
 /** Compiles and tries programs, and shrinks those that fail. */
 final class Search {
@@ -58,19 +59,21 @@ final class Search {
           String suffix = file.toString().endsWith(".sm80.ptx") ? "_sm80" : "";
           modules.add(new Ptx("seed" + program.seed() + suffix, Files.readString(file)));
         }
+        Executable trial =
+            () -> {
+              Class<?> owner = batch.loadClass(name);
+              if (program.family() == Family.RANGES) {
+                new RangeTrial(program, owner, devices, tally).run();
+              } else {
+                new Trial(program, owner, modules.get(first).text(), devices, tally).run();
+              }
+            };
         error
             .or(
                 () ->
                     assertTimeoutPreemptively(
                         HANG,
-                        () ->
-                            disagreement(
-                                new Trial(
-                                    program,
-                                    batch.loadClass(name),
-                                    modules.get(first).text(),
-                                    devices,
-                                    tally)),
+                        () -> disagreement(trial),
                         () -> new Failure(program, "hang").toString()))
             .ifPresent(message -> failures.add(new Failure(program, message)));
       }
@@ -78,9 +81,9 @@ final class Search {
     return new Result(failures, modules);
   }
 
-  private static Optional<String> disagreement(Trial trial) {
+  private static Optional<String> disagreement(Executable trial) throws Throwable {
     try {
-      trial.run();
+      trial.execute();
       return Optional.empty();
     } catch (AssertionError e) {
       return Optional.of(e.getMessage());

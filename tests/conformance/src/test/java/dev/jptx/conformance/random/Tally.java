@@ -19,7 +19,9 @@ final class Tally {
     FAST,
     GENERAL,
     THROWING,
-    TOO_LONG;
+    TOO_LONG,
+    REPLAYED,
+    CHAINS;
 
     static Column of(String entry, String ptx) {
       if (entry.contains("_staged") || entry.endsWith("_spread")) {

@@ -1,20 +1,17 @@
 package dev.jptx.conformance.random;
 
 import dev.jptx.Device;
+import dev.jptx.GpuGraph;
 import dev.jptx.KernelException;
 import dev.jptx.conformance.DeviceKind;
 import dev.jptx.conformance.random.Launch.Plan;
 import dev.jptx.conformance.random.Reference.Outcome;
-import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Launches one compiled program, and throws an {@link AssertionError} if a device disagrees. */
@@ -34,9 +31,9 @@ final class Trial {
 
   /**
    * The reference, a device that chooses entries, one that does so as if a few threads filled it,
-   * and one that takes the general entry.
+   * one that takes the general entry, and the CPU for ranges.
    */
-  record Devices(Reference reference, Device choosing, Device small, Device general)
+  record Devices(Reference reference, Device choosing, Device small, Device general, Device cpu)
       implements AutoCloseable {
     static boolean onGpu() {
       return Boolean.getBoolean("jptx.test.gpu");
@@ -48,7 +45,8 @@ final class Trial {
           new Reference(),
           kind.open(),
           openWith(kind, "jptx.residentThreads", "32"),
-          openWith(kind, "jptx.variants", "false"));
+          openWith(kind, "jptx.variants", "false"),
+          Device.cpu());
     }
 
     private static Device openWith(DeviceKind kind, String property, String value) {
@@ -66,6 +64,7 @@ final class Trial {
       choosing.close();
       small.close();
       general.close();
+      cpu.close();
     }
   }
 
@@ -91,7 +90,7 @@ final class Trial {
     onGeneral = constructor.newInstance(devices.general);
   }
 
-  private static Stream<Method> runMethods(Class<?> type) {
+  static Stream<Method> runMethods(Class<?> type) {
     return Stream.of(type.getDeclaredMethods()).filter(method -> method.getName().equals("run"));
   }
 
@@ -166,6 +165,9 @@ final class Trial {
     }
     tally.count(program.family(), Tally.Column.LAUNCHES);
     tally.count(program.family(), column);
+    if (isReplayed(launch)) {
+      tally.count(program.family(), Tally.Column.REPLAYED);
+    }
     if (!expected.succeeds()) {
       tally.count(program.family(), Tally.Column.THROWING);
     }
@@ -174,12 +176,13 @@ final class Trial {
 
   /** Returns the entry that ran. */
   private String compare(Device device, Object target, Launch launch, Outcome expected) {
-    try (Memory memory = new Memory(device, launch)) {
+    try (Memory memory = new Memory(device, launch, Dialect.DEVICE_ARRAYS)) {
       List<KernelException> failed = new ArrayList<>();
-      Object[] arguments =
-          Stream.concat(Stream.of(launch.grid()), Stream.of(memory.arguments())).toArray();
+      Object[] arguments = prepend(launch.grid(), memory.arguments());
+      Runnable call = () -> call(target, arguments);
+      Runnable work = isReplayed(launch) ? () -> replay(device, call) : call;
       List<String> entries =
-          entriesOf(device, () -> launch(device, target, arguments).ifPresent(failed::add));
+          entriesOf(device, () -> failureOf(device, work).ifPresent(failed::add));
       Optional<String> difference =
           failed.isEmpty() ? difference(expected, memory) : difference(expected, failed.get(0));
       if (difference.isPresent()) {
@@ -197,16 +200,38 @@ final class Trial {
     return List.of(); // Only the simulator tells.
   }
 
-  private Optional<KernelException> launch(Device device, Object target, Object[] arguments) {
+  /** A third of the launches go through a graph, which cannot hold the host's arrays. */
+  private boolean isReplayed(Launch launch) {
+    return (program.seed() + launch.threads()) % 3 == 0
+        && !launch.arguments().containsKey(Parameter.HOST);
+  }
+
+  private static void replay(Device device, Runnable launch) {
+    try (GpuGraph graph = device.defaultStream().capture(launch)) {
+      graph.launch();
+    }
+  }
+
+  private static Optional<KernelException> failureOf(Device device, Runnable work) {
     try {
-      launcher.invoke(target, arguments);
+      work.run();
       device.synchronize();
       return Optional.empty();
     } catch (KernelException e) {
       return Optional.of(e);
+    }
+  }
+
+  static Object[] prepend(Object first, Object[] others) {
+    return Stream.concat(Stream.of(first), Stream.of(others)).toArray();
+  }
+
+  private void call(Object target, Object[] arguments) {
+    try {
+      launcher.invoke(target, arguments);
     } catch (InvocationTargetException e) {
       if (e.getCause() instanceof KernelException failure) {
-        return Optional.of(failure);
+        throw failure;
       }
       throw new AssertionError("the launch was refused: " + e.getCause(), e);
     } catch (IllegalAccessException e) {
@@ -215,24 +240,9 @@ final class Trial {
   }
 
   private static Optional<String> difference(Outcome expected, Memory memory) {
-    if (!expected.succeeds()) {
-      return Optional.of("missed exception: " + expected.thrown().entrySet().iterator().next());
-    }
-    for (Map.Entry<String, Object> result : memory.results().entrySet()) {
-      Object java = expected.results().get(result.getKey());
-      Object actual = result.getValue();
-      if (!Objects.deepEquals(java, actual)) { // To which all NaNs are equal, and no zeros.
-        int i =
-            IntStream.iterate(0, at -> at + 1)
-                .filter(at -> !Array.get(java, at).equals(Array.get(actual, at)))
-                .findFirst()
-                .orElseThrow();
-        return Optional.of(
-            "wrong result: %s[%s] is %s, not %s"
-                .formatted(result.getKey(), i, Array.get(actual, i), Array.get(java, i)));
-      }
-    }
-    return Optional.empty();
+    return expected.succeeds()
+        ? Memory.difference(expected.results(), memory.results())
+        : Optional.of("missed exception: " + expected.thrown().entrySet().iterator().next());
   }
 
   private static Optional<String> difference(Outcome expected, KernelException failure) {
@@ -242,15 +252,18 @@ final class Trial {
             .flatMap(block -> failure.thread().map(thread -> List.of(block, thread)))
             .map(expected.thrown()::get)
             .orElse(null);
-    Throwable actual = failure.getCause();
-    // HotSpot drops the message of an exception that compiled code throws often.
-    boolean same =
-        java != null
-            && actual != null
-            && java.getClass() == actual.getClass()
-            && (java.getMessage() == null || java.getMessage().equals(actual.getMessage()));
-    return same
+    return isSame(java, failure.getCause())
         ? Optional.empty()
         : Optional.of("wrong exception: " + failure.getMessage() + "\nwhere Java threw " + java);
+  }
+
+  /** HotSpot adds details to a null's message, and drops that of an exception it throws often. */
+  static boolean isSame(Throwable java, Throwable actual) {
+    return java != null
+        && actual != null
+        && java.getClass() == actual.getClass()
+        && (java.getMessage() == null
+            || java instanceof NullPointerException
+            || java.getMessage().equals(actual.getMessage()));
   }
 }
