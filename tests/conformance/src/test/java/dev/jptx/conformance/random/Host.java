@@ -3,6 +3,7 @@ package dev.jptx.conformance.random;
 import dev.jptx.conformance.random.Library.Cell;
 import dev.jptx.conformance.random.Library.Mode;
 import dev.jptx.conformance.random.Library.Point;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +52,7 @@ public final class Host {
     scale = (int) Values.one("int", random);
     mode = Mode.values()[random.nextInt(2)];
     figure = random.nextBoolean() ? new Square(random.nextInt()) : new Line();
-    list = random.ints(recipe.tidy ? 4 : random.nextInt(3, 6)).boxed().toList();
+    list = new ArrayList<>(random.ints(recipe.tidy ? 4 : random.nextInt(3, 6)).boxed().toList());
     map = Map.of(random.nextInt(4), random.nextInt(), random.nextInt(4, 8), random.nextInt());
     Arrays.setAll(points, i -> new Point(random.nextInt(), i));
     fill(cells, recipe, random, length -> new Cell(random.nextInt()));
