@@ -125,8 +125,8 @@ public enum ProcessorProblem {
           + " parameters"),
   RANGE_RECORD_ARRAY(
       "the class file does not say what the captured RecordArray %s holds",
-      "declare it as RecordArray<YourRecord> and compile with -g, as Maven and Gradle do; or call"
-          + " its get or set in the lambda itself"),
+      "declare it as RecordArray<YourRecord> and compile with -g, as Maven and Gradle do; or make"
+          + " it a parameter of the method"),
   RANGE_THREADS(
       "a range's lambda calls %s, but a range has indices, and no threads that it can name",
       "use the lambda's index, or write a @Kernel, whose threads can work together"),

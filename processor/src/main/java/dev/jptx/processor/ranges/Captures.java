@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Handle;
 import org.objectweb.asm.Type;
@@ -93,6 +94,7 @@ final class Captures {
       signature =
           variable
               .map(local -> local.signature)
+              .or(() -> code.parameterSignature(value))
               .filter(generic -> generic.matches("[^<]*<\\+?L[^<]*;>;"))
               .or(() -> recordsUsedBy(lambda, number).map(Captures::recordArrayOf))
               .orElseThrow(
@@ -135,11 +137,18 @@ final class Captures {
     return isThis ? "this" : "capture" + (all.size() + 1);
   }
 
+  /** A value may also have the type of an interface, or an erased one. */
+  private boolean isRecord(Type type) {
+    return ClassRanges.declarations(type.getInternalName(), classes)
+        .filter(declared -> "java/lang/Record".equals(declared.superName))
+        .isPresent();
+  }
+
   static String recordArrayOf(Type record) {
     return "L" + RangeApi.RECORD_ARRAY + "<" + record.getDescriptor() + ">;";
   }
 
-  /** Without debug data, only a lambda's gets and sets show what a captured array holds. */
+  /** Without debug data, only a lambda's gets and sets show what a local array holds. */
   private Optional<Type> recordsUsedBy(InvokeDynamicInsnNode lambda, int number) {
     Handle handle = WrittenChain.body(lambda);
     if (handle.getOwner().equals(RangeApi.RECORD_ARRAY)) {
@@ -158,26 +167,22 @@ final class Captures {
     return Optional.empty();
   }
 
-  private static Optional<Type> recordsUsedBy(Producers body, int slot) {
+  private Optional<Type> recordsUsedBy(Producers body, int slot) {
     for (AbstractInsnNode instruction : body.method.instructions) {
       if (instruction instanceof MethodInsnNode call
           && call.owner.equals(RangeApi.RECORD_ARRAY)
           && body.isReachable(call)
           && Producers.only(body.operand(call, 0)) instanceof VarInsnNode parameter
           && parameter.var == slot) {
-        AbstractInsnNode witness =
+        Stream<Type> types =
             switch (call.name) {
-              case "get" -> call.getNext();
-              case "set" -> Producers.only(body.operand(call, 2));
-              default -> null;
+              case "get" -> body.declaredTypes(new SourceValue(1, call));
+              case "set" -> body.declaredTypes(body.operand(call, 2));
+              default -> Stream.empty();
             };
-        if (witness instanceof TypeInsnNode castOrNew) {
-          return Optional.of(Type.getObjectType(castOrNew.desc));
-        }
-        if (call.name.equals("set")
-            && witness instanceof MethodInsnNode maker
-            && !maker.desc.matches(".*\\)Ljava/.*")) {
-          return Optional.of(Type.getReturnType(maker.desc));
+        Optional<Type> record = types.filter(this::isRecord).findAny();
+        if (record.isPresent()) {
+          return record;
         }
       }
     }

@@ -1,21 +1,29 @@
 package dev.jptx.processor.ranges;
 
+import static org.objectweb.asm.Opcodes.ACC_STATIC;
 import static org.objectweb.asm.Opcodes.ASM9;
 import static org.objectweb.asm.Opcodes.CHECKCAST;
 import static org.objectweb.asm.Opcodes.ILOAD;
 import static org.objectweb.asm.Opcodes.INVOKESTATIC;
+import static org.objectweb.asm.Opcodes.NEW;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.signature.SignatureReader;
+import org.objectweb.asm.signature.SignatureVisitor;
+import org.objectweb.asm.signature.SignatureWriter;
 import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.LocalVariableNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 import org.objectweb.asm.tree.analysis.Analyzer;
 import org.objectweb.asm.tree.analysis.AnalyzerException;
@@ -92,6 +100,66 @@ final class Producers {
         .filter(local -> at < method.instructions.indexOf(local.end))
         .filter(local -> value.equals(frames[at].getLocal(local.index)))
         .findFirst();
+  }
+
+  /** The generic signature of the parameter that the value is. It needs no debug data. */
+  Optional<String> parameterSignature(SourceValue value) {
+    if (method.signature == null || !(only(value) instanceof VarInsnNode parameter)) {
+      return Optional.empty();
+    }
+    List<SignatureWriter> signatures = new ArrayList<>();
+    new SignatureReader(method.signature)
+        .accept(
+            new SignatureVisitor(ASM9) {
+              @Override
+              public SignatureVisitor visitParameterType() {
+                SignatureWriter signature = new SignatureWriter();
+                signatures.add(signature);
+                return signature;
+              }
+            });
+    // A constructor's signature leaves out the parameters that javac adds.
+    int number = parameterNumber(parameter);
+    return number >= 0 && signatures.size() == Type.getArgumentCount(method.desc)
+        ? Optional.of(signatures.get(number).toString())
+        : Optional.empty();
+  }
+
+  /** The types that the code gives a reference where it is made, and in a cast right there. */
+  Stream<Type> declaredTypes(SourceValue value) {
+    return value.insns.stream()
+        .flatMap(producer -> Stream.concat(typesMadeBy(producer), castAfter(producer)));
+  }
+
+  private static Stream<Type> castAfter(AbstractInsnNode producer) {
+    return producer.getNext() instanceof TypeInsnNode cast && cast.getOpcode() == CHECKCAST
+        ? Stream.of(Type.getObjectType(cast.desc))
+        : Stream.empty();
+  }
+
+  private Stream<Type> typesMadeBy(AbstractInsnNode producer) {
+    if (producer instanceof VarInsnNode parameter && parameterNumber(parameter) >= 0) {
+      return Stream.of(Type.getArgumentTypes(method.desc)[parameterNumber(parameter)]);
+    } else if (producer instanceof FieldInsnNode field) {
+      return Stream.of(Type.getType(field.desc));
+    } else if (producer instanceof MethodInsnNode call) {
+      return Stream.of(Type.getReturnType(call.desc));
+    } else if (producer instanceof TypeInsnNode made && made.getOpcode() == NEW) {
+      return Stream.of(Type.getObjectType(made.desc));
+    }
+    return Stream.empty();
+  }
+
+  /** Negative for the receiver. */
+  private int parameterNumber(VarInsnNode parameter) {
+    int slot = (method.access & ACC_STATIC) == 0 ? 1 : 0;
+    Type[] types = Type.getArgumentTypes(method.desc);
+    for (int i = 0; i < types.length; slot += types[i++].getSize()) {
+      if (slot == parameter.var) {
+        return i;
+      }
+    }
+    return -1;
   }
 
   /** 0 if the class file has no lines. */

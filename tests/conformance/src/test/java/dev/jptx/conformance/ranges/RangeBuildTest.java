@@ -86,6 +86,36 @@ class RangeBuildTest {
   }
 
   @Test
+  void aRecordArrayNeedsNoDebugDataWhereTheCodeShowsWhatItHolds() throws Exception {
+    String source =
+        """
+        import dev.jptx.*;
+        public class Squares implements java.util.function.Supplier<int[]> {
+          interface Valued { int value(); }
+          record Box(int value) implements Valued {}
+          record Other(int value) {}
+          static final Box TWO = new Box(2);
+          static <T> void copy(Device d, long at, java.util.List<T> unused, RecordArray<Box> a) {
+            d.range(at, at + 1).forEach(i -> a.set(i, a.get(0)));
+          }
+          public int[] get() {
+            try (Device d = Device.fastSimulator()) {
+              RecordArray<Box> a = d.records(Box.class, 5);
+              Box one = new Box(1);
+              d.range(0, 1).forEach(i -> a.set(i, one));
+              d.range(1, 2).forEach(i -> { Valued old = a.get(0); a.set(i, TWO); });
+              d.range(2, 4).forEach(i -> a.set(i, i == 2 ? new Box(3) : new Box(4)));
+              copy(d, 4, null, a);
+              return d.range(0, 5).map(i -> a.get(i).equals(new Other(1)) ? 0 : a.get(i).value()).toArray();
+            }
+          }
+        }
+        """;
+    assertThat(Javac.compile(folder, Map.of("Squares", source))).isEmpty();
+    assertThat(run()).containsExactly(1, 2, 3, 4, 1);
+  }
+
+  @Test
   void aChangedChainIsStale() throws Exception {
     assertThat(Javac.compile(folder, Map.of("Squares", SQUARES))).isEmpty();
     assertThat(run()).containsExactly(0, 1, 4);
