@@ -1,4 +1,4 @@
-// The kernels of the 15 programs of PolyBench/GPU (Grauer-Gray and others, 2012), written anew
+// The kernels of the 15 programs of PolyBench/GPU (sgrauerg/polybenchGpu), written anew
 // with the suite's division of work. Matrices are n by n. PolyBenchPrograms has the launches.
 #define KERNEL extern "C" __global__ void
 

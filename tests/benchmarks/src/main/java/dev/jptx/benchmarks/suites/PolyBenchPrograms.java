@@ -16,7 +16,10 @@ import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** The launches of PolyBench/GPU 1.0, with its blocks and, as the large sizes, its defaults. */
+/**
+ * The launches of PolyBench/GPU, with its blocks and, as the large sizes, its standard ones. Only
+ * atax and mvt differ: the suite's blocks of 32 by 8 make eight threads race for each element.
+ */
 final class PolyBenchPrograms {
   private static final float ALPHA = 1.5f;
   private static final float BETA = 0.75f;
@@ -50,11 +53,11 @@ final class PolyBenchPrograms {
                   PolyBenchPrograms::convolution3d,
                   STORE,
                   "convolution3d"),
-              program("2mm", square(128, 2048), PolyBenchPrograms::twoProducts, SUM, "addProduct"),
+              program("2mm", square(128, 1024), PolyBenchPrograms::twoProducts, SUM, "addProduct"),
               program("3mm", square(128, 512), PolyBenchPrograms::threeProducts, SUM, "addProduct"),
               program("gemm", square(128, 512), PolyBenchPrograms::gemm, SUM, "gemm"),
               program("syrk", square(128, 1024), PolyBenchPrograms::syrk, SUM, "syrk"),
-              program("syr2k", square(128, 2048), PolyBenchPrograms::syr2k, SUM, "syr2k"),
+              program("syr2k", square(128, 1024), PolyBenchPrograms::syr2k, SUM, "syr2k"),
               program("atax", VECTORS, PolyBenchPrograms::atax, SUM, "addRows", "addColumns"),
               program("bicg", VECTORS, PolyBenchPrograms::bicg, SUM, "bicgColumns", "bicgRows"),
               program("gesummv", VECTORS, PolyBenchPrograms::gesummv, SUM, "gesummv"),
