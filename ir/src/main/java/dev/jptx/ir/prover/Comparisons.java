@@ -3,6 +3,7 @@ package dev.jptx.ir.prover;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Range;
 import dev.jptx.ir.Value;
+import dev.jptx.ir.analysis.Polynomial;
 import org.jspecify.annotations.Nullable;
 
 /** Reduces a condition to the signs of polynomials. */
@@ -68,10 +69,29 @@ final class Comparisons {
       return natural ? atMost(query, index, length, gap) : null;
     }
     Bound x = Unwrapping.congruent(query, index);
-    Proof natural = query.nonNegative(x, false);
+    Proof natural = addsTestedBits(query, x.value()) ? null : query.nonNegative(x, false);
     return natural == null
         ? null
         : Proof.both(natural, query.nonNegative(query.exact(length).minus(x).plus(-gap), false));
+  }
+
+  /**
+   * Under {@code (i & bit) == 0}, the sum {@code i + bit} stays below what the bound of i gives.
+   */
+  private static boolean addsTestedBits(Query query, Polynomial index) {
+    for (Value symbol : index.values()) {
+      for (Fact fact : query.facts.about(symbol)) {
+        if (fact.kind() == Fact.Kind.TESTED_BITS) {
+          Polynomial added = fact.value().times(index.coefficientOf(symbol));
+          if (added.isConstant()
+              ? 0 < added.constant() && added.constant() <= index.constant()
+              : index.terms().containsAll(added.terms())) {
+            return true;
+          }
+        }
+      }
+    }
+    return false;
   }
 
   private static @Nullable Proof equal(Query query, Value a, Value b) {

@@ -226,6 +226,7 @@ final class Elimination {
 
   private boolean isUsable(Fact fact, Polynomial scale) {
     return fact.kind() != Fact.Kind.NON_ZERO
+        && fact.kind() != Fact.Kind.TESTED_BITS
         && facts.range(scale).max() > 0
         && !query.used.contains(fact)
         && fact.proof().preconditions().size() <= (query.atLaunch ? MOST_PRECONDITIONS : 0);
@@ -265,7 +266,9 @@ final class Elimination {
    * From {@code scale * y + others >= 0}, a uniform lower bound on y, which is x or its negation.
    */
   private @Nullable Bound solve(Fact fact, Polynomial scale, boolean lower) {
-    Proof positive = query.varies(scale) ? null : query.nonNegative(Bound.of(scale.plus(-1)));
+    // Either side could require its own sign of a difference, and tests mostly limit from above.
+    Query asked = lower && isDifference(scale) ? query.aboutEveryLaunch() : query;
+    Proof positive = query.varies(scale) ? null : asked.nonNegative(Bound.of(scale.plus(-1)));
     Bound others =
         positive == null
             ? null

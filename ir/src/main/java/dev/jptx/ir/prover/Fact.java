@@ -12,7 +12,9 @@ record Fact(Kind kind, Polynomial value, Proof proof) {
     DECOMPOSITION,
     NON_ZERO,
     /** A test that the prover cannot read restricts the symbol. The polynomial means nothing. */
-    UNREAD
+    UNREAD,
+    /** A test of some of the symbol's bits restricts it. The polynomial is their mask. */
+    TESTED_BITS
   }
 
   static final Fact UNREAD = of(Kind.UNREAD, Bound.of(0));

@@ -166,6 +166,19 @@ final class Guards {
           && !decompose(symbol)
           && !(inCase && Cases.isChoice(query, symbol))) {
         markUnread(symbol);
+        markTestedBits(symbol);
+      }
+    }
+  }
+
+  private void markTestedBits(Value tested) {
+    for (int side = 0; side < 2 && tested.is(Op.AND); side++) {
+      Value id = tested.operand(1 - side);
+      if (id.operands().isEmpty()
+          && query.varies(id)
+          && query.uniforms.isComputable(tested.operand(side))) {
+        Fact bits = Fact.of(Fact.Kind.TESTED_BITS, query.exact(tested.operand(side)));
+        facts.add(id, bits);
       }
     }
   }

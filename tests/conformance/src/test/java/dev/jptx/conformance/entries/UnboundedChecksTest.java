@@ -149,11 +149,32 @@ class UnboundedChecksTest extends AtEveryEntry<UnboundedChecksTestLauncher> {
     }
   }
 
+  @Kernel
+  static void partners(int n, int[] data, int[] table, int[] out) {
+    int i = globalIdX();
+    int bit = n / 50;
+    if (i < n && (i & bit) == 0) {
+      out[i] = table[i + bit];
+    }
+  }
+
+  @Kernel
+  static void overlappingFrames(int n, int[] data, int[] table, int[] out) {
+    int i = globalIdX();
+    int length = table.length / 5;
+    int start = i * (length - data.length);
+    if (start + length <= table.length) {
+      out[i] = table[start + length - 1];
+    }
+  }
+
   @Test
   void anIndexThatClampsOrMasksKeepFromItsEnd() {
     assertNeedsOnly(9, 0, UnboundedChecksTestLauncher::clampedWindow);
     assertNeedsOnly(N, 1, UnboundedChecksTestLauncher::masks);
     assertNeedsOnly(64, 0, UnboundedChecksTestLauncher::padded);
+    assertNeedsOnly(N, 0, UnboundedChecksTestLauncher::partners);
+    assertNeedsOnly(40, 0, UnboundedChecksTestLauncher::overlappingFrames);
   }
 
   @Kernel
