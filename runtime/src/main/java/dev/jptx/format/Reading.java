@@ -15,7 +15,9 @@ public enum Reading {
   /** How many elements the tables before it in its column have. */
   START,
   /** Whether a collection or a map can be searched for null, or else throws. */
-  FINDS_NULL;
+  FINDS_NULL,
+  /** Whether a bad index into a list throws what one into an array does. */
+  FAILS_AS_ARRAY;
 
   /** The step to each element of an array or a collection, or to each key of a map. */
   public static final String ELEMENTS = "[]";

@@ -17,6 +17,8 @@ import java.util.function.Supplier;
 public final class Checks {
   private static final String OUT_OF_BOUNDS = "java/lang/IndexOutOfBoundsException";
 
+  private static final String OUT_OF_ARRAY = "java/lang/ArrayIndexOutOfBoundsException";
+
   private static final String ILLEGAL_ARGUMENT = "java/lang/IllegalArgumentException";
 
   private static final String NULL_POINTER = "java/lang/NullPointerException";
@@ -35,14 +37,25 @@ public final class Checks {
 
   /** The check that {@code boundsChecks = false} leaves out, unless the kernel catches it. */
   public static void element(Machine machine, Kind array, Value index, Value length) {
-    String exception =
-        array.type().startsWith("[") ? "java/lang/ArrayIndexOutOfBoundsException" : OUT_OF_BOUNDS;
+    String exception = array.type().startsWith("[") ? OUT_OF_ARRAY : OUT_OF_BOUNDS;
     // A constant index out of range has no element in registers to stand for.
     if (machine.spec().boundsChecks()
         || (index.isConstant() && length.isConstant())
         || Exceptions.isCaught(machine, Descriptors.of(exception))) {
       index(machine, machine.out().emit(Op.ULT, index, length), exception, index, length);
     }
+  }
+
+  /** Whether a handler would get the exception of a bad index into an array. */
+  public static boolean catchesArrayIndex(Machine machine) {
+    return Exceptions.isCaught(machine, Descriptors.of(OUT_OF_ARRAY));
+  }
+
+  /** The check of an index into an array, where the condition holds. */
+  public static void arrayIndexIf(Machine machine, Value condition, Value index, Value length) {
+    Builder out = machine.out();
+    Value passes = out.emit(Op.OR, out.not(condition), out.emit(Op.ULT, index, length));
+    index(machine, passes, OUT_OF_ARRAY, index, length);
   }
 
   public static void arrayLength(Machine machine, Value length) {

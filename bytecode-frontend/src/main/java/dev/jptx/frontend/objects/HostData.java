@@ -132,6 +132,10 @@ public final class HostData {
     return isNotZero(number(Reading.FINDS_NULL));
   }
 
+  Value failsAsArray() {
+    return isNotZero(number(Reading.FAILS_AS_ARRAY));
+  }
+
   Value identity() {
     return number(Reading.IDENTITY);
   }

@@ -86,6 +86,12 @@ public final class InputObjects {
     if (call.descriptor().startsWith("(" + Descriptors.OBJECT)) {
       checkKey(machine, receiver, machine.reference(operands.get(1)));
     }
+    if (!isMap && call.name().equals("get") && Checks.catchesArrayIndex(machine)) {
+      // List promises only the superclass, so only a kernel with a handler pays to tell them apart.
+      HostData list = HostData.of(machine, receiver);
+      Checks.arrayIndexIf(
+          machine, list.failsAsArray(), machine.value(operands.get(1)), list.length());
+    }
     List<AbstractValue> arguments = new ArrayList<>();
     steps.forEach(step -> arguments.add(HostData.of(machine, receiver).table(OBJECTS, step)));
     arguments.addAll(operands.subList(1, operands.size()));

@@ -121,6 +121,7 @@ final class SlotReader {
       case IDENTITY -> scratch.identityOf(value);
       case LENGTH, START -> Tables.length(value);
       case FINDS_NULL -> Tables.canFindNull(value) ? 1 : 0;
+      case FAILS_AS_ARRAY -> Tables.failsAsArray(value) ? 1 : 0;
       case VALUE -> value instanceof Enum<?> constant ? constant.ordinal() : unbox(value);
     };
   }

@@ -1,6 +1,9 @@
 package dev.jptx.runtime.hostdata;
 
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.RandomAccess;
@@ -30,6 +33,32 @@ final class Tables {
       return true;
     } catch (NullPointerException refused) {
       return false;
+    }
+  }
+
+  /** As {@code Arrays.asList} does, and {@code ArrayList} does not. A wrapper does as its list. */
+  static boolean failsAsArray(Object table) {
+    Boolean known = CommonLists.FAIL_AS_ARRAYS.get(table.getClass());
+    return known != null ? known : table instanceof List<?> list && triesArrayIndex(list);
+  }
+
+  private static boolean triesArrayIndex(List<?> list) {
+    try {
+      Object unused = list.get(list.size());
+      return false;
+    } catch (RuntimeException thrown) {
+      return thrown instanceof ArrayIndexOutOfBoundsException;
+    }
+  }
+
+  /** Their classes are tried once, since a trial allocates. */
+  private static final class CommonLists {
+    static final Map<Class<?>, Boolean> FAIL_AS_ARRAYS = new HashMap<>();
+
+    static {
+      for (List<?> list : List.of(new ArrayList<>(), Arrays.asList(), List.of(), List.of(0))) {
+        FAIL_AS_ARRAYS.put(list.getClass(), triesArrayIndex(list));
+      }
     }
   }
 

@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -40,6 +41,41 @@ class ViewsTest {
         .withMessageContaining("cells is written, and also read");
     kernels.storeThenRead(ONE, cells, new ArrayList<>(Arrays.asList(cells)), out);
     assertThat(out).containsExactly(1);
+  }
+
+  @Kernel
+  static void readEach(List<List<Integer>> lists, int index, int[] out) {
+    for (int i = 0; i < out.length; i++) {
+      try {
+        out[i] = lists.get(i).get(index);
+      } catch (ArrayIndexOutOfBoundsException e) {
+        out[i] = -1;
+      } catch (IndexOutOfBoundsException e) {
+        out[i] = -2;
+      }
+    }
+  }
+
+  @Test
+  void aBadIndexThrowsWhatTheListDoes() {
+    List<List<Integer>> lists =
+        List.of(
+            Arrays.asList(1, 2),
+            new ArrayList<>(List.of(1, 2)),
+            List.of(),
+            List.of(1),
+            List.of(1, 2, 3),
+            List.of(1, 2, 3).subList(0, 2),
+            new CopyOnWriteArrayList<>(List.of(1)),
+            Collections.unmodifiableList(Arrays.asList(1, 2)),
+            Collections.unmodifiableList(new ArrayList<>(List.of(1, 2))));
+    for (int index = -1; index <= 3; index++) {
+      int[] expected = new int[lists.size() + 1];
+      int[] actual = expected.clone();
+      readEach(lists, index, expected);
+      kernels.readEach(ONE, lists, index, actual);
+      assertThat(actual).isEqualTo(expected);
+    }
   }
 
   @Kernel
