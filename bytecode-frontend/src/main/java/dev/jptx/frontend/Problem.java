@@ -28,10 +28,13 @@ public enum Problem {
       "compare contents, with equals or field by field, or keep an int that says which one it is"),
   STRING(
       "%s needs a string's characters, which stay on the host",
-      "use an enum or a char[] parameter; a kernel can read a constant string, and print any other"),
+      "use an enum, or build text in a char[]; a kernel can search and compare literals and the host's strings, and print literals and what it joins to them"),
   COLLECTION(
       "%s needs the heap, which a GPU does not have",
       "use a plain loop over an array; or an ArrayList, ArrayDeque, PriorityQueue, or a HashMap or HashSet that is not iterated"),
+  HOST_COLLECTION(
+      "%s needs the host's own collection, and a kernel has only a copy of its elements",
+      "read it with get, contains, size or forEach; store results in an array, and keep sorted keys in one for Arrays.binarySearch"),
   INPUT_OUTPUT(
       "%s does input or output, which a GPU cannot",
       "do it on the host and pass the data in arrays; to debug, use System.out.println or Gpu.printf"),

@@ -168,6 +168,17 @@ class ProblemTest {
             b«STORED_OBJECT»[1] = pair;
           }""",
           "KERNEL new java.util.HashSet<Integer>()«COLLECTION».clone(); }",
+          """
+          static final java.util.List<Integer> SEEN = new java.util.ArrayList<>();
+          KERNEL SEEN«HOST_COLLECTION».add(n); }""",
+          """
+          static final String[] NAMES = {"a", "b"};
+          KERNEL
+            «IDENTITY»if (NAMES[n] == "a") a[0] = 1;
+          }""",
+          """
+          static String name = "a";
+          KERNEL System.out«STRING».println(name); }""",
           "KERNEL Thread«THREADS».yield(); }",
           "KERNEL a[0] = java.util.Arrays.stream(a)«COLLECTION».parallel().sum(); }",
           "KERNEL a[0] = new java.util.HashSet<>(java.util.List.of(n))«COLLECTION».iterator().next(); }",

@@ -19,7 +19,7 @@ public enum Reading {
   /** Whether a bad index into a list throws what one into an array does. */
   FAILS_AS_ARRAY;
 
-  /** The step to each element of an array or a collection, or to each key of a map. */
+  /** The step to each element of an array, a collection or a string, or to each key of a map. */
   public static final String ELEMENTS = "[]";
 
   /** The same, but to each value of a map. */

@@ -130,7 +130,8 @@ public final class Bootstraps {
       int ordinal = machine.classes().enumConstants(className).indexOf(name.toString());
       return out.emit(Op.EQ, Enums.ordinal(machine, subject), ordinal);
     }
-    if (subject.kind() instanceof Kind.HostValue) {
+    if (subject.kind() instanceof Kind.HostValue
+        || subject.kind().type().equals(Descriptors.STRING)) {
       throw machine.refusal(Problem.STRING, "this switch");
     }
     if (subject.kind() instanceof Kind.InputObject input

@@ -118,6 +118,10 @@ public final class Calls {
           ? Instances.construct(machine, receiver, call, operands)
           : invokeAs(machine, Descriptors.internalName(kind.type()), call, operands);
     }
+    if (kind instanceof Kind.InputObject && kind.type().equals(Descriptors.STRING)) {
+      AbstractValue result = ReadableStrings.invoke(machine, receiver, call, operands);
+      return result != null ? result : HostCode.invoke(machine, call, operands);
+    }
     if (kind instanceof Kind.InputObject) {
       return InputObjects.invoke(machine, receiver, call, operands);
     }
@@ -138,6 +142,7 @@ public final class Calls {
     if (kind instanceof Kind.HostValue) {
       AbstractValue result = ConstantStrings.invoke(machine, receiver, call, operands);
       result = result != null ? result : NumeralStrings.invoke(machine, receiver, call, operands);
+      result = result != null ? result : ReadableStrings.invoke(machine, receiver, call, operands);
       result = result != null ? result : KnownClasses.invoke(machine, call, operands);
       return result != null ? result : HostCode.invokeOn(machine, receiver, call, operands);
     }

@@ -30,6 +30,7 @@ final class JdkCalls {
           Problem.JDK_MEMBER,
           Problem.NATIVE_METHOD,
           Problem.COLLECTION,
+          Problem.HOST_COLLECTION,
           Problem.STRING,
           Problem.REFLECTION,
           Problem.CRYPTOGRAPHY,

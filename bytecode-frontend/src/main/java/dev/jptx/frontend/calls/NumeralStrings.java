@@ -62,6 +62,10 @@ final class NumeralStrings {
         "Numerals", "charAt", "(JII)C", List.of(numeral.get(0), numeral.get(1), index));
   }
 
+  static boolean isNumeral(AbstractObject object) {
+    return object.kind() instanceof Kind.HostValue hosted && radixOf(hosted.recipe()) != 0;
+  }
+
   /** 0 for any other text. */
   private static int radixOf(RecipeTerm recipe) {
     List<RecipeTerm> parts =

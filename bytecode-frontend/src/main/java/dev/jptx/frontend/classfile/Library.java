@@ -25,6 +25,7 @@ public final class Library {
           entry("java/lang/Long", ""),
           entry("java/lang/Float", ""),
           entry("java/lang/Double", ""),
+          entry("java/lang/NumberFormatException", ""),
           entry("java/lang/System", ""),
           entry("java/util/Arrays", ""),
           entry("java/util/Objects", ""),

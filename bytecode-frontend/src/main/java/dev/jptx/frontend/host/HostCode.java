@@ -6,6 +6,7 @@ import static dev.jptx.frontend.classfile.Descriptors.STRING;
 import dev.jptx.frontend.Finding;
 import dev.jptx.frontend.Problem;
 import dev.jptx.frontend.classfile.Descriptors;
+import dev.jptx.frontend.classfile.Jdk;
 import dev.jptx.frontend.classfile.MethodCall;
 import dev.jptx.frontend.classfile.RuntimeClasses;
 import dev.jptx.frontend.machine.Journal;
@@ -66,7 +67,7 @@ public final class HostCode {
         && !(machine.position().onThrowPath() && resultCannotGoStale(machine, call, operands))) {
       operands.forEach(machine::usable); // one error is enough for a chain of calls
       invalidate(machine, call, operands);
-      throw new Refusal(unsupported(machine, call));
+      throw new Refusal(unsupported(machine, call, operands));
     }
     AbstractValue result;
     try {
@@ -92,20 +93,35 @@ public final class HostCode {
   /** The host works on copies, so operands that the call might change become unusable. */
   static void invalidate(Machine machine, MethodCall call, List<AbstractValue> operands) {
     if (!Omissions.areImmutable(machine, operands)) {
-      Omissions.invalidate(machine, operands, unsupported(machine, call));
+      Omissions.invalidate(machine, operands, unsupported(machine, call, operands));
     }
   }
 
-  private static Finding unsupported(Machine machine, MethodCall call) {
+  private static Finding unsupported(
+      Machine machine, MethodCall call, List<AbstractValue> operands) {
+    if (!call.isStatic() && isHostsCollection(machine, operands.get(0))) {
+      return machine.finding(Problem.HOST_COLLECTION, call.toString());
+    }
     boolean draws = call.name().equals("random") && call.owner().endsWith("Math");
     return machine.finding(draws ? Problem.RANDOM : problemWith(call.owner()), call.toString());
+  }
+
+  private static boolean isHostsCollection(Machine machine, AbstractValue receiver) {
+    return AbstractValue.objectsAmong(List.of(receiver)).stream()
+        .anyMatch(
+            object ->
+                object.kind() instanceof Kind.InputObject input
+                    && Jdk.isCollection(machine.classes(), Descriptors.internalName(input.type())));
   }
 
   /** The result of a call that was left to the host. The first cause of that is remembered. */
   static AbstractValue resultOf(
       Machine machine, MethodCall call, List<AbstractValue> operands, Expression made) {
     Finding cause =
-        machine.knowledge().deferredError(operands).orElseGet(() -> unsupported(machine, call));
+        machine
+            .knowledge()
+            .deferredError(operands)
+            .orElseGet(() -> unsupported(machine, call, operands));
     return HostObjects.wrapResult(
         machine, call.resultType(), deferError(machine, call.resultType(), made, cause));
   }

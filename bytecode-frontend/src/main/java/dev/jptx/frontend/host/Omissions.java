@@ -31,6 +31,7 @@ public final class Omissions {
       Set.of(
           Problem.STRING,
           Problem.COLLECTION,
+          Problem.HOST_COLLECTION,
           Problem.JDK_MEMBER,
           Problem.REFLECTION,
           Problem.CRYPTOGRAPHY,

@@ -151,6 +151,10 @@ public final class RecipeBuilder {
     if (kind instanceof Kind.EnumConstant) {
       return Expression.enumConstant(kind.type(), machine.value(fields.get(0)));
     }
+    if (kind instanceof Kind.OnHost data && kind.type().equals(STRING)) {
+      // By the time of the report, the host's field may hold another.
+      throw machine.refusal(Problem.STRING, "printing " + data.path().name());
+    }
     if (kind instanceof Kind.OnHost data
         && data.path().isStaticChain()
         && machine.position().onThrowPath()) {

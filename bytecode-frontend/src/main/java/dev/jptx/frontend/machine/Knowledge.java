@@ -9,6 +9,7 @@ import dev.jptx.frontend.classfile.PossibleClasses;
 import dev.jptx.frontend.recipe.RecipeTerm;
 import dev.jptx.frontend.state.AbstractObject;
 import dev.jptx.frontend.state.AbstractValue;
+import dev.jptx.frontend.state.HostPath;
 import dev.jptx.frontend.state.Kind;
 import dev.jptx.ir.Site;
 import java.util.ArrayList;
@@ -79,6 +80,9 @@ public final class Knowledge {
 
   /** By recipe, the error that leaving a call or a static field to the host has put off. */
   public final Map<RecipeTerm, Finding> leftToHost = new HashMap<>();
+
+  /** Where each of the host's strings lies that a recipe can name. */
+  public final Map<RecipeTerm, HostPath> stringPaths = new HashMap<>();
 
   /** The objects that a recipe is being written for, outermost first. */
   public final List<AbstractObject> describing = new ArrayList<>();

@@ -18,6 +18,7 @@ import dev.jptx.frontend.host.HostCode;
 import dev.jptx.frontend.host.RecipeBuilder;
 import dev.jptx.frontend.machine.LaunchInputs;
 import dev.jptx.frontend.machine.Machine;
+import dev.jptx.frontend.recipe.Expression;
 import dev.jptx.frontend.state.AbstractObject;
 import dev.jptx.frontend.state.AbstractValue;
 import dev.jptx.frontend.state.AbstractValue.Choice;
@@ -86,6 +87,18 @@ public final class HostData {
         machine, path, path.entersTable() ? machine.value(machine.state().field(object, 0)) : null);
   }
 
+  /** Where the object lies, if it is one of the host's strings. */
+  public static Optional<HostData> ofString(Machine machine, AbstractObject object) {
+    if (object.kind() instanceof Kind.HostValue hosted) {
+      return Optional.ofNullable(machine.knowledge().stringPaths.get(hosted.recipe()))
+          .map(path -> at(machine, path));
+    }
+    return object.kind() instanceof Kind.InputObject input
+            && input.type().equals(Descriptors.STRING)
+        ? Optional.of(of(machine, object))
+        : Optional.empty();
+  }
+
   /**
    * The Java or device array that lies here, with this address and length. If the kernel compares
    * Java arrays of the type, its identity is a further field, and so lasts through merges.
@@ -142,8 +155,18 @@ public final class HostData {
 
   /** An element of the table that lies here. Its position is in range. */
   public AbstractValue element(Kind.InputTable table, Value position) {
+    return enter(table.step(), position).read(table.type().substring(1));
+  }
+
+  /** A character of the string that lies here. Its position is in range. */
+  public AbstractValue character(Value position) {
+    return enter(Reading.ELEMENTS, position)
+        .scalar(PrimitiveType.CHAR.boxType(), PrimitiveType.CHAR);
+  }
+
+  private HostData enter(String step, Value position) {
     Value inColumn = index == null ? position : out.emit(Op.ADD, number(Reading.START), position);
-    return new HostData(machine, path.then(table.step()), inColumn).read(table.type().substring(1));
+    return new HostData(machine, path.then(step), inColumn);
   }
 
   /** Whether an object of that type lies here. */
@@ -194,9 +217,7 @@ public final class HostData {
           .orElseGet(() -> unsupported(type));
     }
     if (type.equals(Descriptors.STRING)) {
-      return path.isConstant()
-          ? nullable(type, machine.hostValue(type, RecipeBuilder.staticChain(path)))
-          : new Unusable(machine.finding(Problem.STRING, path.name()));
+      return nullable(type, string());
     }
     Optional<PrimitiveType> boxed = PrimitiveType.boxedBy(type);
     if (boxed.isPresent()) {
@@ -204,6 +225,16 @@ public final class HostData {
     }
     String className = Descriptors.internalName(type);
     return classes.isEnum(className) ? nullable(type, enumConstant(className)) : object(className);
+  }
+
+  /** The host can find a constant again, and so can also print it. */
+  private AbstractValue string() {
+    if (!path.isConstant()) {
+      return lazy(new Kind.InputObject(Descriptors.STRING, path, ""));
+    }
+    Expression constant = RecipeBuilder.staticChain(path);
+    machine.knowledge().stringPaths.put(constant.term(), path);
+    return machine.hostValue(Descriptors.STRING, constant);
   }
 
   private AbstractValue nullable(String type, AbstractValue value) {

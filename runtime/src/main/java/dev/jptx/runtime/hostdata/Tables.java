@@ -9,7 +9,9 @@ import java.util.Map;
 import java.util.RandomAccess;
 import org.jspecify.annotations.Nullable;
 
-/** Arrays of objects, collections and maps, as sequences. Anything else is an empty one. */
+/**
+ * Arrays of objects, collections, maps and strings, as sequences. Anything else is an empty one.
+ */
 final class Tables {
   private Tables() {}
 
@@ -18,6 +20,8 @@ final class Tables {
       return array.length;
     } else if (table instanceof Collection<?> collection) {
       return collection.size();
+    } else if (table instanceof String text) {
+      return text.length();
     }
     return table instanceof Map<?, ?> map ? map.size() : 0;
   }
@@ -76,6 +80,10 @@ final class Tables {
       target.addAll(collection);
     } else if (table instanceof Map<?, ?> map) {
       target.addAll(values ? map.values() : map.keySet());
+    } else if (table instanceof String text) {
+      for (int i = 0; i < text.length(); i++) {
+        target.add(text.charAt(i));
+      }
     }
   }
 }
