@@ -50,7 +50,7 @@ public final class Host {
   Host(Recipe recipe) {
     SplittableRandom random = new SplittableRandom(recipe.seed);
     scale = (int) Values.one("int", random);
-    mode = Mode.values()[random.nextInt(2)];
+    mode = random.nextBoolean() ? Mode.HALVE : Mode.NEGATE;
     figure = random.nextBoolean() ? new Square(random.nextInt()) : new Line();
     list = new ArrayList<>(random.ints(recipe.tidy ? 4 : random.nextInt(3, 6)).boxed().toList());
     map = Map.of(random.nextInt(4), random.nextInt(), random.nextInt(4, 8), random.nextInt());
