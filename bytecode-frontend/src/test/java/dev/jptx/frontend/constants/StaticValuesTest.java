@@ -189,7 +189,8 @@ class StaticValuesTest {
     } else if (value instanceof Float single) {
       return numbersOf(Float.floatToRawIntBits(single));
     }
-    return Stream.of(value instanceof Character letter ? (long) letter : ((Number) value).longValue());
+    return Stream.of(
+        value instanceof Character letter ? (long) letter : ((Number) value).longValue());
   }
 
   static Stream<Field> samples() {
