@@ -65,7 +65,7 @@ public final class BulkCopies {
           """
           .reg .b16 element;
           .reg .b64 place;
-          ld.shared.b16 element, [%2];
+          ld.shared.u16 element, [%2];
           add.s64 place, %0, %3;
           st.global.b16 [place], element;""",
       memory = WRITES)
