@@ -85,7 +85,8 @@ final class RisingCounters {
                     entry
                         .preconditions()
                         .require(
-                            "no loop's counter wraps around", proof.orElseThrow().preconditions()));
+                            "no counter of a loop wraps around",
+                            proof.orElseThrow().preconditions()));
             proved.add(candidate);
           }
         });

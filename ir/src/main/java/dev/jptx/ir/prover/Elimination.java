@@ -98,19 +98,7 @@ final class Elimination {
     if (!isDone()) {
       offer(inEachCase(Cases.of(query, x, sign.positive)));
     }
-    return best == null ? null : best.given(sign.proof).looseIf(cutsATest(sign.positive));
-  }
-
-  /** Whether a fact that bounds x on that side is left out for its many preconditions. */
-  private boolean cutsATest(boolean lower) {
-    for (Fact fact : query.atLaunch ? facts.about(x) : List.<Fact>of()) {
-      if (fact.kind() == Fact.Kind.NON_NEGATIVE
-          && fact.proof().preconditions().size() > MOST_PRECONDITIONS
-          && facts.range(fact.value().coefficientOf(x).times(lower ? 1 : -1)).max() > 0) {
-        return true;
-      }
-    }
-    return false;
+    return best == null ? null : best.given(sign.proof);
   }
 
   private @Nullable Sign signOf(Polynomial factor) {

@@ -52,19 +52,12 @@ record Summand(Polynomial factor, Polynomial varying, Polynomial rest) {
         || !Collections.disjoint(relatives(query, a), relatives(query, b));
   }
 
-  /** The symbol, and those that it shares a fact with, also inside a {@code max(0, i - r)}. */
+  /** The symbol, and those that it shares a fact with. */
   private static List<Value> relatives(Query query, Value symbol) {
     List<Value> relatives = new ArrayList<>(List.of(symbol));
     for (Fact fact : query.facts.about(symbol)) {
       if (!query.used.contains(fact)) {
-        for (Value other : fact.value().values()) {
-          if (query.varies(other)) {
-            relatives.add(other);
-          }
-          if (other != symbol && Cases.isChoice(query, other)) {
-            query.structure.sources(other).stream().filter(query::varies).forEach(relatives::add);
-          }
-        }
+        fact.value().values().stream().filter(query::varies).forEach(relatives::add);
       }
     }
     return relatives;
