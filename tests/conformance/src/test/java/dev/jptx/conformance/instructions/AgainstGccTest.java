@@ -44,7 +44,6 @@ class AgainstGccTest {
           "mad.hi.u64",
           "max.NaN.f32",
           "min.NaN.f32",
-          "nanosleep.u32",
           "prefetch.L2",
           "mma.sync.aligned.m16n8k32.row.col.f32.e4m3.e4m3.f32",
           "mma.sync.aligned.m16n8k32.row.col.f32.e4m3.e5m2.f32",
