@@ -82,7 +82,11 @@ public final class FullUnrolling {
       if (!condition.isConstant() || condition.isConstant(1) != loop.staysIf()) {
         return condition.isConstant() ? trips : -1;
       }
-      loop.body().forEach(block -> copier.copy(block.body()));
+      for (BasicBlock block : loop.body()) {
+        // New in each trip, or they would seem equal to what the trip before has passed on.
+        copier.bind(block.parameters(), kernel.newBlockLike(block).parameters());
+        copier.copy(block.body());
+      }
       arguments = copier.get(loop.latch().jumpArguments());
     }
     return -1;

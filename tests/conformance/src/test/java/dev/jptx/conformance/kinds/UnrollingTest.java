@@ -118,4 +118,21 @@ class UnrollingTest extends OnEveryDevice<UnrollingTestLauncher> {
   void countsAroundTheLimits() {
     assertAgrees(new int[5 * ROOM], (k, out) -> k.aroundTheLimits(ONE, 12345, out));
   }
+
+  /** The first two trips are sure to come. The third depends on what the second has found. */
+  @Kernel
+  static void untilSettled(int[] next, int[] out) {
+    int before = 0;
+    int node = 0;
+    for (int trips = 0; trips < 2 || node != before; trips++) {
+      before = node;
+      node = node < next.length ? next[node] : node;
+    }
+    out[0] = node;
+  }
+
+  @Test
+  void aValueFromABranchIsNewInEachTrip() {
+    assertAgrees(new int[1], (k, out) -> k.untilSettled(ONE, new int[] {1, 2, 3, 4, 99}, out));
+  }
 }
