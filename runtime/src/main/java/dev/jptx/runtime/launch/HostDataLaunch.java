@@ -32,9 +32,9 @@ final class HostDataLaunch implements Command.WithHostData {
     return Arrays.stream(kernel.parameters).anyMatch(HostDataLaunch::isHostData);
   }
 
-  /** Arguments and the parts of records that are passed by value cannot change. */
+  /** Arguments, and the leaves of records that are passed by value, cannot change. */
   private static boolean isHostData(Metadata.Parameter slot) {
-    return slot.isStatic() || (slot.source() != null && !slot.path().isEmpty());
+    return slot.source() != null;
   }
 
   @Override

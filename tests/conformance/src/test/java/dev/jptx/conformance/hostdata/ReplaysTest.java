@@ -14,6 +14,7 @@ import dev.jptx.KernelException;
 import dev.jptx.conformance.OnEveryDevice;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -83,6 +84,38 @@ class ReplaysTest extends OnEveryDevice<ReplaysTestLauncher> {
     assertThatIllegalStateException()
         .isThrownBy(graph::launch)
         .withMessageContaining("model.weights, which is in the host's memory");
+  }
+
+  @Kernel
+  static void compare(Model a, Model b, IntArray out) {
+    out.set(0, a == b ? 1 : 2);
+  }
+
+  @Kernel
+  static void measure(List<Model> models, IntArray out) {
+    out.set(0, models.size());
+  }
+
+  @Test
+  void aReplayKnowsWhichArgumentsAreOneObject() {
+    Model model = model();
+    IntArray other = device.ints(1);
+    capture(() -> kernels.compare(ONE, model, new Model(), other)).launch();
+    assertThat(other.get(0)).isEqualTo(2);
+    capture(() -> kernels.compare(ONE, model, model, other)).launch();
+    assertThat(other.get(0)).isEqualTo(1);
+  }
+
+  @Test
+  void eachReplayReadsTheSizeOfAnArgument() {
+    List<Model> models = new ArrayList<>();
+    IntArray out = device.ints(1);
+    GpuGraph graph = capture(() -> kernels.measure(ONE, models, out));
+    for (int size = 1; size <= 2; size++) {
+      models.add(new Model());
+      graph.launch();
+      assertThat(out.get(0)).isEqualTo(size);
+    }
   }
 
   @Test
