@@ -43,8 +43,8 @@ public final class CompiledKernel implements LoadedKernel {
   /** The fast entries, each looked up when a launch first meets its precondition. */
   private final AtomicReferenceArray<LoadedEntry> fast;
 
-  /** This kernel with {@link StoreMarks} for some of its arrays. */
-  private final Map<List<StoreMarks.Marked>, CompiledKernel> marking = new ConcurrentHashMap<>();
+  /** This kernel with {@link MirroredStores}, by the number of allocations. */
+  private final Map<Integer, CompiledKernel> mirroring = new ConcurrentHashMap<>();
 
   /** Null if it can neither fail nor print. */
   private final @Nullable Reporter reporter;
@@ -83,10 +83,9 @@ public final class CompiledKernel implements LoadedKernel {
     }
   }
 
-  /** This kernel, instrumented to mark its stores to those arrays. */
-  public CompiledKernel marking(List<StoreMarks.Marked> arrays) {
-    return marking.computeIfAbsent(
-        List.copyOf(arrays), key -> module.marking(stub, key).bind(stub));
+  /** This kernel, for a launch that has so many {@link Arguments#mirrored} allocations. */
+  public CompiledKernel mirroring(int allocations) {
+    return mirroring.computeIfAbsent(allocations, n -> module.mirroring(stub, n).bind(stub));
   }
 
   @Override
@@ -168,7 +167,10 @@ public final class CompiledKernel implements LoadedKernel {
 
   /** Fills the queue's parameter buffer. */
   private ParameterBuffer pack(Arguments arguments, DriverQueue queue) {
-    ParameterBuffer buffer = queue.parameters(metadata.bytes);
+    ParameterBuffer buffer =
+        arguments.mirrored.isEmpty()
+            ? queue.parameters(metadata.bytes)
+            : MirroredStores.pack(queue, metadata.bytes, arguments.mirrored);
     for (int i = 0; i < metadata.initializers.size(); i++) { // An iterator would be an allocation.
       Metadata.Initializer initializer = metadata.initializers.get(i);
       if (initializer.offset() != Metadata.ABSENT) {

@@ -5,7 +5,6 @@ import dev.jptx.runtime.driver.Driver;
 import dev.jptx.runtime.metadata.KernelFiles;
 import dev.jptx.runtime.metadata.Metadata;
 import dev.jptx.spi.KernelStub;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -14,7 +13,7 @@ final class KernelModule implements KernelCache.Code {
   final Driver.Code code;
   private final DriverBackend backend;
   private final Metadata metadata;
-  private final Map<List<StoreMarks.Marked>, KernelModule> marking = new ConcurrentHashMap<>();
+  private final Map<Integer, KernelModule> mirroring = new ConcurrentHashMap<>();
 
   KernelModule(DriverBackend backend, Metadata metadata, String ptx) {
     this.backend = backend;
@@ -27,12 +26,12 @@ final class KernelModule implements KernelCache.Code {
     return new CompiledKernel(backend, stub, metadata, this);
   }
 
-  /** The same kernel with {@link StoreMarks} for those arrays. */
-  KernelModule marking(KernelStub stub, List<StoreMarks.Marked> arrays) {
-    return marking.computeIfAbsent(
-        arrays,
+  /** The same kernel with {@link MirroredStores} for so many allocations. */
+  KernelModule mirroring(KernelStub stub, int allocations) {
+    return mirroring.computeIfAbsent(
+        allocations,
         any -> {
-          String ptx = StoreMarks.instrument(KernelFiles.read(stub).ptx(), metadata.entry, arrays);
+          String ptx = MirroredStores.instrument(KernelFiles.read(stub).ptx(), allocations);
           return new KernelModule(backend, metadata, ptx);
         });
   }
@@ -40,7 +39,7 @@ final class KernelModule implements KernelCache.Code {
   /** Called once the kernel's class is unreachable, so none of its launches can still be queued. */
   @Override
   public void unload() {
-    marking.values().forEach(KernelModule::unload);
+    mirroring.values().forEach(KernelModule::unload);
     backend.unlessClosed(code::unload);
   }
 }

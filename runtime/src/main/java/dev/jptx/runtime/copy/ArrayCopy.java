@@ -21,13 +21,13 @@ import java.nio.ByteBuffer;
  */
 public abstract sealed class ArrayCopy
     permits UncopiedArray, SmallArrayCopy, LargeArrayCopy, RecordArrayCopy {
-  public final Object array;
+  final Object array;
   final int length;
   public final boolean written;
   public final Region region;
 
   /** Starts with the copy, and may be longer. */
-  final Region allocation;
+  public final Region allocation;
 
   ArrayCopy(Object array, boolean written, Region allocation) {
     this.array = array;
@@ -67,6 +67,11 @@ public abstract sealed class ArrayCopy
     return passing == ArrayPassing.ON_DEVICE
         ? backend.reserve(element, length)
         : new Region(backend, new JvmMemory(element, element.newArray((int) length)));
+  }
+
+  /** Whether the kernel must repeat its stores in the second half of the allocation. */
+  public boolean isMirrored() {
+    return false;
   }
 
   public abstract void copyIn(WorkQueue queue);

@@ -28,6 +28,9 @@ public final class Arguments {
   /** The memory that holds the rows of the arrays of arrays. */
   public final List<Region> rows = new ArrayList<>();
 
+  /** The allocations in whose second half the kernel repeats its stores to the first. */
+  public final List<Region> mirrored = new ArrayList<>();
+
   /** Whether a written row lies in two slots, which no entry's preconditions can see. */
   public boolean hidesOverlap;
 
@@ -53,6 +56,7 @@ public final class Arguments {
     Arrays.fill(references, null);
     objects.clear();
     rows.clear();
+    mirrored.clear();
     hidesOverlap = false;
     lambdas = null;
   }

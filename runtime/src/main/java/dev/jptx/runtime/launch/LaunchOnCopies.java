@@ -4,9 +4,7 @@ import dev.jptx.DeviceException;
 import dev.jptx.runtime.compiled.CompiledKernel;
 import dev.jptx.runtime.compiled.DriverBackend;
 import dev.jptx.runtime.compiled.PackedRows;
-import dev.jptx.runtime.compiled.StoreMarks;
 import dev.jptx.runtime.copy.ArrayCopy;
-import dev.jptx.runtime.copy.RecordArrayCopy;
 import dev.jptx.runtime.device.Arguments;
 import dev.jptx.runtime.device.ArrayPassing;
 import dev.jptx.runtime.device.LoadedKernel;
@@ -37,7 +35,6 @@ final class LaunchOnCopies {
   private final Set<Object> inPlace;
   private final List<ArrayCopy> copies = new ArrayList<>();
   private final IdentityHashMap<Object, ArrayCopy> copiesByArray = new IdentityHashMap<>(4);
-  private final List<StoreMarks.Marked> marked = new ArrayList<>();
   private final List<Region> chunks = new ArrayList<>();
 
   LaunchOnCopies(JavaArrays arrays, Arguments arguments, WorkQueue queue, ArrayPassing passing) {
@@ -98,14 +95,12 @@ final class LaunchOnCopies {
   }
 
   private void submit(Call call, LoadedKernel kernel) {
-    call.submit(queue, marked.isEmpty() ? kernel : ((CompiledKernel) kernel).marking(marked));
+    int mirrored = arguments.mirrored.size();
+    call.submit(queue, mirrored == 0 ? kernel : ((CompiledKernel) kernel).mirroring(mirrored));
   }
 
   private void copyFlat(Use use) {
     ArrayCopy copy = copyOf(use.array(), use.type().element());
-    if (copy instanceof RecordArrayCopy records && records.hasMarks() && use.slot().written()) {
-      marked.add(new StoreMarks.Marked(use.slot(), records.struct.size()));
-    }
     arguments.references[use.index()] = use.in(copy.region);
   }
 
@@ -119,6 +114,9 @@ final class LaunchOnCopies {
               : ArrayCopy.of(
                   queue.backend, array, element, arrays.written.contains(array), passing, staging);
       copies.add(copy);
+      if (copy.isMirrored()) {
+        arguments.mirrored.add(copy.allocation);
+      }
       copiesByArray.put(array, copy);
     }
     return copy;

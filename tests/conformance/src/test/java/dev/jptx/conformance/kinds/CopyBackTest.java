@@ -349,4 +349,13 @@ class CopyBackTest extends OnEveryDevice<CopyBackTestLauncher> {
       assertThat(out[i]).isEqualTo(i < out.length - 1024 ? new Small((byte) i) : null);
     }
   }
+
+  @Test
+  void aBorrowedSliceIsFilledAmongNulls() {
+    Small[] out = new Small[1000];
+    kernels.all(threads(256), device.borrow(out).slice(3, 300));
+    for (int i = 0; i < out.length; i++) {
+      assertThat(out[i]).isEqualTo(i >= 3 && i < 3 + 256 ? new Small((byte) (i - 3)) : null);
+    }
+  }
 }

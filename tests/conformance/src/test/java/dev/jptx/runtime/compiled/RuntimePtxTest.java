@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jptx.conformance.Ptx;
 import dev.jptx.conformance.Ptxas;
-import dev.jptx.runtime.metadata.Metadata;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -24,7 +22,7 @@ class RuntimePtxTest {
   }
 
   @Test
-  void storeMarksAssemble() {
+  void mirroredStoresAssemble() {
     String ptx =
         """
         .version 6.3
@@ -43,11 +41,9 @@ class RuntimePtxTest {
           ret;
         }
         """;
-    Metadata.Parameter out =
-        new Metadata.Parameter("out", 0, "", 0, 8, 0, 8, 4, "{BBB}", false, true, null);
-    Ptx marked =
-        new Ptx("marks", StoreMarks.instrument(ptx, "k", List.of(new StoreMarks.Marked(out, 3))));
-    assertThat(marked.find("\\[%mark_at\\+(\\d+)]")).containsExactly("0", "0", "3", "6", "7");
-    Ptxas.assertAssembles(marked);
+    Ptx mirrored = new Ptx("mirrored stores", MirroredStores.instrument(ptx, 2));
+    assertThat(mirrored.find("@%mirror (\\S+)"))
+        .containsExactly("st.global.s8", "st.global.s8", "st.global.v2.b32", "st.global.v2.b32");
+    Ptxas.assertAssembles(mirrored);
   }
 }
