@@ -220,11 +220,8 @@ public final class CompiledKernel implements LoadedKernel {
   private Table table(int i, Object array) {
     Table table = tables.get(i);
     if (table == null || !table.isCopyOf(array)) {
-      Metadata.Parameter slot = metadata.parameters[i];
       table = backend.table(array, code);
-      if (!table.signature().equals(slot.element())) {
-        throw metadata.outdated(slot.name(), slot.element(), table.signature());
-      }
+      metadata.requireElement(metadata.parameters[i], table.signature());
       tables.set(i, table);
     }
     return table;

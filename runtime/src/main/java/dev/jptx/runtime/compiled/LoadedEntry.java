@@ -10,8 +10,7 @@ import dev.jptx.runtime.device.LaunchedCode;
 import dev.jptx.runtime.driver.Crash;
 import dev.jptx.runtime.driver.Driver;
 import dev.jptx.runtime.metadata.IdCoverage;
-import dev.jptx.runtime.metadata.Metadata;
-import dev.jptx.runtime.report.LineTables;
+import dev.jptx.runtime.report.Frames;
 import dev.jptx.simulator.SimulationException;
 import dev.jptx.simulator.SimulationException.Side;
 import dev.jptx.spi.KernelStub;
@@ -64,8 +63,8 @@ public record LoadedEntry(
       lines =
           List.of(
               stub == null
-                  ? Metadata.frame("ptx", name, side.sourceFile(), side.sourceLine())
-                  : LineTables.frame(stub, side.sourceFile(), side.sourceLine()));
+                  ? Frames.of("ptx", name, side.sourceFile(), side.sourceLine())
+                  : Frames.atLine(stub, side.sourceFile(), side.sourceLine()));
     }
     dev.jptx.simulator.Dim3 block = side.block();
     dev.jptx.simulator.Dim3 thread = side.thread();

@@ -330,7 +330,7 @@ public final class Call implements Launch, Command {
       if (value instanceof DeviceArray<?> array) {
         blocks = arguments.region(i).memory.borrowed;
         if (array instanceof RecordArray) {
-          metadata.requireElement(parameter, arguments.region(i).memory.element);
+          metadata.requireElement(parameter, arguments.region(i).memory.element.signature());
         }
         if (parameter.isJavaArray() && array.length() > Integer.MAX_VALUE) {
           throw refusal(

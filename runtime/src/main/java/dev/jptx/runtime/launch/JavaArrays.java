@@ -132,9 +132,7 @@ final class JavaArrays {
     if (use.type.element().type().isPrimitive()) {
       return;
     }
-    if (!use.type.signature().equals(slot.element())) {
-      throw metadata.outdated(slot.name(), slot.element(), use.type.signature());
-    }
+    metadata.requireElement(slot, use.type.signature());
     // A store of a record without data leaves no trace, so it could not replace a null.
     boolean onlyFilled =
         !slot.read()

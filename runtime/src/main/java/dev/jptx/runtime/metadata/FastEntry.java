@@ -1,5 +1,7 @@
 package dev.jptx.runtime.metadata;
 
+import dev.jptx.format.Keys;
+
 /**
  * A faster entry of a kernel's, for the launches that meet its precondition.
  *
@@ -11,4 +13,16 @@ public record FastEntry(
     Precondition precondition,
     String reasons,
     IdCoverage coverage,
-    boolean infallible) {}
+    boolean infallible) {
+  static FastEntry parse(Section item) {
+    return new FastEntry(
+        item.text(Keys.ENTRY),
+        new Precondition(item.text(Keys.TEST), item.parameterBytes()),
+        item.text(Keys.REASONS, ""),
+        new IdCoverage(
+            Math.max(1, item.number(Keys.IDS, 1)),
+            Math.max(1, item.number(Keys.IDS_Y, 1)),
+            item.block()),
+        item.flag(Keys.INFALLIBLE));
+  }
+}

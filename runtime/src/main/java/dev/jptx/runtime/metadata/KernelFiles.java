@@ -21,7 +21,7 @@ public record KernelFiles(Metadata metadata, String ptx) {
     try {
       Properties values = new Properties();
       values.load(new StringReader(text(stub, Format.METADATA_SUFFIX)));
-      int format = Metadata.number(values, Keys.FORMAT);
+      int format = new Section(values).number(Keys.FORMAT);
       requireKnown(stub, format);
       String checksum = values.getProperty(MetadataChecksum.KEY);
       if (checksum != null && !checksum.equals(MetadataChecksum.of(values))) {
@@ -42,7 +42,7 @@ public record KernelFiles(Metadata metadata, String ptx) {
       if (!ptx.substring(0, Math.max(0, ptx.indexOf('\n'))).strip().equals(header)) {
         throw refusal(stub, "its PTX and its metadata come from different builds" + REBUILD);
       }
-      return new KernelFiles(new Metadata(values), ptx);
+      return new KernelFiles(new Metadata(new Section(values)), ptx);
     } catch (IOException | IllegalArgumentException e) {
       throw new DeviceException(
           "cannot load %s: its files are damaged (%s)%s"

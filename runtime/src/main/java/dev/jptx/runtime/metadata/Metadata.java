@@ -6,14 +6,11 @@ import dev.jptx.format.Keys;
 import dev.jptx.format.Reading;
 import dev.jptx.format.StoredType;
 import dev.jptx.format.TableContents;
-import dev.jptx.runtime.element.Element;
 import dev.jptx.simulator.TiledTensor;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 public final class Metadata {
   /** The offset of what the kernel does not have. */
   public static final int ABSENT = -1;
-
-  private static final int MOST_BYTES = 32764;
 
   /**
    * A slot: where an argument, or some data of the host, goes in the parameter buffer.
@@ -138,8 +133,6 @@ public final class Metadata {
   /** The Java method that needs the target, or empty. */
   public final String targetFeature;
 
-  final boolean barriers;
-
   /** Whether it has barriers, warp operations, atomics or other inline PTX with effects. */
   public final boolean communicates;
 
@@ -187,92 +180,58 @@ public final class Metadata {
   public final int statusOffset;
   public final int outputOffset;
   public final int tagOffset;
-  private final Properties values;
+  private final Section values;
 
-  Metadata(Properties values) {
+  Metadata(Section values) {
     this.values = values;
-    className = text(Keys.CLASS);
-    method = text(Keys.METHOD);
+    className = values.text(Keys.CLASS);
+    method = values.text(Keys.METHOD);
     name = String.join(".", className, method);
-    entry = text(Keys.ENTRY);
-    target = number(Keys.TARGET);
-    targetFeature = values.getProperty(Keys.TARGET_FEATURE, "");
-    barriers = flag(Keys.BARRIERS);
-    communicates = flag(Keys.COMMUNICATES);
-    needsPtx = flag(Keys.NEEDS_PTX);
-    onlyPtx = flag(Keys.ONLY_PTX);
-    lastTarget = number(Keys.TARGET_LAST, Integer.MAX_VALUE);
-    cluster = Math.max(1, number(Keys.CLUSTER, 1));
-    loopFree = flag(Keys.LOOP_FREE);
-    wholeWarps = flag(Keys.WHOLE_WARPS);
-    block = values.containsKey(Keys.BLOCK) ? dimensions(text(Keys.BLOCK)) : null;
-    threadLimits = new long[] {limit(0), limit(1), limit(2)};
-    bytes = within(Keys.PARAMETER_BYTES, 0, MOST_BYTES);
-    staticShared = number(Keys.SHARED_BYTES, 0);
-    hasSm80 = flag(Keys.SM80);
+    entry = values.text(Keys.ENTRY);
+    target = values.number(Keys.TARGET);
+    targetFeature = values.text(Keys.TARGET_FEATURE, "");
+    communicates = values.flag(Keys.COMMUNICATES);
+    needsPtx = values.flag(Keys.NEEDS_PTX);
+    onlyPtx = values.flag(Keys.ONLY_PTX);
+    lastTarget = values.number(Keys.TARGET_LAST, Integer.MAX_VALUE);
+    cluster = Math.max(1, values.number(Keys.CLUSTER, 1));
+    loopFree = values.flag(Keys.LOOP_FREE);
+    wholeWarps = values.flag(Keys.WHOLE_WARPS);
+    block = values.block();
+    threadLimits = new long[] {values.limit(0), values.limit(1), values.limit(2)};
+    bytes = values.parameterBytes();
+    staticShared = values.number(Keys.SHARED_BYTES, 0);
+    hasSm80 = values.flag(Keys.SM80);
+
     boolean groups = false;
     boolean launched = false;
-    for (int n = 0; values.containsKey(Keys.of(Keys.FAST_ENTRIES, n, Keys.ENTRY)); n++) {
-      Precondition test = new Precondition(text(Keys.of(Keys.FAST_ENTRIES, n, Keys.TEST)), bytes);
-      String ownBlock = Keys.of(Keys.FAST_ENTRIES, n, Keys.BLOCK);
-      IdCoverage coverage =
-          new IdCoverage(
-              Math.max(1, number(Keys.of(Keys.FAST_ENTRIES, n, Keys.IDS), 1)),
-              Math.max(1, number(Keys.of(Keys.FAST_ENTRIES, n, Keys.IDS_Y), 1)),
-              values.containsKey(ownBlock) ? dimensions(text(ownBlock)) : null);
-      fastEntries.add(
-          new FastEntry(
-              text(Keys.of(Keys.FAST_ENTRIES, n, Keys.ENTRY)),
-              test,
-              values.getProperty(Keys.of(Keys.FAST_ENTRIES, n, Keys.REASONS), ""),
-              coverage,
-              flag(Keys.of(Keys.FAST_ENTRIES, n, Keys.INFALLIBLE))));
-      if (coverage.block() != null && !isPositive(coverage.block())) {
-        throw new IllegalArgumentException("its " + ownBlock + " is " + text(ownBlock));
-      }
+    for (Section item : values.items(Keys.FAST_ENTRIES, Keys.ENTRY)) {
+      FastEntry fast = FastEntry.parse(item);
+      fastEntries.add(fast);
+      IdCoverage coverage = fast.coverage();
       groups |= coverage.block() == null && coverage.idsX() > 1;
       launched |= coverage.block() != null || coverage.idsY() > 1;
     }
-    for (int n = 0; values.containsKey(Keys.of(Keys.GUARDS, n, Keys.AXIS)); n++) {
-      guards.add(
-          new Guard(
-              within(Keys.of(Keys.GUARDS, n, Keys.AXIS), 0, 2),
-              number(Keys.of(Keys.GUARDS, n, Keys.OFFSET))));
+    launchedOffset = launched ? values.offset(Keys.LAUNCHED_OFFSET, 5 * Integer.BYTES) : ABSENT;
+    groupsOffset = groups ? values.offset(Keys.GROUPS_OFFSET, Integer.BYTES) : ABSENT;
+    for (Section item : values.items(Keys.GUARDS, Keys.AXIS)) {
+      guards.add(new Guard(item.within(Keys.AXIS, 0, 2), item.number(Keys.OFFSET)));
     }
-    launchedOffset = launched ? offset(Keys.LAUNCHED_OFFSET, 5 * Integer.BYTES) : ABSENT;
-    groupsOffset = groups ? offset(Keys.GROUPS_OFFSET, Integer.BYTES) : ABSENT;
-    List<Parameter> all = new ArrayList<>();
+
+    List<Parameter> slots = new ArrayList<>();
     int arguments = 0;
-    for (int n = 0; values.containsKey(Keys.of(Keys.ARGUMENTS, n, Keys.NAME)); n++) {
-      int parameter = within(Keys.of(Keys.ARGUMENTS, n, Keys.PARAMETER), 0, MOST_BYTES);
-      boolean isHostData = values.containsKey(Keys.of(Keys.ARGUMENTS, n, Keys.READING));
-      all.add(
-          slot(
-              Keys.ARGUMENTS,
-              n,
-              text(Keys.of(Keys.ARGUMENTS, n, Keys.NAME)),
-              parameter,
-              isHostData ? source(Keys.ARGUMENTS, n, "") : null));
-      arguments = Math.max(arguments, parameter + 1);
+    for (Section item : values.items(Keys.ARGUMENTS, Keys.NAME)) {
+      slots.add(Slots.ofArgument(item));
+      arguments = Math.max(arguments, item.parameter() + 1);
     }
-    for (int n = 0; values.containsKey(Keys.of(Keys.STATICS, n, Keys.CLASS)); n++) {
-      String owner = text(Keys.of(Keys.STATICS, n, Keys.CLASS));
-      String named = staticName(owner, text(Keys.of(Keys.STATICS, n, Keys.PATH)));
-      finalSlots.set(all.size(), flag(Keys.of(Keys.STATICS, n, Keys.FINAL)));
-      if (values.containsKey(Keys.of(Keys.STATICS, n, Keys.EXPECTED))) {
-        expectedTables.add(expected(n, all.size()));
+    for (Section item : values.items(Keys.STATICS, Keys.CLASS)) {
+      finalSlots.set(slots.size(), item.flag(Keys.FINAL));
+      if (item.has(Keys.EXPECTED)) {
+        expectedTables.add(Slots.expected(item, slots.size()));
       }
-      all.add(slot(Keys.STATICS, n, named, ABSENT, source(Keys.STATICS, n, owner)));
+      slots.add(Slots.ofStatic(item));
     }
-    parameters = all.toArray(new Parameter[0]);
-    for (int n = 0; values.containsKey(Keys.of(Keys.TENSOR_MAPS, n, Keys.OFFSET)); n++) {
-      tensorMaps.add(
-          new MapSlot(
-              offset(Keys.of(Keys.TENSOR_MAPS, n, Keys.OFFSET), TiledTensor.MAP_BYTES),
-              within(
-                  Keys.of(Keys.TENSOR_MAPS, n, Keys.ARRAY), 0, all.size() - 1 - MapSlot.COMPONENTS),
-              number(Keys.of(Keys.TENSOR_MAPS, n, Keys.BOX_ROWS))));
-    }
+    parameters = slots.toArray(new Parameter[0]);
     argumentCount = arguments;
     wholeArguments = new int[arguments];
     Arrays.fill(wholeArguments, ABSENT);
@@ -281,74 +240,21 @@ public final class Metadata {
         wholeArguments[parameters[i].parameter()] = i;
       }
     }
-    for (int n = 0; values.containsKey(Keys.of(Keys.INITIALIZERS, n, Keys.CLASS)); n++) {
-      String flag = Keys.of(Keys.INITIALIZERS, n, Keys.OFFSET);
-      initializers.add(
-          new Initializer(
-              text(Keys.of(Keys.INITIALIZERS, n, Keys.CLASS)),
-              values.containsKey(flag) ? offset(flag, 1) : ABSENT));
+
+    for (Section item : values.items(Keys.TENSOR_MAPS, Keys.OFFSET)) {
+      tensorMaps.add(
+          new MapSlot(
+              item.offset(Keys.OFFSET, TiledTensor.MAP_BYTES),
+              item.within(Keys.ARRAY, 0, parameters.length - 1 - MapSlot.COMPONENTS),
+              item.number(Keys.BOX_ROWS)));
     }
-    statusOffset =
-        values.containsKey(Keys.STATUS_OFFSET) ? offset(Keys.STATUS_OFFSET, Long.BYTES) : ABSENT;
-    outputOffset =
-        values.containsKey(Keys.OUTPUT_OFFSET) ? offset(Keys.OUTPUT_OFFSET, Long.BYTES) : ABSENT;
-    tagOffset =
-        statusOffset == ABSENT && outputOffset == ABSENT
-            ? ABSENT
-            : offset(Keys.TAG_OFFSET, Integer.BYTES);
-  }
-
-  private Expected expected(int n, int slot) {
-    List<Long> contents = new ArrayList<>();
-    for (String number :
-        text(Keys.of(Keys.STATICS, n, Keys.EXPECTED)).split(TableContents.SEPARATOR, -1)) {
-      contents.add(Long.parseLong(number));
+    for (Section item : values.items(Keys.INITIALIZERS, Keys.CLASS)) {
+      initializers.add(new Initializer(item.text(Keys.CLASS), item.offsetOrAbsent(Keys.OFFSET, 1)));
     }
-    return new Expected(slot, offset(Keys.of(Keys.STATICS, n, Keys.EXPECTED_OFFSET), 1), contents);
-  }
-
-  private Source source(String list, int n, String owner) {
-    Reading unstated = flag(Keys.of(list, n, Keys.PRESENCE)) ? Reading.CLASS : Reading.VALUE;
-    String reading = values.getProperty(Keys.of(list, n, Keys.READING), unstated.name());
-    return new Source(
-        owner,
-        Reading.valueOf(reading.toUpperCase(Locale.ROOT)),
-        values.getProperty(Keys.of(list, n, Keys.TYPE), ""),
-        names(Keys.of(list, n, Keys.CLASSES)),
-        names(Keys.of(list, n, Keys.METHODS)));
-  }
-
-  private List<String> names(String key) {
-    return values.containsKey(key) ? List.of(text(key).split(",", -1)) : List.of();
-  }
-
-  /** Such as {@code com.example.Scene.LIGHTS[i].x}. */
-  private static String staticName(String owner, String path) {
-    StringBuilder named = new StringBuilder(owner);
-    for (String step : path.split("/", -1)) {
-      named.append(Reading.spell(step));
-    }
-    return named.toString();
-  }
-
-  private Parameter slot(
-      String list, int n, String slotName, int parameter, @Nullable Source source) {
-    int lengthSize = number(Keys.of(list, n, Keys.LENGTH_SIZE), 0);
-    int size =
-        within(Keys.of(list, n, Keys.SIZE), lengthSize == 0 ? 0 : Long.BYTES, 2 * Long.BYTES);
-    return new Parameter(
-        slotName,
-        parameter,
-        values.getProperty(Keys.of(list, n, Keys.PATH), ""),
-        offset(Keys.of(list, n, Keys.OFFSET), size),
-        size,
-        number(Keys.of(list, n, Keys.BITS), 0),
-        lengthSize == 0 ? ABSENT : offset(Keys.of(list, n, Keys.LENGTH_OFFSET), lengthSize),
-        lengthSize,
-        lengthSize == 0 ? "" : text(Keys.of(list, n, Keys.ELEMENT)),
-        flag(Keys.of(list, n, Keys.READ)),
-        lengthSize != 0 && flag(Keys.of(list, n, Keys.WRITTEN)),
-        source);
+    statusOffset = values.offsetOrAbsent(Keys.STATUS_OFFSET, Long.BYTES);
+    outputOffset = values.offsetOrAbsent(Keys.OUTPUT_OFFSET, Long.BYTES);
+    boolean reports = statusOffset != ABSENT || outputOffset != ABSENT;
+    tagOffset = reports ? values.offset(Keys.TAG_OFFSET, Integer.BYTES) : ABSENT;
   }
 
   /** The slot that takes the very value of a method's parameter, or {@link #ABSENT}. */
@@ -375,9 +281,10 @@ public final class Metadata {
     return new IllegalArgumentException(name + ": " + argument + " " + problem);
   }
 
-  public void requireElement(Parameter array, Element element) {
-    if (!element.signature().equals(array.element())) {
-      throw outdated(array.name(), array.element(), element.signature());
+  /** Refuses an array whose elements have another signature than the kernel was compiled for. */
+  public void requireElement(Parameter array, String signature) {
+    if (!signature.equals(array.element())) {
+      throw outdated(array.name(), array.element(), signature);
     }
   }
 
@@ -396,19 +303,19 @@ public final class Metadata {
 
   /** The text of a {@code fault}'s or a {@code print}'s recipe. */
   public String recipe(String list, int n) {
-    return text(Keys.of(list, n, Keys.RECIPE));
+    return values.item(list, n).text(Keys.RECIPE);
   }
 
   /** Whether the kernel uses that class's code or static data, or initializes it. */
   public boolean namesClass(String binaryName) {
-    return values.containsValue(binaryName);
+    return values.mentions(binaryName);
   }
 
   /** Whether the text of some fault or print needs a class from outside the JDK. */
   public boolean reportsUseUserClasses() {
     for (String list : List.of(Keys.FAULTS, Keys.PRINTS)) {
-      for (int n = 0; values.containsKey(Keys.of(list, n, Keys.RECIPE)); n++) {
-        if (Recipe.usesUserClass(Recipe.parse(recipe(list, n)).root())) {
+      for (Section item : values.items(list, Keys.RECIPE)) {
+        if (Recipe.usesUserClass(Recipe.parse(item.text(Keys.RECIPE)).root())) {
           return true;
         }
       }
@@ -416,86 +323,12 @@ public final class Metadata {
     return false;
   }
 
-  /** A fault's stack trace. */
-  public StackTraceElement[] frames(int n) {
-    List<StackTraceElement> frames = new ArrayList<>();
-    String frame;
-    while ((frame = values.getProperty(Keys.frame(n, frames.size()))) != null) {
-      String[] parts = frame.split("/", 3);
-      int slash = parts.length < 3 ? -1 : parts[2].lastIndexOf('/');
-      if (slash < 0 || !parts[2].substring(slash + 1).matches("\\d{1,9}")) {
-        throw damaged("it has the frame " + frame);
-      }
-      int line = Integer.parseInt(parts[2].substring(slash + 1));
-      frames.add(frame(parts[0], parts[1], parts[2].substring(0, slash), line));
+  /** The text of each frame of a fault's stack trace. */
+  public List<String> frames(int fault) {
+    List<String> frames = new ArrayList<>();
+    while (values.has(Keys.frame(fault, frames.size()))) {
+      frames.add(values.text(Keys.frame(fault, frames.size())));
     }
-    return frames.toArray(new StackTraceElement[0]);
-  }
-
-  /** A frame whose file is empty, and whose line is 0, if unknown. */
-  public static StackTraceElement frame(String className, String method, String file, int line) {
-    return new StackTraceElement(
-        className, method, file.isEmpty() ? null : file, line == 0 ? -1 : line);
-  }
-
-  private static Dim3 dimensions(String text) {
-    String[] sizes = text.split(",", -1);
-    if (sizes.length != 3) {
-      throw new IllegalArgumentException("its block is " + text);
-    }
-    return new Dim3(
-        Integer.parseInt(sizes[0]), Integer.parseInt(sizes[1]), Integer.parseInt(sizes[2]));
-  }
-
-  private static boolean isPositive(Dim3 block) {
-    return block.x() > 0 && block.y() > 0 && block.z() > 0;
-  }
-
-  private boolean flag(String key) {
-    return Boolean.parseBoolean(values.getProperty(key));
-  }
-
-  private long limit(int axis) {
-    String key = Keys.limit(axis);
-    return values.containsKey(key) ? Long.parseLong(text(key)) : Long.MAX_VALUE;
-  }
-
-  /** Of so many bytes in the parameter buffer. */
-  private int offset(String key, int size) {
-    return within(key, 0, bytes - size);
-  }
-
-  private int within(String key, int least, int most) {
-    int value = number(key);
-    if (value < least || value > most) {
-      throw new IllegalArgumentException("its " + key + " is " + value);
-    }
-    return value;
-  }
-
-  private int number(String key, int otherwise) {
-    return values.containsKey(key) ? number(key) : otherwise;
-  }
-
-  private int number(String key) {
-    return number(values, key);
-  }
-
-  static int number(Properties values, String key) {
-    try {
-      return Integer.parseInt(values.getProperty(key));
-    } catch (NumberFormatException e) {
-      String text = values.getProperty(key);
-      throw new IllegalArgumentException(
-          text == null ? "it has no " + key : "its " + key + " is " + text, e);
-    }
-  }
-
-  private String text(String key) {
-    String value = values.getProperty(key);
-    if (value == null) {
-      throw new IllegalArgumentException("it has no " + key);
-    }
-    return value;
+    return frames;
   }
 }

@@ -59,7 +59,7 @@ public final class Reporter {
       problem = cause.getClass().getName();
       cause = new RuntimeException(problem);
     }
-    StackTraceElement[] frames = metadata.frames(number);
+    StackTraceElement[] frames = Frames.ofFault(metadata, number);
     cause.setStackTrace(frames);
     if (!obstacles.isEmpty()) {
       problem += " (the host could not rebuild all of it: " + obstacles.get(0) + ")";
