@@ -73,7 +73,9 @@ public class DriverBackend extends Backend {
       Driver driver, List<DriverQueue.StreamState> states, Faults faults) {
     return () -> {
       try {
-        states.forEach(state -> state.reportRemains(faults));
+        for (DriverQueue.StreamState state : states) {
+          state.reportRemains(faults);
+        }
       } finally {
         driver.close();
       }

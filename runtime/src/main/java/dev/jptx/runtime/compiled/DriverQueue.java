@@ -170,7 +170,7 @@ public sealed class DriverQueue extends WorkQueue permits GraphBuilder {
   protected void awaitReports(long last) {
     try {
       if (state.statuses.awaitClear(state.stream, retired() + 1, last)) {
-        cleared.accumulateAndGet(last, Math::max);
+        advance(cleared, last);
       }
     } catch (Crash crash) {
       device.crash = crash;
@@ -216,7 +216,7 @@ public sealed class DriverQueue extends WorkQueue permits GraphBuilder {
     } else if (last > cleared.get() && crash != null) {
       blame(crash, last);
     }
-    cleared.accumulateAndGet(last, Math::max);
+    advance(cleared, last);
   }
 
   private void failed(long ticket, int part, KernelException failure) {

@@ -39,7 +39,9 @@ final class KernelModule implements KernelCache.Code {
   /** Called once the kernel's class is unreachable, so none of its launches can still be queued. */
   @Override
   public void unload() {
-    mirroring.values().forEach(KernelModule::unload);
+    for (KernelModule instrumented : mirroring.values()) {
+      instrumented.unload();
+    }
     backend.unlessClosed(code::unload);
   }
 }

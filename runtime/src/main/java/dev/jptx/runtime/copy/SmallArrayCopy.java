@@ -33,16 +33,12 @@ final class SmallArrayCopy extends ArrayCopy {
   @Override
   public void copyIn(WorkQueue queue) {
     element.pack(array, 0, length, sent);
-    queueCopy(queue, Trace.TO_DEVICE, () -> queue.upload(sent, allocation));
+    queue.tracedCopy(Trace.TO_DEVICE, region, region, region, on -> on.upload(sent, region));
   }
 
   @Override
   public void queueBehind(WorkQueue queue, String kernel) {
-    queueCopy(queue, Trace.TO_HOST, () -> queue.download(allocation, received));
-  }
-
-  private void queueCopy(WorkQueue queue, String direction, Runnable copy) {
-    queue.tracedCopy(direction, allocation, allocation, allocation, any -> copy.run());
+    queue.tracedCopy(Trace.TO_HOST, region, region, region, on -> on.download(region, received));
   }
 
   @Override

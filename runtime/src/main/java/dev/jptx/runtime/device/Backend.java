@@ -10,7 +10,6 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.Lock;
@@ -144,12 +143,17 @@ public abstract class Backend {
   }
 
   private Region allocate(Element element, long length, boolean zeroed) {
-    Region array = call(() -> newRegion(element, legal(element, length), zeroed));
-    Recorder recorder = recorder();
-    if (recorder != null) {
-      recorder.allocated(array, zeroed);
+    enter();
+    try {
+      Region array = newRegion(element, legal(element, length), zeroed);
+      Recorder recorder = recorder();
+      if (recorder != null) {
+        recorder.allocated(array, zeroed);
+      }
+      return array;
+    } finally {
+      leave();
     }
-    return array;
   }
 
   public static long legal(Element element, long length) {
@@ -194,7 +198,10 @@ public abstract class Backend {
           failures.add(e);
         }
       }
-      Optional.ofNullable(faults.takeUnreported()).ifPresent(fault -> failures.add(0, fault));
+      RuntimeException unreported = faults.takeUnreported();
+      if (unreported != null) {
+        failures.add(0, unreported);
+      }
     } finally {
       queues.clear();
       kernels.clear();

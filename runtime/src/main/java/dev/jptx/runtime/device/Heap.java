@@ -75,9 +75,9 @@ public final class Heap {
         backlog.add(new Retired(memory, reuse));
         backlogSize = backlog.size();
       }
-      Ownership tenure = live.remove(memory);
-      if (tenure != null) {
-        tenure.cleanable().clean();
+      Ownership ownership = live.remove(memory);
+      if (ownership != null) {
+        ownership.cleanable().clean();
       }
     } finally {
       lock.unlock();
@@ -150,8 +150,8 @@ public final class Heap {
   public void freeForgotten() {
     System.gc();
     live.forEach(
-        (memory, tenure) -> {
-          if (tenure.owner().refersTo(null)) {
+        (memory, ownership) -> {
+          if (ownership.owner().refersTo(null)) {
             retire(memory, false);
           }
         });
@@ -160,7 +160,9 @@ public final class Heap {
 
   /** For a device that is closing, and frees everything at once. */
   void forgetAll() {
-    live.values().forEach(tenure -> tenure.cleanable().clean());
+    for (Ownership ownership : live.values()) {
+      ownership.cleanable().clean();
+    }
     live.clear();
     backlog.clear();
     backlogSize = 0;

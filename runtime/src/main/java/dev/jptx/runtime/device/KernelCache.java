@@ -47,7 +47,9 @@ public final class KernelCache {
 
   /** For a device that is closing. */
   synchronized void clear() {
-    all.forEach(kernel -> kernel.cleanable.clean());
+    for (Loading kernel : all) {
+      kernel.cleanable.clean();
+    }
     byClass.clear();
   }
 

@@ -197,8 +197,12 @@ public abstract class Memory {
 
   private synchronized Use addUser(WorkQueue queue) {
     Use added = new Use(queue);
-    List<Use> current = new ArrayList<>(List.of(uses));
-    current.removeIf(use -> use.queue.isClosed() && use.queue.hasRetired(use.ticket));
+    List<Use> current = new ArrayList<>();
+    for (Use use : uses) {
+      if (!use.queue.isClosed() || !use.queue.hasRetired(use.ticket)) {
+        current.add(use);
+      }
+    }
     current.add(added);
     uses = current.toArray(new Use[0]);
     return added;

@@ -289,11 +289,16 @@ public class WorkQueue implements Command.Accesses {
   /** A {@link #copy} of that array, of which Flight Recorder is told if it runs. */
   public final void tracedCopy(
       String direction, Region source, Region target, Region array, Consumer<WorkQueue> copy) {
-    if (backend.recorder() == null) {
+    if (Trace.isOn() && backend.recorder() == null) {
       Trace.copy(backend.name, direction, array.bytes(), true, () -> copy(source, target, copy));
     } else {
       copy(source, target, copy);
     }
+  }
+
+  /** Raises a counter of tickets, which other threads may have raised further. */
+  protected static void advance(AtomicLong counter, long last) {
+    counter.accumulateAndGet(last, Math::max);
   }
 
   protected final long queued() {
@@ -355,7 +360,7 @@ public class WorkQueue implements Command.Accesses {
     if (!released) {
       await();
     }
-    finished.accumulateAndGet(last, Math::max);
+    advance(finished, last);
     backend.heap.sweep();
   }
 
@@ -381,7 +386,7 @@ public class WorkQueue implements Command.Accesses {
   private void inspectWithPredecessors(long last) {
     long known = inspected;
     if (last > known) {
-      finished.accumulateAndGet(last, Math::max);
+      advance(finished, last);
       inspect(last);
       inspected = last;
       for (long number = last; number > known; number--) {

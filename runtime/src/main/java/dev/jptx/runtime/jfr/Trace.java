@@ -17,7 +17,8 @@ public final class Trace {
 
   private Trace() {}
 
-  private static boolean isOn() {
+  /** Whether a recording may be running. */
+  public static boolean isOn() {
     return AVAILABLE && FlightRecorder.isInitialized();
   }
 

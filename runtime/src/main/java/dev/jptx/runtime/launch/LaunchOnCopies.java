@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +33,7 @@ final class LaunchOnCopies {
   private final ByteBuffer staging;
   private final Set<Object> inPlace;
   private final List<ArrayCopy> copies = new ArrayList<>();
+  private final List<ArrayCopy> written = new ArrayList<>();
   private final IdentityHashMap<Object, ArrayCopy> copiesByArray = new IdentityHashMap<>(4);
   private final List<Region> chunks = new ArrayList<>();
 
@@ -62,17 +62,32 @@ final class LaunchOnCopies {
         copy.copyIn(queue);
       }
       submitMakingRoom(call, kernel);
-      forEachWritten(copy -> copy.queueBehind(queue, kernel.metadata().name));
-      queue.finishBlockingLaunch();
-      forEachWritten(ArrayCopy::fetch);
-      if (rows != null) {
-        rows.fetch();
-        rows.copyOut();
+      for (ArrayCopy copy : written) {
+        copy.queueBehind(queue, kernel.metadata().name);
       }
-      forEachWritten(ArrayCopy::copyOut);
+      queue.finishBlockingLaunch();
+      copyBack(rows);
     } finally {
-      copies.forEach(ArrayCopy::close);
-      chunks.forEach(Region::close);
+      for (ArrayCopy copy : copies) {
+        copy.close();
+      }
+      for (Region chunk : chunks) {
+        chunk.close();
+      }
+    }
+  }
+
+  /** All that can be refused comes before the first store. */
+  private void copyBack(@Nullable PackedRows rows) {
+    for (ArrayCopy copy : written) {
+      copy.fetch();
+    }
+    if (rows != null) {
+      rows.fetch();
+      rows.copyOut();
+    }
+    for (ArrayCopy copy : written) {
+      copy.copyOut();
     }
   }
 
@@ -114,6 +129,9 @@ final class LaunchOnCopies {
               : ArrayCopy.of(
                   queue.backend, array, element, arrays.written.contains(array), passing, staging);
       copies.add(copy);
+      if (copy.written) {
+        written.add(copy);
+      }
       if (copy.isMirrored()) {
         arguments.mirrored.add(copy.allocation);
       }
@@ -145,13 +163,5 @@ final class LaunchOnCopies {
     Region region = copyOf(row, element).region;
     arguments.rows.add(region);
     return region;
-  }
-
-  private void forEachWritten(Consumer<ArrayCopy> step) {
-    for (ArrayCopy copy : copies) {
-      if (copy.written) {
-        step.accept(copy);
-      }
-    }
   }
 }
