@@ -33,8 +33,8 @@ final class Section {
   /** The items of a list, each of which has the field {@code required}. */
   List<Section> items(String list, String required) {
     List<Section> items = new ArrayList<>();
-    for (Section item; (item = item(list, items.size())).has(required); ) {
-      items.add(item);
+    for (int n = 0; item(list, n).has(required); n++) {
+      items.add(item(list, n));
     }
     return items;
   }
