@@ -47,7 +47,7 @@ final class Emitter {
   private final Map<Long, Integer> constants = new HashMap<>();
   private final List<Integer> temporaries = new ArrayList<>();
   private final List<Collective> collectives = new ArrayList<>();
-  private final List<String> collectiveKeys = new ArrayList<>();
+  private final Map<String, Integer> collectiveNumbers = new HashMap<>();
   private int rows = RegisterFile.UNSET + 1;
   private int accesses;
   private boolean cooperative;
@@ -176,12 +176,10 @@ final class Emitter {
 
   /** Ends with a collective, which all instructions with that key share. More steps may follow. */
   void collective(Flow flow, String key, Collective collective) {
-    if (!collectiveKeys.contains(key)) {
-      collectiveKeys.add(key);
-      collectives.add(collective);
-    }
+    int number = collectiveNumbers.getOrDefault(key, collectives.size());
+    if (collectiveNumbers.put(key, number) == null) collectives.add(collective);
     markCooperative();
-    end(flow, NO_TARGETS, collectiveKeys.indexOf(key));
+    end(flow, NO_TARGETS, number);
   }
 
   void markCooperative() {

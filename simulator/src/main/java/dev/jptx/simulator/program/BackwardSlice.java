@@ -3,7 +3,13 @@ package dev.jptx.simulator.program;
 import dev.jptx.simulator.steps.Collective;
 import dev.jptx.simulator.steps.Compute;
 import dev.jptx.simulator.steps.Step;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
  * A backward slice: which bits of which rows can affect some roots, through some instructions taken
@@ -14,7 +20,9 @@ public abstract class BackwardSlice {
   private final long[] bits;
   private final long[] inInstruction;
   private final long[] possible;
-  private boolean grew;
+
+  /** The rows whose bits have grown since their writers were last walked. */
+  private final Deque<Integer> grown = new ArrayDeque<>();
 
   protected BackwardSlice(DecodedEntry program) {
     bits = new long[program.rows()];
@@ -48,10 +56,22 @@ public abstract class BackwardSlice {
   }
 
   protected final void solve(DecodedInstruction[] code) {
-    do {
-      grew = false;
-      for (int pc = code.length - 1; pc >= 0; pc--) walk(code[pc].steps());
-    } while (grew);
+    Map<Integer, List<Step[]>> writers = new HashMap<>();
+    for (int pc = code.length - 1; pc >= 0; pc--) {
+      Step[] steps = code[pc].steps();
+      walk(steps);
+      for (Step step : steps) {
+        List<Step[]> others = writers.get(step.destination);
+        if (others == null) {
+          others = new ArrayList<>();
+          writers.put(step.destination, others);
+        }
+        others.add(steps);
+      }
+    }
+    while (!grown.isEmpty()) {
+      for (Step[] steps : writers.getOrDefault(grown.pop(), List.of())) walk(steps);
+    }
   }
 
   private void walk(Step[] steps) {
@@ -66,7 +86,7 @@ public abstract class BackwardSlice {
     }
     for (Step step : steps) {
       for (int row : step.inputs) {
-        grew |= (inInstruction[row] & ~bits[row]) != 0;
+        if ((inInstruction[row] & ~bits[row]) != 0) grown.push(row);
         bits[row] |= inInstruction[row];
         inInstruction[row] = 0;
       }

@@ -1,7 +1,11 @@
 package dev.jptx.simulator.program;
 
+import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.Queue;
 
 /**
  * Ranks instructions so that, loops apart, each comes after all that lead to it, and otherwise as
@@ -18,14 +22,13 @@ public final class RunOrder {
       for (int next : edges) waitingFor[next]++;
     }
     int[] ranks = new int[code.length];
-    BitSet ready = new BitSet();
-    ready.set(0);
+    Queue<Integer> ready = new PriorityQueue<>();
+    ready.add(0);
     for (int rank = 0; !ready.isEmpty(); rank++) {
-      int pc = ready.nextSetBit(0);
-      ready.clear(pc);
+      int pc = ready.remove();
       ranks[pc] = rank;
       for (int next : successors[pc]) {
-        if (--waitingFor[next] == 0) ready.set(next);
+        if (--waitingFor[next] == 0) ready.add(next);
       }
     }
     return ranks;
@@ -35,11 +38,10 @@ public final class RunOrder {
   public static BitSet after(DecodedInstruction[] code, int start) {
     int[][] successors = forwardEdges(code);
     BitSet reached = new BitSet();
-    BitSet open = new BitSet();
-    for (int pc = start; pc >= 0; pc = open.nextSetBit(0)) {
-      open.clear(pc);
-      for (int next : successors[pc]) {
-        if (!reached.get(next)) open.set(next);
+    Queue<Integer> open = new ArrayDeque<>(List.of(start));
+    while (!open.isEmpty()) {
+      for (int next : successors[open.remove()]) {
+        if (!reached.get(next)) open.add(next);
         reached.set(next);
       }
     }
@@ -52,6 +54,7 @@ public final class RunOrder {
   private static int[][] forwardEdges(DecodedInstruction[] code) {
     int[][] forward = new int[code.length][0];
     int[] tried = new int[code.length];
+    int[] kept = new int[code.length];
     int[] path = new int[code.length];
     boolean[] seen = new boolean[code.length];
     boolean[] onPath = new boolean[code.length];
@@ -61,11 +64,12 @@ public final class RunOrder {
       int pc = path[depth];
       int next = successor(code[pc], pc, tried[pc]++);
       if (next < 0) {
+        forward[pc] = Arrays.copyOf(forward[pc], kept[pc]);
         onPath[pc] = false;
         depth--;
       } else if (!onPath[next]) {
-        forward[pc] = Arrays.copyOf(forward[pc], forward[pc].length + 1);
-        forward[pc][forward[pc].length - 1] = next;
+        if (kept[pc] == 0) forward[pc] = new int[code[pc].targets().length + 1];
+        forward[pc][kept[pc]++] = next;
         if (!seen[next]) {
           seen[next] = true;
           onPath[next] = true;
