@@ -70,6 +70,10 @@ final class AnnotatedPtx {
       if (name.equals("..") || !Files.isDirectory(path)) {
         return root;
       }
+      if (name.matches("[\\w$.-]+")) {
+        path = path.resolve(name);
+        continue;
+      }
       Pattern pattern = Pattern.compile(Pattern.quote(name).replace("?", "\\E.\\Q"));
       try (Stream<Path> children = Files.list(path)) {
         List<Path> matches =

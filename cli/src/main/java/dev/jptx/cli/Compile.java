@@ -6,7 +6,7 @@ import dev.jptx.ir.PassListener;
 import dev.jptx.processor.classfiles.ClassFileCompiler;
 import dev.jptx.processor.report.KernelFilter;
 import dev.jptx.processor.resources.KernelOutput;
-import dev.jptx.processor.resources.ResourceNames;
+import dev.jptx.processor.resources.OldResources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,6 +35,7 @@ final class Compile extends KernelCommand {
 
   @Override
   void run(List<InputClasses.Located> classes, ClassFileCompiler compiler) throws IOException {
+    OldResources existing = new OldResources();
     for (InputClasses.Located type : classes) {
       ClassFileCompiler.Output compiled =
           compiler.compile(type.file(), KernelFilter.ALL, spec -> PassListener.NONE);
@@ -49,7 +50,7 @@ final class Compile extends KernelCommand {
       }
       // The cause of a refusal may be a forgotten class path, and the old PTX the only copy.
       if (compiled.isComplete()) {
-        for (String old : new ResourceNames(name).existingIn(folder)) {
+        for (String old : existing.of(name, folder)) {
           if (files.containsKey(old)) {
             continue;
           }

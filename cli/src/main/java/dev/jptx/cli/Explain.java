@@ -1,6 +1,7 @@
 package dev.jptx.cli;
 
 import dev.jptx.frontend.KernelSpec;
+import dev.jptx.ir.PassListener;
 import dev.jptx.processor.classfiles.ClassFileCompiler;
 import dev.jptx.processor.report.Architecture;
 import dev.jptx.processor.report.KernelFilter;
@@ -8,10 +9,14 @@ import dev.jptx.processor.report.OptimizationReport;
 import dev.jptx.processor.resources.KernelOutput;
 import java.io.IOException;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -54,34 +59,33 @@ final class Explain extends KernelCommand {
   @Override
   void run(List<InputClasses.Located> classes, ClassFileCompiler compiler) throws IOException {
     AnnotatedPtx listing = new AnnotatedPtx(existing(sourcePath));
+    Set<String> names = new LinkedHashSet<>();
+    Predicate<KernelSpec> selected =
+        spec -> {
+          names.add(spec.owner().replace('/', '.') + "." + spec.name());
+          return selection.test(spec);
+        };
     boolean found = false;
     for (InputClasses.Located type : classes) {
       Map<KernelSpec, FinalIr> traces = new HashMap<>();
-      for (KernelOutput kernel :
-          compiler
-              .compile(
-                  type.file(),
-                  selection,
-                  spec -> traces.computeIfAbsent(spec, key -> new FinalIr()))
-              .kernels()) {
+      Function<KernelSpec, PassListener> trace =
+          spec ->
+              shows(Part.IR)
+                  ? traces.computeIfAbsent(spec, key -> new FinalIr())
+                  : PassListener.NONE;
+      for (KernelOutput kernel : compiler.compile(type.file(), selected, trace).kernels()) {
         found = true;
-        show(kernel, Objects.requireNonNull(traces.get(kernel.spec())), listing);
+        show(kernel, traces.get(kernel.spec()), listing);
       }
     }
     if (!found && !failed()) {
-      List<String> names =
-          classes.stream()
-              .flatMap(
-                  type ->
-                      type.file().kernels().stream()
-                          .map(kernel -> type.file().name().replace('/', '.') + "." + kernel))
-              .toList();
       error("no kernel is named " + selection.text() + "; there are " + String.join(", ", names));
     }
   }
 
-  private void show(KernelOutput kernel, FinalIr ir, AnnotatedPtx listing) throws IOException {
-    if (shows(Part.IR)) {
+  private void show(KernelOutput kernel, @Nullable FinalIr ir, AnnotatedPtx listing)
+      throws IOException {
+    if (ir != null) {
       ir.of(kernel.compiled().entries())
           .forEach((entry, text) -> section("IR of " + kernel.name() + ", " + entry, text));
     }

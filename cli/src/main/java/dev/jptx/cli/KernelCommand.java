@@ -55,7 +55,7 @@ abstract class KernelCommand implements Callable<Integer> {
       List<Path> path = new ArrayList<>(found.classPath());
       path.addAll(existing(classPath));
       // For the runtime's classes, unless the user has named another version.
-      path.addAll(entries(System.getProperty("java.class.path")));
+      entries(System.getProperty("java.class.path")).forEach(entry -> path.add(Path.of(entry)));
       try (ClassFileCompiler compiler = new ClassFileCompiler(path, this::error)) {
         run(found.classes(), compiler);
       }
@@ -64,21 +64,28 @@ abstract class KernelCommand implements Callable<Integer> {
     return errors == 0 ? 0 : Jptx.FAILURE;
   }
 
+  /** The entries of a path that the user gave. As for java, {@code lib/*} is a folder's jars. */
   static List<Path> existing(String path) throws IOException {
-    List<Path> entries = entries(path);
-    for (Path entry : entries) {
-      if (!Files.exists(entry)) {
-        throw new IOException(entry + " does not exist");
+    List<Path> found = new ArrayList<>();
+    for (String entry : entries(path)) {
+      boolean wildcard = entry.equals("*") || entry.endsWith("/*") || entry.endsWith("\\*");
+      Path file = Path.of(wildcard ? entry.substring(0, entry.length() - 1) : entry);
+      if (!Files.exists(file)) {
+        throw new IOException(file + " does not exist");
       }
+      found.addAll(wildcard ? jarsIn(file) : List.of(file));
     }
-    return entries;
+    return found;
   }
 
-  private static List<Path> entries(String path) {
-    return Stream.of(path.split(File.pathSeparator, -1))
-        .filter(entry -> !entry.isEmpty())
-        .map(Path::of)
-        .toList();
+  private static List<Path> jarsIn(Path folder) throws IOException {
+    try (Stream<Path> files = Files.list(folder)) {
+      return files.filter(file -> file.toString().matches("(?is).*\\.jar")).sorted().toList();
+    }
+  }
+
+  private static List<String> entries(String path) {
+    return Stream.of(path.split(File.pathSeparator, -1)).filter(entry -> !entry.isEmpty()).toList();
   }
 
   final PrintWriter out() {

@@ -200,6 +200,33 @@ class JptxTest {
     assertThat(resources(classes)).containsOnlyKeys(fromJavac.keySet());
   }
 
+  /** The files of overloads and of ranges are numbered, so the next must not move up. */
+  @Test
+  void whatFollowsARefusedKernelLeavesItsFilesAlone() throws IOException {
+    String source =
+        """
+        package p;
+        import dev.jptx.*;
+        class K {
+          @Kernel static void k(RecordArray<Cell> cells) {}
+          @Kernel static void k(int[] a) {}
+          static int f(Device device) {
+            device.range(0, 9).mapToObj(Cell::of).toArray();
+            return device.range(0, 9).map(i -> i + 1).sum();
+          }
+        }
+        """;
+    String cell = "record Cell(int n) { static Cell of(int n) { return new Cell(n); } }";
+    String changed = "record Cell(int[] n) { static Cell of(int n) { return new Cell(null); } }";
+    Path root = folder.resolve("changed");
+    Path output = root.resolve("classes");
+    javac(root, source + cell, "-processor", "dev.jptx.processor.KernelProcessor");
+    Map<String, String> before = resources(output);
+    javac(root, "package p;" + changed, "-proc:none", "-Xplugin:jptx off");
+    assertFails(jptx("compile", output), "[RECORD_NOT_FLAT]", "[RANGE_NOT_FLAT]");
+    assertThat(resources(output)).isEqualTo(before);
+  }
+
   @Test
   void declarationsAreCheckedAsInJavac() throws IOException {
     String source =
@@ -225,6 +252,8 @@ class JptxTest {
     Files.move(classes.resolve("p/K$Pair.class"), library.resolve("K$Pair.class"));
     assertFails(jptx("compile", classes), "[MISSING_TYPE]", "--class-path");
     assertThat(jptx("compile", "-cp", library.getParent(), classes).status()).isZero();
+    tool("jar", "cf", folder.resolve("library.jar"), "-C", library.getParent(), ".");
+    assertThat(jptx("compile", "-cp", folder + "/*", classes).status()).isZero();
     assertThat(resources(classes)).isEqualTo(fromJavac);
   }
 

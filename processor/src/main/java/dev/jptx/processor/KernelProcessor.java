@@ -153,7 +153,7 @@ public final class KernelProcessor extends AbstractProcessor {
       unwritten.add(new ClassError(key, ProcessorProblem.FILE_ERROR.describe(element, e)));
     }
     if (ptxStage != null) {
-      type.kernels().forEach(ptxStage::add);
+      ptxStage.add(type);
     } else {
       String message = ProcessorProblem.NOT_JAVAC.describe(element);
       processingEnv.getMessager().printMessage(Diagnostic.Kind.WARNING, message, element);

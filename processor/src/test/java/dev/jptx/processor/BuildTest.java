@@ -62,6 +62,39 @@ class BuildTest {
     assertThat(project.outputs()).doesNotContain("p/K.class", "p/K.k.ptx");
   }
 
+  /** javac meets one of these classes while it enters the named files, and the other later. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "@dev.jptx.Kernel static void k(int[] a) { a[dev.jptx.Gpu.globalIdX()] = 1; }",
+        "int k(dev.jptx.Device device) { return device.range(0, 9).map(i -> i).sum(); }"
+      })
+  void classesThatJavacReadsAndDoesNotWriteAreNoObstacle(String method) throws IOException {
+    Path elsewhere = Files.createDirectories(folder.resolve("elsewhere"));
+    Files.writeString(elsewhere.resolve("Early.java"), "class Early {}");
+    Files.writeString(elsewhere.resolve("Late.java"), "class Late {}");
+    Project implicit =
+        new Project(folder.resolve("implicit"))
+            .source("K.java", "class K { Early early; " + method + " void f() { new Late(); } }");
+    String[] options = {"-sourcepath", elsewhere.toString(), "-implicit:none"};
+    assertThat(implicit.build(new KernelProcessor(), options)).isEmpty();
+    assertThat(implicit.outputs())
+        .contains("K.class")
+        .anyMatch(name -> name.endsWith(".ptx"))
+        .doesNotContain("Early.class", "Late.class");
+  }
+
+  @Test
+  void aHelperThatJavacDoesNotWriteIsNamed() throws IOException {
+    Path elsewhere = Files.createDirectories(folder.resolve("elsewhere/lib")).getParent();
+    Files.writeString(elsewhere.resolve("lib/Helper.java"), helper("n + 1"));
+    String[] options = {"-sourcepath", elsewhere.toString(), "-implicit:none"};
+    assertThat(project.build(new KernelProcessor(), options))
+        .singleElement()
+        .asString()
+        .contains("[UNREADABLE_CLASS]", "lib.Helper");
+  }
+
   @Test
   void theReportNamesAFunctionOfFloatsThatRunsInDouble() throws IOException {
     project.source("lib/Helper.java", helper("(int) ((float) Math.exp(n * 0.5f) + Math.log(n))"));

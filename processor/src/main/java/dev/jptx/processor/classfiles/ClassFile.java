@@ -1,6 +1,7 @@
 package dev.jptx.processor.classfiles;
 
 import dev.jptx.processor.ranges.ClassRanges;
+import dev.jptx.processor.ranges.RangeApi;
 import dev.jptx.processor.signatures.RuntimeNames;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -39,7 +40,8 @@ public record ClassFile(
     int release = ByteBuffer.wrap(bytes).getChar(VERSION_OFFSET) - VERSION_LESS_RELEASE;
     ClassNode node = new ClassNode();
     try {
-      new ClassReader(bytes).accept(node, 0);
+      new ClassReader(bytes)
+          .accept(node, RangeApi.isMentionedIn(bytes) ? 0 : ClassReader.SKIP_CODE);
       List<String> kernels =
           node.methods.stream()
               .filter(method -> method.invisibleAnnotations != null)

@@ -12,7 +12,6 @@ import dev.jptx.processor.errors.ProcessorProblem;
 import dev.jptx.processor.ranges.ClassRanges;
 import dev.jptx.processor.ranges.RangeError;
 import dev.jptx.processor.ranges.RangeKernel;
-import dev.jptx.processor.report.KernelFilter;
 import dev.jptx.processor.resources.Fingerprints;
 import dev.jptx.processor.resources.KernelOutput;
 import dev.jptx.processor.signatures.KernelClass;
@@ -29,6 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import javax.lang.model.element.TypeElement;
 import javax.tools.JavaCompiler;
 import javax.tools.JavaFileObject;
@@ -71,7 +71,7 @@ public final class ClassFileCompiler implements Closeable {
       List<KernelOutput> kernels, Map<String, byte[]> classes, boolean isComplete) {}
 
   public Output compile(
-      ClassFile file, KernelFilter selection, Function<KernelSpec, PassListener> traces) {
+      ClassFile file, Predicate<KernelSpec> selection, Function<KernelSpec, PassListener> traces) {
     List<KernelOutput> compiled = new ArrayList<>();
     for (KernelMethod kernel : file.kernels().isEmpty() ? List.<KernelMethod>of() : check(file)) {
       compile(compiler, kernel.spec(), selection, traces)
@@ -81,7 +81,11 @@ public final class ClassFileCompiler implements Closeable {
       return new Output(compiled, Map.of(), compiled.size() == file.kernels().size());
     }
     ClassRanges ranges = new ClassRanges(readClass(file.name()).orElseThrow(), this::readClass);
-    ranges.errors().forEach(error -> errors.accept(error.describe()));
+    if (!ranges.errors().isEmpty()) {
+      // Without the refused chains, the others would get new numbers, and so their files.
+      ranges.errors().forEach(error -> errors.accept(error.describe()));
+      return new Output(compiled, Map.of(), false);
+    }
     Optional<byte[]> withKernels = Optional.of(ranges.withKernels());
     KernelCompiler ofChains =
         new KernelCompiler(name -> name.equals(file.name()) ? withKernels : readClass(name));
@@ -91,16 +95,14 @@ public final class ClassFileCompiler implements Closeable {
           .map(chain::withRealDependencies)
           .ifPresent(done -> compiled.add(output(chain.spec(), chain.resource(), done)));
     }
-    boolean isComplete =
-        ranges.errors().isEmpty()
-            && compiled.size() == file.kernels().size() + ranges.kernels().size();
+    boolean isComplete = compiled.size() == file.kernels().size() + ranges.kernels().size();
     return new Output(compiled, Map.of(ranges.stubFile(), ranges.stubClass()), isComplete);
   }
 
   private Optional<Compilation.Compiled> compile(
       KernelCompiler chosen,
       KernelSpec spec,
-      KernelFilter selection,
+      Predicate<KernelSpec> selection,
       Function<KernelSpec, PassListener> traces) {
     if (!selection.test(spec)) {
       return Optional.empty();

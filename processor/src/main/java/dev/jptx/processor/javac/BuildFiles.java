@@ -1,10 +1,9 @@
 package dev.jptx.processor.javac;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static javax.tools.StandardLocation.CLASS_OUTPUT;
 
-import dev.jptx.processor.resources.ResourceNames;
+import dev.jptx.processor.resources.OldResources;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -14,7 +13,10 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import javax.annotation.processing.Filer;
 import javax.annotation.processing.ProcessingEnvironment;
@@ -28,6 +30,10 @@ import javax.tools.StandardLocation;
 final class BuildFiles {
   private final Filer filer;
   private final Elements elements;
+  private final OldResources old = new OldResources();
+
+  /** The names of what this build has written beside each class. */
+  private final Map<String, List<String>> written = new HashMap<>();
 
   BuildFiles(ProcessingEnvironment env) {
     this.filer = env.getFiler();
@@ -72,11 +78,16 @@ final class BuildFiles {
     }
   }
 
-  /** Writes a file in the package of {@code sibling}, and returns it. */
-  FileObject write(StandardLocation location, String sibling, String name, String text) {
-    return write(location, sibling, name, text.getBytes(UTF_8));
+  /** Writes a file beside a class. The first replaces all that earlier builds wrote for it. */
+  void writeResource(String className, String name, byte[] content) {
+    if (!written.containsKey(className)) {
+      deleteResources(className, List.of());
+    }
+    written.computeIfAbsent(className, unused -> new ArrayList<>()).add(name);
+    write(CLASS_OUTPUT, className, name, content);
   }
 
+  /** Writes a file in the package of {@code sibling}, and returns it. */
   FileObject write(StandardLocation location, String sibling, String name, byte[] content) {
     try {
       FileObject file = filer.createResource(location, packageOf(sibling), name);
@@ -100,12 +111,12 @@ final class BuildFiles {
       // Without -d, Filer answers with the working directory, whatever the package.
       if ("file".equals(uri.getScheme()) && Path.of(uri).endsWith(path)) {
         Path folder = requireNonNull(Path.of(uri).getParent());
+        List<String> names = new ArrayList<>(others);
+        names.addAll(written.getOrDefault(className, List.of()));
         if (Files.isDirectory(folder)) {
-          for (String name : new ResourceNames(className).existingIn(folder)) {
-            Files.delete(folder.resolve(name));
-          }
+          names.addAll(old.of(className, folder));
         }
-        for (String name : others) {
+        for (String name : names) {
           Files.deleteIfExists(folder.resolve(name));
         }
       }

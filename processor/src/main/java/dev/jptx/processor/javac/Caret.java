@@ -1,12 +1,16 @@
 package dev.jptx.processor.javac;
 
+import com.sun.source.tree.ClassTree;
 import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.MethodTree;
 import com.sun.source.tree.Tree;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.Trees;
-import javax.lang.model.element.ExecutableElement;
+import java.util.HashMap;
+import java.util.Map;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.TypeElement;
 import javax.tools.Diagnostic;
-import org.jspecify.annotations.Nullable;
 
 /** A place for an error. Unlike an element, it is still good after javac has written the class. */
 record Caret(Tree tree, CompilationUnitTree unit) {
@@ -15,12 +19,21 @@ record Caret(Tree tree, CompilationUnitTree unit) {
   }
 
   /**
-   * Null if it has no source. {@link Trees#getPath} would search the whole file for each method.
+   * The places of a class's methods; none if it has no source. {@link Trees#getPath} would search
+   * the class again for each.
    */
-  static @Nullable Caret at(ExecutableElement method, Trees trees) {
-    Tree tree = trees.getTree(method);
-    TreePath owner = trees.getPath(method.getEnclosingElement());
-    return tree == null || owner == null ? null : new Caret(tree, owner.getCompilationUnit());
+  static Map<Element, Caret> ofMethods(TypeElement type, Trees trees) {
+    Map<Element, Caret> methods = new HashMap<>();
+    TreePath owner = trees.getPath(type);
+    if (owner != null && owner.getLeaf() instanceof ClassTree declaration) {
+      for (Tree member : declaration.getMembers()) {
+        if (member instanceof MethodTree) {
+          TreePath path = new TreePath(owner, member);
+          methods.put(trees.getElement(path), at(path));
+        }
+      }
+    }
+    return methods;
   }
 
   void error(Trees trees, String message) {

@@ -3,8 +3,8 @@ package dev.jptx.processor.javac;
 import static dev.jptx.processor.errors.ProcessorProblem.FILE_ERROR;
 import static dev.jptx.processor.errors.ProcessorProblem.INTERNAL_ERROR;
 import static dev.jptx.processor.errors.ProcessorProblem.NO_CLASS_OUTPUT;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static javax.tools.StandardLocation.CLASS_OUTPUT;
 
 import com.sun.source.util.JavacTask;
 import com.sun.source.util.TaskEvent;
@@ -26,16 +26,15 @@ import dev.jptx.processor.ranges.RangeKernel;
 import dev.jptx.processor.report.OptimizationReport;
 import dev.jptx.processor.resources.Fingerprints;
 import dev.jptx.processor.resources.KernelOutput;
+import dev.jptx.processor.signatures.KernelClass;
 import dev.jptx.processor.signatures.KernelMethod;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import javax.annotation.processing.ProcessingEnvironment;
@@ -78,8 +77,8 @@ public final class PtxStage implements TaskListener {
   private final MissedKernels missed;
   private final RangeUses rangeUses;
   private final Options options;
+  private final ImplicitFiles implicitFiles = new ImplicitFiles();
   private final Fingerprints fingerprints = new Fingerprints(this::readClass);
-  private final Set<String> cleared = new HashSet<>();
   private final List<Postponed> postponed = new ArrayList<>();
   private final List<Job> jobs = new ArrayList<>();
 
@@ -103,7 +102,9 @@ public final class PtxStage implements TaskListener {
 
   public static PtxStage attach(ProcessingEnvironment javac, CompilerFactory compilers) {
     PtxStage stage = new PtxStage(javac, compilers);
-    JavacTask.instance(javac).addTaskListener(stage);
+    JavacTask task = JavacTask.instance(javac);
+    task.addTaskListener(stage.implicitFiles);
+    task.addTaskListener(stage);
     return stage;
   }
 
@@ -112,15 +113,18 @@ public final class PtxStage implements TaskListener {
     WarmUp.start(this::readClassFile);
   }
 
-  public void add(KernelMethod kernel) {
-    Caret source = Caret.at(kernel.element(), trees);
-    // javac can also be given the names of compiled classes, which it does not write again.
-    if (source != null) {
-      missed.accept(kernel.element());
-      boolean warns =
-          !options.selects(Options.NO_WARNINGS, kernel.spec())
-              && !suppressesWarnings(kernel.element());
-      jobs.add(new Job(kernel.spec(), kernel.resource(), source, warns, null));
+  public void add(KernelClass type) {
+    Map<Element, Caret> declarations = Caret.ofMethods(type.element(), trees);
+    for (KernelMethod kernel : type.kernels()) {
+      Caret source = declarations.get(kernel.element());
+      // javac can also be given the names of compiled classes, which it does not write again.
+      if (source != null) {
+        missed.accept(kernel.element());
+        boolean warns =
+            !options.selects(Options.NO_WARNINGS, kernel.spec())
+                && !suppressesWarnings(kernel.element());
+        jobs.add(new Job(kernel.spec(), kernel.resource(), source, warns, null));
+      }
     }
   }
 
@@ -180,15 +184,20 @@ public final class PtxStage implements TaskListener {
       prepare();
     }
     if (!jobs.isEmpty() || !postponed.isEmpty() || !rangeUses.isEmpty()) {
-      sources.analysed(internalName(type), tree);
+      sources.analysed(tree);
+      // Under -implicit:none, javac writes no class for an implicit file even if it has no error.
+      if (!implicitFiles.contains(tree.getCompilationUnit())) {
+        sources.expect(internalName(type));
+      }
     }
   }
 
   private void finish() {
     List<Caret> refused = new ArrayList<>();
     List<ClassRanges> ranges = new ArrayList<>();
+    boolean complete = sources.allGenerated();
     for (Caret file : rangeUses.files()) {
-      if (!sources.allGenerated() || !addChains(file, ranges)) {
+      if (!complete || !addChains(file, ranges)) {
         refused.add(file);
       }
     }
@@ -201,7 +210,7 @@ public final class PtxStage implements TaskListener {
   /** Adds a job for each chain in a source file. False if one is refused. */
   private boolean addChains(Caret file, List<ClassRanges> found) {
     boolean accepted = true;
-    for (String name : sources.classesOf(file.unit()).stream().sorted().toList()) {
+    for (String name : sources.classesOf(file.unit())) {
       byte[] bytes = readClass(name).orElse(null);
       if (bytes == null) {
         file.error(trees, NO_CLASS_OUTPUT.describe(name.replace('/', '.')));
@@ -262,7 +271,7 @@ public final class PtxStage implements TaskListener {
       }
     }
     for (ClassRanges type : ranges) {
-      files.write(CLASS_OUTPUT, type.owner(), type.stubFile(), type.stubClass());
+      files.writeResource(type.owner(), type.stubFile(), type.stubClass());
     }
     // After all are written, since one kernel's class may hold another's helper.
     failed.forEach(this::discard);
@@ -309,10 +318,7 @@ public final class PtxStage implements TaskListener {
 
   private void write(KernelOutput kernel) {
     String owner = kernel.spec().owner();
-    if (cleared.add(owner)) {
-      files.deleteResources(owner, List.of());
-    }
-    kernel.files().forEach((name, text) -> files.write(CLASS_OUTPUT, owner, name, text));
+    kernel.files().forEach((name, text) -> files.writeResource(owner, name, text.getBytes(UTF_8)));
     if (options.selects(Options.REPORT, kernel.spec())) {
       note(OptimizationReport.of(kernel, options.architecture()).stripTrailing());
     }

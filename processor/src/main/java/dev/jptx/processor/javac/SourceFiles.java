@@ -5,31 +5,40 @@ import com.sun.source.util.TreePath;
 import com.sun.source.util.Trees;
 import dev.jptx.frontend.Construct;
 import dev.jptx.ir.Site;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
 
 /** What javac has made of each source file so far. Classes go by their internal names. */
 final class SourceFiles {
   private final Trees trees;
   private final Map<CompilationUnitTree, SourceIndex> indexes = new HashMap<>();
   private final Map<String, CompilationUnitTree> generated = new HashMap<>();
-  private final Set<String> analysed = new HashSet<>();
+  private final Map<CompilationUnitTree, SortedSet<String>> classes = new HashMap<>();
+  private final Set<String> expected = new HashSet<>();
 
   SourceFiles(Trees trees) {
     this.trees = trees;
   }
 
-  void analysed(String topLevelClass, TreePath tree) {
-    analysed.add(topLevelClass);
+  /** Notes a class that javac will write unless it finds an error. */
+  void expect(String topLevelClass) {
+    expected.add(topLevelClass);
+  }
+
+  void analysed(TreePath tree) {
     indexes.computeIfAbsent(tree.getCompilationUnit(), unit -> new SourceIndex(trees)).add(tree);
   }
 
   void generated(String className, CompilationUnitTree unit) {
     generated.put(className, unit);
+    classes.computeIfAbsent(unit, unused -> new TreeSet<>()).add(className);
   }
 
   boolean isGenerated(String className) {
@@ -38,11 +47,11 @@ final class SourceFiles {
 
   /** False after an ordinary error, at which javac stops writing classes. */
   boolean allGenerated() {
-    return generated.keySet().containsAll(analysed);
+    return generated.keySet().containsAll(expected);
   }
 
   List<String> classesOf(CompilationUnitTree unit) {
-    return generated.keySet().stream().filter(name -> unit.equals(generated.get(name))).toList();
+    return List.copyOf(classes.getOrDefault(unit, Collections.emptySortedSet()));
   }
 
   /** Where a frame's construct stands, if its class is from one of these files and has lines. */

@@ -1,5 +1,7 @@
 package dev.jptx.processor.javac;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.jptx.ir.PassListener;
 import java.util.Locale;
 import java.util.function.Consumer;
@@ -30,7 +32,8 @@ final class StageDump implements PassListener {
     stages++;
     String label = stage.replaceAll("\\W+", "-");
     String name = String.format(Locale.ROOT, "jptx-dump/%s/%02d-%s.txt", resource, stages, label);
-    FileObject file = files.write(StandardLocation.SOURCE_OUTPUT, owner, name, text.get());
+    FileObject file =
+        files.write(StandardLocation.SOURCE_OUTPUT, owner, name, text.get().getBytes(UTF_8));
     if (stages == 1) {
       notes.accept("the stages of " + resource + " are in " + file.toUri().resolve("."));
     }

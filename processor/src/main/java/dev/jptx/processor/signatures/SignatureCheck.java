@@ -91,6 +91,8 @@ public final class SignatureCheck {
   }
 
   private boolean accept(ExecutableElement method, AnnotationUse kernel) {
+    // A refused kernel keeps its name, so that an overload's files cannot replace its own.
+    String resource = resources.next(method.getSimpleName().toString());
     int obstacles = errors.size() + unresolved;
     checkDeclaration(method);
     List<Integer> block = block(kernel);
@@ -129,7 +131,7 @@ public final class SignatureCheck {
             stackBytes,
             wanted,
             Set.of());
-    return add(new KernelMethod(method, spec, parameterTypes, resources.next(name)));
+    return add(new KernelMethod(method, spec, parameterTypes, resource));
   }
 
   private boolean add(KernelMethod kernel) {
