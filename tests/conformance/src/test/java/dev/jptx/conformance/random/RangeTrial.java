@@ -3,13 +3,15 @@ package dev.jptx.conformance.random;
 import dev.jptx.Device;
 import dev.jptx.KernelException;
 import dev.jptx.conformance.random.Trial.Devices;
+import java.lang.reflect.Array;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
 import java.util.stream.IntStream;
 
 /** Runs one compiled chain, and throws an {@link AssertionError} unless it is as on a stream. */
@@ -20,6 +22,10 @@ record RangeTrial(Program program, Class<?> owner, Devices devices, Tally tally)
     for (int number = 0; number < Launch.Plan.countFor(program.family()); number++) {
       Launch launch = Launch.of(program, program.parameters(), number);
       Outcome expected = run(Streams.WHOLE, devices.cpu(), launch);
+      if (expected.thrown == null && program.mentions("::sum).toArray")) {
+        // A scan promises only that every device rounds alike.
+        expected = run(devices.cpu(), devices.cpu(), launch);
+      }
       for (Device device : List.of(devices.choosing(), devices.cpu())) {
         Optional<String> difference = difference(expected, run(device, device, launch), launch);
         if (difference.isPresent()) {
@@ -31,6 +37,11 @@ record RangeTrial(Program program, Class<?> owner, Devices devices, Tally tally)
   }
 
   private Optional<String> difference(Outcome expected, Outcome actual, Launch launch) {
+    if (expected.thrown instanceof Elements.TargetTooShort) {
+      return actual.thrown instanceof IllegalArgumentException
+          ? Optional.empty()
+          : Optional.of("missed exception: the target is too short, but got " + actual.thrown);
+    }
     if (actual.thrown != null) {
       return isThrownByAnIndex(actual.thrown, launch)
           ? Optional.empty()
@@ -42,9 +53,8 @@ record RangeTrial(Program program, Class<?> owner, Devices devices, Tally tally)
           ? Optional.empty()
           : Optional.of("missed exception: " + expected.thrown);
     }
-    if (!Objects.deepEquals(expected.value, actual.value)) {
-      return Optional.of(
-          "wrong value: %.400s\nnot %.400s".formatted(text(actual.value), text(expected.value)));
+    if (!expected.value.equals(actual.value)) {
+      return Optional.of("wrong value: %.400s\nnot %.400s".formatted(actual.value, expected.value));
     }
     return Memory.difference(expected.results, actual.results);
   }
@@ -82,7 +92,8 @@ record RangeTrial(Program program, Class<?> owner, Devices devices, Tally tally)
             .orElseThrow();
     method.setAccessible(true);
     try {
-      return new Outcome(method.invoke(null, Trial.prepend(source, arguments)), Map.of(), null);
+      return new Outcome(
+          boxed(method.invoke(null, Trial.prepend(source, arguments))), Map.of(), null);
     } catch (InvocationTargetException e) {
       return new Outcome(null, Map.of(), e.getCause());
     } catch (IllegalAccessException e) {
@@ -90,7 +101,17 @@ record RangeTrial(Program program, Class<?> owner, Devices devices, Tally tally)
     }
   }
 
-  private static String text(Object value) {
-    return Arrays.deepToString(new Object[] {value});
+  /** Boxes are equal if they have the same bits, or are both NaN. */
+  private static Object boxed(Object value) {
+    if (value instanceof OptionalInt one) {
+      return one.stream().boxed().findAny();
+    } else if (value instanceof OptionalLong one) {
+      return one.stream().boxed().findAny();
+    } else if (value instanceof OptionalDouble one) {
+      return one.stream().boxed().findAny();
+    }
+    return value.getClass().isArray()
+        ? IntStream.range(0, Array.getLength(value)).mapToObj(i -> Array.get(value, i)).toList()
+        : value;
   }
 }
