@@ -1,51 +1,100 @@
 package dev.jptx.benchmarks;
 
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectPackage;
+import static org.junit.platform.engine.discovery.PackageNameFilter.excludePackageNames;
+import static org.junit.platform.engine.discovery.PackageNameFilter.includePackageNames;
 
+import dev.jptx.Device;
+import java.util.List;
+import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.discovery.PackageNameFilter;
 import org.junit.platform.launcher.TagFilter;
+import org.junit.platform.launcher.TestExecutionListener;
+import org.junit.platform.launcher.TestIdentifier;
 import org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder;
 import org.junit.platform.launcher.core.LauncherFactory;
 import org.junit.platform.launcher.listeners.SummaryGeneratingListener;
 import org.junit.platform.launcher.listeners.TestExecutionSummary;
-import org.junit.platform.launcher.listeners.TestExecutionSummary.Failure;
 
-/** Runs the tests of the conformance module's test-jar, which must be on the class path. */
+/** Runs tests of the conformance module's test-jar, which must be on the class path. */
 final class DeviceTests {
+  private static final String ROOT = "dev.jptx.conformance";
   private static final int FAILURES_SHOWN = 20;
+  private static final int LINES_SHOWN = 8;
 
-  private DeviceTests() {}
+  private final boolean onGpu;
 
-  /**
-   * Runs them on {@code cuda} or {@code simulator}, if they match the tags, and says how it went.
-   */
-  static boolean passOn(String device, String tags) {
-    System.setProperty("jptx.test.devices", device);
-    SummaryGeneratingListener listener = new SummaryGeneratingListener();
+  /** For the GPU or the simulator, whichever that is. */
+  DeviceTests(Device device) {
+    onGpu = device.gpu().isPresent();
+  }
+
+  boolean passIn(List<String> packages) {
+    return pass(includePackageNames(inFull(packages)), "!hopper");
+  }
+
+  boolean passOutside(List<String> packages) {
+    return pass(excludePackageNames(inFull(packages)), "!hopper");
+  }
+
+  boolean passOnHopper() {
+    return pass(includePackageNames(ROOT), "hopper");
+  }
+
+  private static List<String> inFull(List<String> packages) {
+    return packages.stream().map(name -> ROOT + "." + name).toList();
+  }
+
+  private boolean pass(PackageNameFilter packages, String tags) {
+    System.setProperty("jptx.test.devices", onGpu ? "cuda" : "simulator");
+    SummaryGeneratingListener counter = new SummaryGeneratingListener();
     LauncherFactory.create()
         .execute(
             LauncherDiscoveryRequestBuilder.request()
-                .selectors(selectPackage("dev.jptx.conformance"))
+                .selectors(selectPackage(ROOT))
                 .filters(
+                    packages,
                     TagFilter.includeTags(tags),
-                    TagFilter.excludeTags(device.equals("cuda") ? "toolchain" : "toolchain | slow"))
+                    TagFilter.excludeTags(onGpu ? "toolchain" : "toolchain | slow"))
                 .build(),
-            listener);
-    TestExecutionSummary summary = listener.getSummary();
+            counter,
+            new Progress());
+    TestExecutionSummary summary = counter.getSummary();
     System.out.printf(
-        "Device tests on %s, against the JVM: %d passed, %d failed, %d skipped%n",
-        device,
+        "Tests: %d passed, %d failed, %d skipped%n",
         summary.getTestsSucceededCount(),
         summary.getTotalFailureCount(),
         summary.getTestsSkippedCount() + summary.getTestsAbortedCount());
-    for (Failure failure : summary.getFailures().stream().limit(FAILURES_SHOWN).toList()) {
-      System.out.println("  " + failure.getTestIdentifier().getUniqueId());
-      failure
-          .getException()
-          .toString()
-          .lines()
-          .limit(8)
-          .forEach(line -> System.out.println("    " + line));
-    }
     return summary.getTestsSucceededCount() > 0 && summary.getTotalFailureCount() == 0;
+  }
+
+  /** Prints each failure at once, since a later test may hang. */
+  private static final class Progress implements TestExecutionListener {
+    private int failures;
+
+    @Override
+    public void executionStarted(TestIdentifier test) {
+      System.out.println(Supervisor.STEP + nameOf(test));
+    }
+
+    @Override
+    public void executionFinished(TestIdentifier test, TestExecutionResult result) {
+      if (result.getStatus() == TestExecutionResult.Status.FAILED && failures++ < FAILURES_SHOWN) {
+        System.out.println("FAILED  " + nameOf(test));
+        result.getThrowable().stream()
+            .flatMap(thrown -> thrown.toString().lines().limit(LINES_SHOWN))
+            .forEach(line -> System.out.println("    " + line));
+      }
+    }
+
+    private static String nameOf(TestIdentifier test) {
+      String owner =
+          test.getUniqueIdObject().getSegments().stream()
+              .skip(1) // The engine.
+              .findFirst()
+              .map(segment -> segment.getValue().replace(ROOT + ".", ""))
+              .orElse("");
+      return owner + " " + test.getDisplayName();
+    }
   }
 }

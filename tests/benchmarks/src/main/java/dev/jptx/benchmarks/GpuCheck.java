@@ -2,84 +2,75 @@ package dev.jptx.benchmarks;
 
 import dev.jptx.Device;
 import dev.jptx.DeviceException;
-import dev.jptx.benchmarks.libraries.AlgorithmChecks;
-import dev.jptx.benchmarks.libraries.GraphTable;
-import dev.jptx.benchmarks.libraries.HopperTable;
+import dev.jptx.benchmarks.Supervisor.Outcome;
 import dev.jptx.benchmarks.measure.Size;
-import dev.jptx.benchmarks.suites.SuiteTimes;
-import dev.jptx.examples.hopper.HopperChecks;
 import java.io.File;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** The program in the folder that {@code scripts/gpu-check} makes. It runs in that folder. */
 public final class GpuCheck {
   private static final int DIFFERED = 1;
   private static final int INCOMPLETE = 2;
-  private static final List<String> PARTS =
-      List.of("tests", "algorithms", "graphs", "cub", "suites", "twins", "hopper");
-  private static final Duration LIMIT = Duration.ofSeconds(470);
+  private static final Duration LIMIT = Duration.ofSeconds(465);
+  private static final Duration LONGEST_SILENCE = Duration.ofSeconds(60);
+
+  /** Without a GPU, both limits are so many times as long. */
+  private static final int SIMULATOR_SLACK = 3;
 
   private GpuCheck() {}
 
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) throws IOException, InterruptedException {
+    Instant start = Instant.now();
     List<String> options = List.of(args);
-    if (!Stream.concat(Stream.of("--require-gpu", "--small"), PARTS.stream())
-        .toList()
-        .containsAll(options)) {
-      stop("usage: run [--require-gpu] [--small] [" + String.join("] [", PARTS) + "]");
-    }
-    List<String> parts = Collections.disjoint(options, PARTS) ? PARTS : options;
-    stopAfter(LIMIT);
-    String baseline = Files.readString(Path.of("baseline.ptx"));
-    Optional<Bench> gpu =
-        openGpu(options.contains("--require-gpu")).map(device -> new Bench(device, baseline));
-    Bench simulator = new Bench(Device.simulator(), baseline);
-    Bench timed = gpu.orElse(simulator);
+    List<Part> parts = partsIn(options);
+    Optional<String> gpu = gpuName(options.contains("--require-gpu"));
     Size size = gpu.isEmpty() || options.contains("--small") ? Size.SMALL : Size.LARGE;
-    System.out.printf(
-        "Device: %s, with %s sizes%n%n",
-        timed.device.name(), size == Size.SMALL ? "small" : "large");
+    String device = gpu.orElse("the simulator; no GPU was used");
+    System.out.printf("Sizes: %s. Device: %s%n", size == Size.SMALL ? "small" : "large", device);
 
-    List<Bench> compared = gpu.isEmpty() ? List.of(simulator) : List.of(timed, simulator);
-    String tested = gpu.isEmpty() ? "simulator" : "cuda";
-    boolean passed = !parts.contains("tests") || DeviceTests.passOn(tested, "!hopper");
-    System.out.println();
-    passed &= !parts.contains("algorithms") || AlgorithmChecks.passOn(timed.device, size);
-    passed &= !parts.contains("graphs") || GraphTable.passOn(timed.device, size);
-    passed &=
-        !parts.contains("cub")
-            || AlgorithmChecks.passBesideCub(
-                timed.device, size, Files.readString(Path.of("cub.ptx")));
-    passed &= !parts.contains("suites") || SuiteTimes.passOn(timed.device, size);
-    passed &= !parts.contains("twins") || new TwinTable(timed, compared, size).print();
-    System.out.println();
-    if (parts.contains("hopper")) {
-      passed &= HopperTable.passOn(timed.device, size);
-      // Last, since they make kernels fail on purpose.
-      passed &=
-          HopperChecks.obstacleOn(timed.device).isPresent() || DeviceTests.passOn(tested, "hopper");
+    int slack = gpu.isEmpty() ? SIMULATOR_SLACK : 1;
+    Supervisor supervisor =
+        new Supervisor(
+            start.plus(LIMIT.multipliedBy(slack)), LONGEST_SILENCE.multipliedBy(slack), System.out);
+    List<Outcome> outcomes = new ArrayList<>();
+    StringBuilder summary = new StringBuilder();
+    for (Part part : parts) {
+      System.out.printf("%n== %s%n", part);
+      Instant began = Instant.now();
+      Outcome outcome = supervisor.run(Part.class, part.name(), gpu.isPresent(), size);
+      outcomes.add(outcome);
+      long seconds = Duration.between(began, Instant.now()).toSeconds();
+      summary.append("%-14s%-12s%4d s%n".formatted(part, outcome, seconds));
     }
-    System.out.println();
-
-    System.out.println(
-        (passed ? "PASSED on " : "FAILED on ")
-            + timed.device.name()
-            + (gpu.isEmpty() ? "; no GPU was used" : ""));
-    System.exit(passed ? 0 : DIFFERED);
+    Outcome worst = Collections.max(outcomes);
+    System.out.printf("%n%s%n%s on %s%n", summary, worst, device);
+    System.exit(worst == Outcome.PASSED ? 0 : worst == Outcome.FAILED ? DIFFERED : INCOMPLETE);
   }
 
-  private static Optional<Device> openGpu(boolean required) {
-    try {
-      return Optional.of(Device.cuda());
+  /** Those that are named, in that order; otherwise all. */
+  private static List<Part> partsIn(List<String> options) {
+    Map<String, Part> all = new LinkedHashMap<>();
+    Stream.of(Part.values()).forEach(part -> all.put(part.toString(), part));
+    List<String> named = new ArrayList<>(options);
+    named.removeAll(List.of("--require-gpu", "--small"));
+    if (!all.keySet().containsAll(named)) {
+      stop("usage: run [--require-gpu] [--small] [" + String.join("] [", all.keySet()) + "]");
+    }
+    return named.isEmpty() ? List.of(Part.values()) : named.stream().map(all::get).toList();
+  }
+
+  private static Optional<String> gpuName(boolean required) {
+    try (Device gpu = Device.cuda()) {
+      return Optional.of(gpu.name());
     } catch (DeviceException e) {
       if (required || !GpuProbe.meansNoGpu(e, new File("/dev"))) {
         stop("FAILED to open the GPU: " + e.getMessage());
@@ -90,14 +81,8 @@ public final class GpuCheck {
     }
   }
 
-  /** Nothing can interrupt a thread that waits for a hung kernel. */
-  private static void stopAfter(Duration limit) {
-    CompletableFuture.delayedExecutor(limit.toSeconds(), TimeUnit.SECONDS)
-        .execute(() -> stop("FAILED to finish within " + limit.toSeconds() + " seconds"));
-  }
-
   private static void stop(String reason) {
     System.out.println(reason);
-    Runtime.getRuntime().halt(INCOMPLETE);
+    System.exit(INCOMPLETE);
   }
 }

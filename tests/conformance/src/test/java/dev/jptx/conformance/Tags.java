@@ -8,7 +8,7 @@ public final class Tags {
   /** Takes seconds on the simulator; on CUDA alone it is as quick as any. */
   public static final String SLOW = "slow";
 
-  /** Runs last in the GPU check, so that code which no GPU has run cannot stop the other parts. */
+  /** Needs an sm_90. The GPU check runs these in a part of their own. */
   public static final String HOPPER = "hopper";
 
   private Tags() {}

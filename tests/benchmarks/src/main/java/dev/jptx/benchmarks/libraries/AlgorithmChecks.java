@@ -7,20 +7,17 @@ import dev.jptx.FloatArray;
 import dev.jptx.IntArray;
 import dev.jptx.LongArray;
 import dev.jptx.algorithms.Algorithms;
-import dev.jptx.benchmarks.measure.Inputs;
 import dev.jptx.benchmarks.measure.Result;
 import dev.jptx.benchmarks.measure.Size;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** The algorithms against plain Java, and the times of those and of copies. */
 public final class AlgorithmChecks {
-  private static final int BINS = 10_000;
-
   private final Device device;
   private final Algorithms algorithms;
   private final Workload work;
@@ -36,16 +33,17 @@ public final class AlgorithmChecks {
   public static boolean passOn(Device device, Size size) {
     Workload work = Workload.of(size);
     AlgorithmChecks checks = new AlgorithmChecks(device, work);
-    return allPass(
+    List<Runnable> steps = new ArrayList<>(new TypeChecks(device, work.groupedKeys()).steps());
+    steps.addAll(
         List.of(
             checks::sums,
             checks::roundedSums,
             checks::sorts,
-            checks::groups,
             checks::products,
             () -> GemmTable.print(device, work),
             () -> CopyTable.print(device, work),
             () -> StreamTable.print(device, work)));
+    return allPass(steps);
   }
 
   /** Times the algorithms beside CUB's, and returns whether the results agreed. */
@@ -60,7 +58,7 @@ public final class AlgorithmChecks {
     }
     Workload work = Workload.of(size);
     CubTable table = new CubTable(device, ptx, work.timedElements(), work.timedKeys());
-    return allPass(List.of(() -> table.printTimes(work.budget())));
+    return table.printTimes(work.budget());
   }
 
   static boolean allPass(List<Runnable> steps) {
@@ -125,46 +123,6 @@ public final class AlgorithmChecks {
       Arrays.parallelSort(doubles);
       expect("sort of doubles", wide.toArray(), doubles);
     }
-  }
-
-  /** Many equal keys, whose order shows in the indices. */
-  private void groups() {
-    int n = work.keys();
-    int[] values = random.ints(n, 0, BINS).toArray();
-    int[] counts = new int[BINS];
-    int[] indexSums = new int[BINS];
-    for (int i = 0; i < n; i++) {
-      counts[values[i]]++;
-      indexSums[values[i]] += i;
-    }
-    try (Inputs in = new Inputs(device)) {
-      IntArray keys = in.ints(values);
-      IntArray indices = in.ints(IntStream.range(0, n).toArray());
-      IntArray out = in.ints(new int[BINS]);
-      algorithms.histogram(keys, out);
-      expect("histogram", out.toArray(), counts);
-      algorithms.topK(keys, out.slice(0, 100));
-      expect(
-          "topK", out.slice(0, 100).toArray(), Arrays.copyOf(indicesBy(n, i -> -values[i]), 100));
-      algorithms.sortByKey(keys, indices);
-      expect("sortByKey", indices.toArray(), indicesBy(n, i -> values[i]));
-      int runs = algorithms.reduceByKey(keys, indices, in.ints(new int[BINS]), out);
-      expect(
-          "reduceByKey",
-          out.slice(0, runs).toArray(),
-          IntStream.range(0, BINS)
-              .filter(key -> counts[key] > 0)
-              .map(key -> indexSums[key])
-              .toArray());
-    }
-  }
-
-  private static int[] indicesBy(int n, IntUnaryOperator key) {
-    return IntStream.range(0, n)
-        .mapToLong(i -> (long) key.applyAsInt(i) << 32 | i)
-        .sorted()
-        .mapToInt(pair -> (int) pair)
-        .toArray();
   }
 
   private void products() {

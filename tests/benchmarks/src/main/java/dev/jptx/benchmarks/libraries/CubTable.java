@@ -89,25 +89,29 @@ final class CubTable {
     return "%d / %d (%.2f)".formatted(counts[1], counts[0], (double) counts[0] / counts[1]);
   }
 
-  /** Each run first restores its input, and the time of that is subtracted. */
-  void printTimes(Duration budget) {
+  /** Tells whether all results agreed. */
+  boolean printTimes(Duration budget) {
     System.out.printf(
         "%n%-32s%12s%12s%8s%n", "Million elements in a second", "Java", "CUB", "share");
-    forEachRow(
-        row -> {
-          row.compare(
-              side -> {
-                side.run();
-                return side;
-              });
-          double[] seconds =
-              Turns.time(
-                  device,
-                  budget,
-                  List.of(row.restore, restored(row, row.ours), restored(row, row.theirs)));
-          Contest contest = new Contest(seconds[1] - seconds[0], seconds[2] - seconds[0]);
-          System.out.printf("%-32s%s%n", row.name, contest.rates(1e-6 * (double) row.elements));
+    List<Boolean> agreed = new ArrayList<>();
+    forEachRow(row -> agreed.add(AlgorithmChecks.allPass(List.of(() -> printTime(row, budget)))));
+    return !agreed.contains(false);
+  }
+
+  /** Each run first restores its input, and the time of that is subtracted. */
+  private void printTime(Row row, Duration budget) {
+    row.compare(
+        side -> {
+          side.run();
+          return side;
         });
+    double[] seconds =
+        Turns.time(
+            device,
+            budget,
+            List.of(row.restore, restored(row, row.ours), restored(row, row.theirs)));
+    Contest contest = new Contest(seconds[1] - seconds[0], seconds[2] - seconds[0]);
+    System.out.printf("%-32s%s%n", row.name, contest.rates(1e-6 * (double) row.elements));
   }
 
   private static Runnable restored(Row row, Runnable side) {

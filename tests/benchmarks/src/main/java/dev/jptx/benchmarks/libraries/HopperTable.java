@@ -19,7 +19,6 @@ import dev.jptx.examples.hopper.HopperGemm;
 import dev.jptx.hopper.TensorMap;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,36 +42,39 @@ public final class HopperTable {
     this.cublas = cublas;
   }
 
-  /** Returns whether all results agreed. */
+  /** Runs every step, even after one has failed, and returns whether all passed. */
   public static boolean passOn(Device device, Size size) {
-    Optional<String> obstacle = HopperChecks.obstacleOn(device);
-    if (obstacle.isPresent()) {
-      System.out.println("No Hopper kernels: " + obstacle.get());
-      return true;
-    }
     boolean isLarge = size == Size.LARGE;
     HopperChecks checks = new HopperChecks(device);
     // More tiles than an H100 has clusters, so that each block comes round.
     int side = isLarge ? 2309 : 21;
-    return AlgorithmChecks.allPass(
-        List.of(
-            () -> checks.halfProduct(side, side + 30, isLarge ? 333 : 70),
-            () -> checks.bfloat16Product(side + 30, side, 70),
-            () -> checks.denseLayer(side, side + 30, 70),
-            () -> checks.attention(isLarge ? 75 : 1, isLarge ? 401 : 21),
-            () -> print(device, size)));
-  }
-
-  private static void print(Device device, Size size) {
+    boolean passed =
+        AlgorithmChecks.allPass(
+            List.of(
+                told("float16", () -> checks.halfProduct(side, side + 30, isLarge ? 333 : 70)),
+                told("bfloat16", () -> checks.bfloat16Product(side + 30, side, 70)),
+                told("dense layer", () -> checks.denseLayer(side, side + 30, 70)),
+                told("attention", () -> checks.attention(isLarge ? 75 : 1, isLarge ? 401 : 21))));
     System.out.println();
     try (Cublas cublas = GemmTable.openCublas(device)) {
       HopperTable table = new HopperTable(device, Workload.of(size).budget(), cublas);
       System.out.printf("%-40s%12s%12s%8s%n", "Hopper", "Java TFLOP/s", "cuBLAS", "share");
-      for (int n : size == Size.LARGE ? List.of(4096, 8192) : List.of(16)) {
-        table.printProducts(n);
-        table.printAttention(size == Size.LARGE ? 16 * 16384 / n : 1, n);
+      for (int n : isLarge ? List.of(4096, 8192) : List.of(16)) {
+        passed &=
+            AlgorithmChecks.allPass(
+                List.of(
+                    () -> table.printProducts(n),
+                    () -> table.printAttention(isLarge ? 16 * 16384 / n : 1, n)));
       }
     }
+    return passed;
+  }
+
+  private static Runnable told(String name, Runnable check) {
+    return () -> {
+      check.run();
+      System.out.println(name + ": close to plain Java's");
+    };
   }
 
   /** Not whole numbers, which would let the tensor cores draw less power and run faster. */

@@ -8,6 +8,7 @@ import java.time.Duration;
  *
  * @param elements what is summed and scanned
  * @param keys what is sorted
+ * @param groupedKeys what each type of element is checked on
  * @param timedElements what is summed and scanned beside CUB
  * @param checked the product that plain Java repeats
  * @param mebibytes of a copy
@@ -16,6 +17,7 @@ import java.time.Duration;
 record Workload(
     int elements,
     int keys,
+    int groupedKeys,
     int timedElements,
     int timedKeys,
     ProductShape checked,
@@ -27,6 +29,7 @@ record Workload(
         ? new Workload(
             50_000_017,
             10_000_019,
+            10_000_019,
             1 << 28,
             1 << 26,
             new ProductShape(1031, 1021, 521),
@@ -36,6 +39,7 @@ record Workload(
         : new Workload(
             20_011,
             9001,
+            1201,
             20_011,
             9001,
             new ProductShape(131, 37, 67),

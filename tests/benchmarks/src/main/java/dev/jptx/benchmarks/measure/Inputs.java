@@ -72,6 +72,20 @@ public final class Inputs implements AutoCloseable {
     return values;
   }
 
+  /** Copies all the arrays within the device, and gives what queues the copies back. */
+  public Runnable snapshot() {
+    List<Runnable> restores = List.copyOf(arrays).stream().map(this::snapshotOf).toList();
+    return () -> restores.forEach(Runnable::run);
+  }
+
+  @SuppressWarnings("unchecked") // The copy has the array's own class.
+  private <J> Runnable snapshotOf(DeviceArray<J> array) {
+    DeviceArray<J> copy = device.uninitialized(array.getClass(), array.length());
+    arrays.add(copy);
+    device.defaultStream().copy(array, copy);
+    return () -> device.defaultStream().copy(copy, array);
+  }
+
   public long totalBytes() {
     return totalBytes;
   }

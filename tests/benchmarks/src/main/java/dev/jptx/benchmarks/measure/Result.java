@@ -1,6 +1,7 @@
 package dev.jptx.benchmarks.measure;
 
 import java.lang.reflect.Array;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -38,6 +39,15 @@ public record Result(String source, Object array) {
         .findFirst();
   }
 
+  /** The first {@link #differenceFrom} among results that correspond. */
+  public static Optional<String> firstDifference(
+      List<Result> actual, List<Result> expected, double tolerance) {
+    return IntStream.range(0, actual.size())
+        .mapToObj(i -> actual.get(i).differenceFrom(expected.get(i), tolerance))
+        .flatMap(Optional::stream)
+        .findFirst();
+  }
+
   /** Throws with {@link #differenceFrom}, if there is one. */
   public void requireLike(Result expected, double tolerance) {
     Optional<String> difference = differenceFrom(expected, tolerance);
@@ -52,10 +62,14 @@ public record Result(String source, Object array) {
   }
 
   private IntStream indices() {
-    return IntStream.range(0, Array.getLength(array));
+    return IntStream.range(0, Array.getLength(array)).parallel();
   }
 
+  /** Reflection is a native call, which is too slow for the large results of a GPU. */
   private double at(int index) {
-    return Array.getDouble(array, index);
+    if (array instanceof float[] floats) {
+      return floats[index];
+    }
+    return array instanceof double[] doubles ? doubles[index] : Array.getDouble(array, index);
   }
 }

@@ -13,7 +13,6 @@ import java.util.List;
 public final class Turns {
   private static final double SECONDS_PER_TURN = 0.025;
   private static final int MOST_REPEATS = 500;
-  private static final int FEWEST_TURNS = 3;
 
   private final Device device;
   private final Runnable work;
@@ -32,10 +31,10 @@ public final class Turns {
     List<Turns> all = rivals.stream().map(work -> new Turns(device, work)).toList();
     List<Turns> order = new ArrayList<>(all);
     long start = System.nanoTime();
-    for (int n = 0; n < FEWEST_TURNS || System.nanoTime() - start < budget.toNanos(); n++) {
+    do {
       order.forEach(one -> one.times.add(one.secondsEach(one.repeats)));
       Collections.rotate(order, 1);
-    }
+    } while (System.nanoTime() - start < budget.toNanos());
     return all.stream().mapToDouble(Turns::median).toArray();
   }
 

@@ -9,7 +9,6 @@ import dev.jptx.benchmarks.suites.Plan.Launch;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 
 /**
  * One build of a suite's kernels, loaded on a device.
@@ -45,19 +44,16 @@ record Contender(String label, Device device, Function<Launch, Runnable> binding
 
   /** Runs both on fresh inputs, and describes the first result that is off. */
   Optional<String> differenceFrom(Contender oracle, Program program, int n, double tolerance) {
-    List<Result> actual = resultsOf(program, n);
-    List<Result> expected = oracle.resultsOf(program, n);
-    return IntStream.range(0, actual.size())
-        .mapToObj(i -> actual.get(i).differenceFrom(expected.get(i), tolerance))
-        .flatMap(Optional::stream)
-        .map(difference -> "%s at %s: %s".formatted(program, n, difference))
-        .findFirst();
+    try (Plan ours = new Plan(program, n, device);
+        Plan theirs = new Plan(program, n, oracle.device)) {
+      return Result.firstDifference(resultsOf(ours), oracle.resultsOf(theirs), tolerance)
+          .map(difference -> "%s at %s: %s".formatted(program, n, difference));
+    }
   }
 
-  private List<Result> resultsOf(Program program, int n) {
-    try (Plan plan = new Plan(program, n, device)) {
-      bind(plan).run();
-      return plan.results(label + " on " + device.name());
-    }
+  /** Runs the launches once. */
+  List<Result> resultsOf(Plan plan) {
+    bind(plan).run();
+    return plan.results(label + " on " + device.name());
   }
 }

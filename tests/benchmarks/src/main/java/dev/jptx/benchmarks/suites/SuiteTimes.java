@@ -1,6 +1,7 @@
 package dev.jptx.benchmarks.suites;
 
 import dev.jptx.Device;
+import dev.jptx.benchmarks.measure.Result;
 import dev.jptx.benchmarks.measure.Size;
 import dev.jptx.benchmarks.measure.Target;
 import dev.jptx.benchmarks.measure.Turns;
@@ -68,12 +69,17 @@ public final class SuiteTimes {
 
   private boolean printRow(Program program, boolean odd) {
     int n = program.sizes().at(size, odd);
-    Optional<String> difference = java.differenceFrom(nvcc, program, n, program.tolerance());
     try (Plan plan = new Plan(program, n, java.device())) {
+      // Making the large inputs again would take the host longer than the GPU takes for all else.
+      Runnable restore = plan.in.snapshot();
+      List<Result> expected = nvcc.resultsOf(plan);
+      restore.run();
+      Optional<String> difference =
+          Result.firstDifference(java.resultsOf(plan), expected, program.tolerance());
       double[] seconds =
           Turns.time(
               java.device(),
-              Duration.ofMillis(size == Size.LARGE ? 500 : 0),
+              Duration.ofMillis(size == Size.LARGE ? 300 : 0),
               Stream.of(nvcc, restricted, java).map(contender -> contender.bind(plan)).toList());
       System.out.printf(
           Locale.ROOT,
@@ -85,7 +91,7 @@ public final class SuiteTimes {
           1e6 * seconds[2],
           time.add(program, odd, seconds[2], seconds[0]),
           besideRestrict.add(program, odd, seconds[2], seconds[1]));
+      return difference.isEmpty();
     }
-    return difference.isEmpty();
   }
 }
