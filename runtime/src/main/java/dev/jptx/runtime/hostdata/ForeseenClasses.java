@@ -14,7 +14,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.Spliterator;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +30,15 @@ final class ForeseenClasses {
   private final List<String> classes;
   private final List<String> methods;
   private final boolean isSearched;
-  private final Map<Class<?>, Integer> numbers = new ConcurrentHashMap<>();
+
+  /** A map would keep the classes, whose loaders may be younger than the kernel's. */
+  private final ClassValue<Integer> numbers =
+      new ClassValue<>() {
+        @Override
+        protected Integer computeValue(Class<?> type) {
+          return 1 + indexOf(type);
+        }
+      };
 
   ForeseenClasses(Metadata metadata, Parameter slot, Metadata.Source source) {
     this.metadata = metadata;
@@ -54,12 +61,7 @@ final class ForeseenClasses {
     }
     Class<?> type =
         value instanceof Enum<?> constant ? constant.getDeclaringClass() : value.getClass();
-    Integer known = numbers.get(type);
-    if (known == null) {
-      known = 1 + indexOf(type);
-      numbers.put(type, known);
-    }
-    return known;
+    return numbers.get(type);
   }
 
   /** A wrapper such as {@code unmodifiableSet} shows that it is sorted only by its spliterator. */

@@ -24,12 +24,20 @@ public final class HostReader {
    * @param constants those that no later launch can find changed
    * @param changeable those that every launch reads
    * @param forPtx those that only PTX needs, since a Java method reads the objects itself
+   * @param lengths those that PTX needs read last, so that they count the elements that it gets
    */
   @SuppressWarnings("ArrayRecordComponent") // Never compared, and a launch boxes nothing.
-  record Plan(Arguments first, int[] constants, int[] changeable, int[] forPtx, boolean lasting) {}
+  record Plan(
+      Arguments first,
+      int[] constants,
+      int[] changeable,
+      int[] forPtx,
+      int[] lengths,
+      boolean lasting) {}
 
   private final Metadata metadata;
   private final UserCode code;
+  private final Place.Tree places;
 
   /**
    * The race to fill it is benign: each thread makes an equal value, and a reader's fields are
@@ -42,10 +50,14 @@ public final class HostReader {
   public HostReader(Metadata metadata, UserCode code) {
     this.metadata = metadata;
     this.code = code;
+    places = new Place.Tree(metadata, code);
     readers = new SlotReader[metadata.parameters.length];
   }
 
-  /** Call it with no lock held, since a class's initializer may itself use the device. */
+  /**
+   * Call it with no lock held, since a class's initializer may itself use the device. The caller
+   * clears the scratch when it has read all that it needs.
+   */
   public void read(Arguments arguments, Scratch scratch) {
     Plan plan = settled;
     if (plan == null) {
@@ -71,6 +83,7 @@ public final class HostReader {
       }
     }
     read(plan.forPtx, arguments, scratch);
+    read(plan.lengths, arguments, scratch);
     for (int i = 0; i < readers.length; i++) {
       if (metadata.parameters[i].written()
           && arguments.references[i] instanceof Object[] array
@@ -91,30 +104,22 @@ public final class HostReader {
   private void refuseAsTable(Object[] array, String name, Arguments arguments, Scratch scratch) {
     Set<Object> written = Collections.newSetFromMap(new IdentityHashMap<>());
     ArrayType.forEachRow(array, written::add);
-    try {
-      for (int i = 0; i < readers.length; i++) {
-        Parameter slot = metadata.parameters[i];
-        if (slot.isColumn()
-            && !arguments.failedClasses.contains(slot.staticClass())
-            && reader(i).entersAnyOf(written, rootOf(i, arguments), scratch)) {
-          throw metadata.refusal(
-              name,
-              "is written, and also read as %s through a list or an array of another type; use the array itself for both"
-                  .formatted(slot.name()));
-        }
+    for (int i = 0; i < readers.length; i++) {
+      Parameter slot = metadata.parameters[i];
+      if (slot.isColumn()
+          && !arguments.failedClasses.contains(slot.staticClass())
+          && reader(i).entersAnyOf(written, arguments, scratch)) {
+        throw metadata.refusal(
+            name,
+            "is written, and also read as %s through a list or an array of another type; use the array itself for both"
+                .formatted(slot.name()));
       }
-    } finally {
-      scratch.clear();
     }
   }
 
   private void read(int[] slots, Arguments arguments, Scratch scratch) {
-    try {
-      for (int i : slots) {
-        reader(i).read(rootOf(i, arguments), arguments, scratch);
-      }
-    } finally {
-      scratch.clear();
+    for (int i : slots) {
+      reader(i).read(arguments, scratch);
     }
   }
 
@@ -127,13 +132,20 @@ public final class HostReader {
     List<Integer> constants = new ArrayList<>();
     List<Integer> changeable = new ArrayList<>();
     List<Integer> forPtx = new ArrayList<>();
+    List<Integer> lengths = new ArrayList<>();
     for (int i = 0; i < readers.length; i++) {
       Parameter slot = metadata.parameters[i];
       if (slot.isWholeArgument() || first.failedClasses.contains(slot.staticClass())) {
         continue;
       }
+      boolean isLength = isLength(slot);
+      if (isLength) {
+        lengths.add(i);
+      }
       if (slot.isOnlyForPtx() || !tryToRead(i, arguments, scratch)) {
-        forPtx.add(i);
+        if (!isLength) {
+          forPtx.add(i);
+        }
       } else if (slot.isStatic() && reader(i).isConstant()) {
         first.scalars[i] = arguments.scalars[i];
         first.references[i] = arguments.references[i];
@@ -142,17 +154,25 @@ public final class HostReader {
         changeable.add(i);
       }
     }
-    Plan plan = new Plan(first, unbox(constants), unbox(changeable), unbox(forPtx), lasting);
+    Plan plan =
+        new Plan(
+            first, unbox(constants), unbox(changeable), unbox(forPtx), unbox(lengths), lasting);
     if (lasting) {
       settled = plan;
     }
     return plan;
   }
 
+  private static boolean isLength(Parameter slot) {
+    Metadata.Source source = slot.source();
+    return source != null
+        && (source.reading() == Reading.LENGTH || source.reading() == Reading.START);
+  }
+
   /** A Java method can reach static data that a module hides from the runtime. */
   private boolean tryToRead(int i, Arguments arguments, Scratch scratch) {
     try {
-      read(new int[] {i}, arguments, scratch);
+      reader(i).read(arguments, scratch);
       return true;
     } catch (DeviceException | LinkageError unreachable) {
       if (!metadata.parameters[i].isStatic() || metadata.parameters[i].written()) {
@@ -173,15 +193,10 @@ public final class HostReader {
   private SlotReader reader(int i) {
     SlotReader reader = readers[i];
     if (reader == null) {
-      reader = new SlotReader(metadata, i, code);
+      reader = new SlotReader(metadata, i, code, places);
       readers[i] = reader;
     }
     return reader;
-  }
-
-  private @Nullable Object rootOf(int i, Arguments arguments) {
-    Parameter slot = metadata.parameters[i];
-    return slot.isStatic() ? this : arguments.objects.get(slot.parameter());
   }
 
   /**

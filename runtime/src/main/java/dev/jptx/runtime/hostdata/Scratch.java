@@ -1,21 +1,62 @@
 package dev.jptx.runtime.hostdata;
 
+import dev.jptx.runtime.device.Arguments;
+import dev.jptx.runtime.metadata.Metadata;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one launch at a time reads host data with. It is reused, so that a launch allocates none.
+ * The objects that one launch has found in the host's data. Other threads may change that data
+ * meanwhile, so each field and each table is read once, and all slots are filled from that reading.
+ * It is reused, so that a launch allocates nothing.
  */
 public final class Scratch {
+  /** What is known of one {@link Place}. */
+  private static final class Found {
+    boolean isRead;
+    final List<@Nullable Object> objects = new ArrayList<>();
+
+    /** Whether the objects have been taken as tables, and the fields below filled. */
+    boolean isEntered;
+
+    final List<@Nullable Object> elements = new ArrayList<>();
+
+    /** Beside each element that is the key of a map, its value. */
+    final List<@Nullable Object> values = new ArrayList<>();
+
+    /** Where each table's elements start, and then where the last one's end. */
+    int[] starts = {};
+
+    void enter(List<@Nullable Object> tables) {
+      elements.clear(); // An earlier try may have thrown.
+      values.clear();
+      if (starts.length <= tables.size()) {
+        starts = new int[tables.size() + 1];
+      }
+      for (int i = 0; i < tables.size(); i++) {
+        Tables.addElements(tables.get(i), elements, values);
+        starts[i + 1] = elements.size();
+      }
+      isEntered = true;
+    }
+
+    void clear() {
+      isRead = false;
+      isEntered = false;
+      objects.clear();
+      elements.clear();
+      values.clear();
+    }
+  }
+
   HostReader.@Nullable Plan plan;
 
-  /** The objects at one step of a path, and at the next. */
-  List<@Nullable Object> level = new ArrayList<>();
-
-  List<@Nullable Object> nextLevel = new ArrayList<>();
+  /** By the place's number. */
+  private Found[] found = {};
 
   private final IdentityHashMap<Object, Integer> identities = new IdentityHashMap<>();
   private final List<Integer> boxes = new ArrayList<>();
@@ -27,11 +68,61 @@ public final class Scratch {
     columns = new Object[slots];
   }
 
-  void descend() {
-    List<@Nullable Object> done = level;
-    level = nextLevel;
-    nextLevel = done;
-    done.clear();
+  private Found at(Place place) {
+    int known = found.length;
+    if (place.number >= known) {
+      found = Arrays.copyOf(found, place.number + 1);
+      for (int i = known; i < found.length; i++) {
+        found[i] = new Found();
+      }
+    }
+    return found[place.number];
+  }
+
+  /** One object, unless the way to the place enters a table. A primitive field gives a null. */
+  List<@Nullable Object> objectsAt(Place place, Arguments arguments) {
+    Place parent = place.parent;
+    PathStep field = place.field;
+    if (parent != null && field == null) {
+      return elementsAt(parent, place.isValues, arguments);
+    }
+    Found here = at(place);
+    if (here.isRead) {
+      return here.objects;
+    }
+    here.objects.clear(); // An earlier try may have thrown.
+    if (parent == null || field == null) {
+      // For a static field, any object is the root.
+      boolean isStatic = place.parameter == Metadata.ABSENT;
+      here.objects.add(isStatic ? this : arguments.objects.get(place.parameter));
+    } else {
+      List<@Nullable Object> holders = objectsAt(parent, arguments);
+      for (int i = 0; i < holders.size(); i++) {
+        here.objects.add(field.follow(holders.get(i)));
+      }
+    }
+    here.isRead = true;
+    return here.objects;
+  }
+
+  private List<@Nullable Object> elementsAt(Place tables, boolean values, Arguments arguments) {
+    Found here = at(tables);
+    if (!here.isEntered) {
+      here.enter(objectsAt(tables, arguments));
+    }
+    if (!values) {
+      return here.elements;
+    }
+    Tables.pad(here.values, here.elements.size());
+    return here.values;
+  }
+
+  /** The length of the i-th object there. If its elements have been taken, it counts those. */
+  int lengthAt(Place tables, int i, Arguments arguments) {
+    Found here = at(tables);
+    return here.isEntered
+        ? here.starts[i + 1] - here.starts[i]
+        : Tables.length(objectsAt(tables, arguments).get(i));
   }
 
   int identityOf(Object object) {
@@ -56,10 +147,9 @@ public final class Scratch {
   }
 
   /** Lets go of the user's objects. */
-  void clear() {
-    if (!level.isEmpty() || !nextLevel.isEmpty()) {
-      level.clear();
-      nextLevel.clear();
+  public void clear() {
+    for (Found each : found) {
+      each.clear();
     }
     if (!identities.isEmpty()) {
       identities.clear();

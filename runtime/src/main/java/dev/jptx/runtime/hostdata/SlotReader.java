@@ -11,7 +11,6 @@ import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +26,8 @@ final class SlotReader {
   private final Reading reading;
   private final String[] path;
 
-  /** Null where the path enters a table. */
-  private final @Nullable PathStep[] steps;
+  /** The root, and the place after each step. */
+  private final Place[] places;
 
   /** How many steps lead to a holder: the owner of the last field, or else the value itself. */
   private final int depth;
@@ -41,7 +40,7 @@ final class SlotReader {
 
   private final @Nullable ForeseenClasses classes;
 
-  SlotReader(Metadata metadata, int index, UserCode code) {
+  SlotReader(Metadata metadata, int index, UserCode code, Place.Tree tree) {
     this.metadata = metadata;
     this.index = index;
     slot = metadata.parameters[index];
@@ -50,76 +49,75 @@ final class SlotReader {
     type = source == null || source.type().isEmpty() ? Object.class : code.type(source.type());
     classes = source == null ? null : new ForeseenClasses(metadata, slot, source);
     path = slot.path().isEmpty() ? new String[0] : slot.path().split("/", -1);
-    steps = new PathStep[path.length];
-    boolean entersTable = false;
-    for (int i = 0; i < path.length; i++) {
-      if (Reading.entersTable(path[i])) {
-        entersTable = true;
-      } else if (i == 0 && slot.isStatic()) {
-        steps[i] = new PathStep(metadata, code, slot.staticClass(), path[i], true);
-      } else {
-        int dot = path[i].lastIndexOf('.');
-        String owner = path[i].substring(0, Math.max(0, dot));
-        steps[i] = new PathStep(metadata, code, owner, path[i].substring(dot + 1), false);
-      }
-    }
-    columnElement = entersTable ? columnElement() : null;
-    depth = path.length > 0 && steps[path.length - 1] != null ? path.length - 1 : path.length;
+    places = tree.along(slot, path);
+    columnElement = slot.isColumn() ? columnElement() : null;
+    depth = end().field != null ? path.length - 1 : path.length;
   }
 
-  /** For a static field, any object is the root. */
-  void read(@Nullable Object root, Arguments arguments, Scratch scratch) {
+  private Place end() {
+    return places[path.length];
+  }
+
+  void read(Arguments arguments, Scratch scratch) {
     if (columnElement != null) {
-      arguments.references[index] = column(root, columnElement, scratch);
+      arguments.references[index] = column(columnElement, arguments, scratch);
       return;
     }
-    Object holder = root;
-    for (int i = 0; i < depth; i++) {
-      holder = required(step(i).follow(holder), i);
+    if (slot.source() == null) {
+      requireParts(arguments, scratch);
     }
     if (slot.isArray()) {
-      arguments.references[index] = value(holder);
+      arguments.references[index] = value(0, arguments, scratch);
     } else {
-      arguments.scalars[index] = bits(holder, scratch);
+      arguments.scalars[index] =
+          bits(scratch.objectsAt(places[depth], arguments).get(0), 0, arguments, scratch);
     }
-  }
-
-  private PathStep step(int i) {
-    return Objects.requireNonNull(steps[i]);
   }
 
   /** The kernel does not test the parts of a record that is passed by value for null. */
-  private @Nullable Object required(@Nullable Object value, int step) {
-    if (value == null && slot.source() == null) {
-      String name = metadata.nameOf(slot.parameter());
-      throw metadata.refusal(
-          String.join(".", name, String.join(".", Arrays.copyOf(path, step + 1))), "is null");
+  private void requireParts(Arguments arguments, Scratch scratch) {
+    Object holder = scratch.objectsAt(places[0], arguments).get(0);
+    for (int steps = 1; steps <= path.length; steps++) {
+      Getter getter = getter(places[steps], holder);
+      if (getter != null && getter.type.isPrimitive()) {
+        return;
+      }
+      holder = scratch.objectsAt(places[steps], arguments).get(0);
+      if (holder == null) {
+        String name = metadata.nameOf(slot.parameter());
+        throw metadata.refusal(
+            String.join(".", name, String.join(".", Arrays.copyOf(path, steps))), "is null");
+      }
     }
-    return value;
   }
 
-  private @Nullable Object value(@Nullable Object holder) {
-    Object value = depth == path.length ? holder : required(step(depth).follow(holder), depth);
+  private static @Nullable Getter getter(Place place, @Nullable Object holder) {
+    return place.field == null ? null : place.field.getterFor(holder);
+  }
+
+  /** The object at the i-th end of the path. */
+  private @Nullable Object value(int i, Arguments arguments, Scratch scratch) {
+    Object value = scratch.objectsAt(end(), arguments).get(i);
     return type.isInstance(value) ? value : null;
   }
 
-  /** In the form of {@link Arguments#scalars}. */
+  /** The reading at the i-th end of the path, in the form of {@link Arguments#scalars}. */
   @SuppressWarnings("EnumOrdinal")
-  private long bits(@Nullable Object holder, Scratch scratch) {
-    Getter last = depth == path.length ? null : step(depth).getterFor(holder);
+  private long bits(@Nullable Object holder, int i, Arguments arguments, Scratch scratch) {
+    Getter last = getter(end(), holder);
     if (last != null && last.type.isPrimitive()) {
       // Two lambdas may capture different types under one name.
       boolean fits = reading == Reading.VALUE && (type == last.type || type == Object.class);
       return fits ? last.bits(holder) : 0;
     }
-    Object value = value(holder);
+    Object value = value(i, arguments, scratch);
     if (value == null) {
       return 0;
     }
     return switch (reading) {
       case CLASS -> classes == null ? 1 : classes.numberOf(value);
       case IDENTITY -> scratch.identityOf(value);
-      case LENGTH, START -> Tables.length(value);
+      case LENGTH, START -> scratch.lengthAt(end(), i, arguments);
       case FINDS_NULL -> Tables.canFindNull(value) ? 1 : 0;
       case FAILS_AS_ARRAY -> Tables.failsAsArray(value) ? 1 : 0;
       case VALUE -> value instanceof Enum<?> constant ? constant.ordinal() : unbox(value);
@@ -133,8 +131,8 @@ final class SlotReader {
     throw metadata.outdated(slot.name(), "of a number", value.getClass().getSimpleName());
   }
 
-  private Object column(@Nullable Object root, Class<?> element, Scratch scratch) {
-    List<@Nullable Object> holders = objectsAfter(depth, root, scratch);
+  private Object column(Class<?> element, Arguments arguments, Scratch scratch) {
+    List<@Nullable Object> holders = scratch.objectsAt(places[depth], arguments);
     // Where a thread has no element, it reads the first and ignores it.
     int length = Math.max(1, holders.size());
     Object column =
@@ -143,24 +141,24 @@ final class SlotReader {
             : Array.newInstance(element, length);
     int start = 0;
     for (int i = 0; i < holders.size(); i++) {
-      Object holder = holders.get(i);
       if (column instanceof Object[] rows) {
-        rows[i] = value(holder);
+        rows[i] = value(i, arguments, scratch);
       } else if (reading == Reading.START) {
         store(column, i, start);
-        start += Tables.length(depth == path.length ? holder : step(depth).follow(holder));
+        start += scratch.lengthAt(end(), i, arguments);
       } else {
-        store(column, i, bits(holder, scratch));
+        store(column, i, bits(holders.get(i), i, arguments, scratch));
       }
     }
     return column;
   }
 
   /** Whether the path leads through the elements of one of these tables. */
-  boolean entersAnyOf(Set<Object> tables, @Nullable Object root, Scratch scratch) {
+  boolean entersAnyOf(Set<Object> tables, Arguments arguments, Scratch scratch) {
     for (int i = 0; i < depth; i++) {
-      if (steps[i] == null
-          && objectsAfter(i, root, scratch).stream().anyMatch(table -> isOrViews(table, tables))) {
+      if (places[i + 1].field == null
+          && scratch.objectsAt(places[i], arguments).stream()
+              .anyMatch(table -> isOrViews(table, tables))) {
         return true;
       }
     }
@@ -177,24 +175,6 @@ final class SlotReader {
     return elements.length > 0
         && arrays.stream()
             .anyMatch(array -> Arrays.equals((Object[]) array, elements, (a, b) -> a == b ? 0 : 1));
-  }
-
-  private List<@Nullable Object> objectsAfter(int count, @Nullable Object root, Scratch scratch) {
-    scratch.level.clear();
-    scratch.level.add(root);
-    for (int i = 0; i < count; i++) {
-      PathStep step = steps[i];
-      for (int k = 0; k < scratch.level.size(); k++) {
-        Object object = scratch.level.get(k);
-        if (step == null) {
-          Tables.addElements(object, path[i].equals(Reading.VALUES), scratch.nextLevel);
-        } else {
-          scratch.nextLevel.add(step.follow(object));
-        }
-      }
-      scratch.descend();
-    }
-    return scratch.level;
   }
 
   private Class<?> columnElement() {
@@ -223,7 +203,8 @@ final class SlotReader {
 
   /** After a {@link #read} of static data, whether every later one would give the same. */
   boolean isConstant() {
-    for (PathStep step : steps) {
+    for (int i = 1; i < places.length; i++) {
+      PathStep step = places[i].field;
       if (step == null || !step.isConstant()) {
         return false;
       }
@@ -233,7 +214,7 @@ final class SlotReader {
 
   /** Whether the static field that it starts from holds a null. */
   boolean startsAtNull() {
-    Getter root = step(0).getterFor(this);
+    Getter root = getter(places[1], this);
     return root != null && !root.type.isPrimitive() && root.reference(null) == null;
   }
 }

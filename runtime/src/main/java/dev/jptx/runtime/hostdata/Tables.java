@@ -6,7 +6,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.RandomAccess;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,26 +63,42 @@ final class Tables {
         FAIL_AS_ARRAYS.put(list.getClass(), triesArrayIndex(list));
       }
     }
+
+    static boolean includes(List<?> list) {
+      return FAIL_AS_ARRAYS.containsKey(list.getClass());
+    }
   }
 
-  /** Appends the elements; of a map, its keys or else its values. */
-  static void addElements(@Nullable Object table, boolean values, List<@Nullable Object> target) {
+  /** Appends the elements. Those of a map are its keys, and {@code values} gets the rest. */
+  static void addElements(
+      @Nullable Object table, List<@Nullable Object> elements, List<@Nullable Object> values) {
     if (table instanceof Object[] array) {
       for (Object element : array) {
-        target.add(element);
+        elements.add(element);
       }
-    } else if (table instanceof List<?> list && list instanceof RandomAccess) {
+    } else if (table instanceof List<?> list && CommonLists.includes(list)) {
       for (int i = 0; i < list.size(); i++) { // An iterator would be an allocation.
-        target.add(list.get(i));
+        elements.add(list.get(i));
       }
     } else if (table instanceof Collection<?> collection) {
-      target.addAll(collection);
+      elements.addAll(collection); // One call, which a thread-safe collection answers whole.
     } else if (table instanceof Map<?, ?> map) {
-      target.addAll(values ? map.values() : map.keySet());
+      pad(values, elements.size());
+      map.forEach(
+          (key, value) -> {
+            elements.add(key);
+            values.add(value);
+          });
     } else if (table instanceof String text) {
       for (int i = 0; i < text.length(); i++) {
-        target.add(text.charAt(i));
+        elements.add(text.charAt(i));
       }
+    }
+  }
+
+  static void pad(List<@Nullable Object> list, int size) {
+    while (list.size() < size) {
+      list.add(null);
     }
   }
 }

@@ -243,6 +243,7 @@ public final class Call implements Launch, Command {
         backend.leave();
       }
     } finally {
+      scratch.clear();
       if (!recorded) {
         arguments.clear();
         handle.recycle(this);
@@ -264,10 +265,14 @@ public final class Call implements Launch, Command {
 
   /** For a recorded launch: reads all the host data that any form of the kernel would. */
   Arguments readHostData() {
-    reader.read(arguments, scratch);
-    requireQueued(checkArrays());
-    reader.readForPtx(arguments, scratch);
-    return arguments;
+    try {
+      reader.read(arguments, scratch);
+      requireQueued(checkArrays());
+      reader.readForPtx(arguments, scratch);
+      return arguments;
+    } finally {
+      scratch.clear();
+    }
   }
 
   /** A blocking launch hands the host what it computes from its device arrays. */
