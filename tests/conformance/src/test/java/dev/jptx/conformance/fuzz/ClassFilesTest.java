@@ -2,6 +2,8 @@ package dev.jptx.conformance.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
 import dev.jptx.Device;
 import dev.jptx.Kernel;
 import dev.jptx.conformance.Tags;
@@ -15,7 +17,9 @@ import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -42,6 +46,7 @@ class ClassFilesTest {
 
   @Test
   void aDamagedClassIsRefusedOrCompiles() throws InterruptedException {
+    Set<HashCode> tried = new HashSet<>();
     Fuzzer.run(
         "classes in the compiler",
         30,
@@ -49,11 +54,14 @@ class ClassFilesTest {
         random -> {
           Damage damage = new Damage(random);
           String file = (random.nextBoolean() ? "Sample" : damage.pick(Build.CLASSES)) + ".class";
-          Files.write(
-              folder.resolve(file),
+          byte[] damaged =
               random.nextBoolean()
                   ? damage.to(Build.original(file))
-                  : Rewiring.of(Build.original(file), damage));
+                  : Rewiring.of(Build.original(file), damage);
+          if (!tried.add(Hashing.sha256().hashBytes(damaged))) {
+            return "repeated";
+          }
+          Files.write(folder.resolve(file), damaged);
           try {
             return compile();
           } finally {
