@@ -8,7 +8,6 @@ import dev.jptx.frontend.classfile.PrimitiveType;
 import dev.jptx.frontend.machine.Arithmetic;
 import dev.jptx.frontend.machine.Checks;
 import dev.jptx.frontend.machine.Machine;
-import dev.jptx.frontend.recipe.Expression;
 import dev.jptx.frontend.state.AbstractObject;
 import dev.jptx.frontend.state.AbstractValue;
 import dev.jptx.frontend.state.AbstractValue.Scalar;
@@ -94,13 +93,7 @@ final class ByteViews {
         machine,
         out.emit(Op.ULT, index, out.emit(Op.MAX, starts, 0)),
         exceptionOfViews(),
-        () ->
-            Expression.join(
-                List.of(
-                    Expression.text("Index "),
-                    Expression.number(index),
-                    Expression.text(" out of bounds for length "),
-                    Expression.number(starts))));
+        () -> Checks.outOfBounds(index, starts));
     List<AbstractValue> access = new ArrayList<>(operands.subList(1, operands.size()));
     access.set(1, new Scalar(out.emit(Op.SEXT, index)));
     access.add(isBig);

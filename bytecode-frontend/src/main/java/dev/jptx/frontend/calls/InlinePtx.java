@@ -2,6 +2,7 @@ package dev.jptx.frontend.calls;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.jptx.format.Format;
 import dev.jptx.frontend.Problem;
 import dev.jptx.frontend.arrays.ArrayAccess;
 import dev.jptx.frontend.classfile.Descriptors;
@@ -35,6 +36,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.objectweb.asm.Opcodes;
@@ -48,6 +50,9 @@ final class InlinePtx {
   private static final String IN_OUT = "Ldev/jptx/Ptx$InOut;";
   private static final String IMMEDIATE = "Ldev/jptx/Ptx$Immediate;";
   private static final int WARPGROUP_THREADS = 128;
+  private static final Pattern KNOWN_TARGETS =
+      Pattern.compile("7[25]|8[06789]|90a?|(10[013]|110|12[01])[af]?");
+  private static final int NEWEST_CAPABILITY = 121;
 
   /** What a placeholder after the results stands for. */
   private sealed interface Operand {}
@@ -255,7 +260,24 @@ final class InlinePtx {
     return lanes;
   }
 
+  /** A GPU that is newer than jptx needs a version of PTX that only the user can know. */
   private GpuTarget target() {
+    GpuTarget target = statedTarget();
+    boolean isOld = target.suffix().isEmpty() && target.capability() <= Format.OLDEST_CAPABILITY;
+    if (!isOld
+        && !KNOWN_TARGETS.matcher(target.toString()).matches()
+        && (target.capability() <= NEWEST_CAPABILITY || attribute("version", 0) == 0)) {
+      throw bad(
+          "jptx knows no target sm_"
+              + target
+              + "; one above sm_"
+              + NEWEST_CAPABILITY
+              + " needs its PTX version stated");
+    }
+    return target;
+  }
+
+  private GpuTarget statedTarget() {
     if (!(attributes.get("architecture") instanceof String name) || name.isEmpty()) {
       return GpuTarget.from(attribute("target", 0));
     }

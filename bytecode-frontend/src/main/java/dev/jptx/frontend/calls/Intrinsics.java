@@ -165,8 +165,8 @@ final class Intrinsics {
               machine.out(), Identity.sameWithOwnEquals(machine, operands.get(0), operands.get(1)));
       case UnsafeAccess.CLASS + ".getUnsafe" -> UnsafeAccess.instance(machine);
       case STREAMS + "allocate" -> allocate(machine, operands.get(0));
-      case STREAMS + "unknownLength" ->
-          throw machine.refusal(Problem.COLLECTION, "an array of a stream whose size is not known");
+      case Library.PACKAGE + "CollectionSubstitute.refuseRemoval" ->
+          throw machine.refusal(Problem.HOST_COLLECTION, "Iterator.remove");
       case UNTYPED + "newLike" ->
           machine.dispatch(
               operands.get(0),

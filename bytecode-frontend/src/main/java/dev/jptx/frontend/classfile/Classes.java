@@ -150,6 +150,21 @@ public final class Classes {
         && isSubclass(Descriptors.internalName(from), Descriptors.internalName(to));
   }
 
+  /** Whether an object of a subtype of {@code declared} can be of the other type too. */
+  public boolean mayOverlap(String declared, String other) {
+    return isAssignable(other, declared)
+        || (declared.startsWith("[") && other.startsWith("["))
+        || canImplement(declared, other)
+        || canImplement(other, declared);
+  }
+
+  private boolean canImplement(String type, String implemented) {
+    return implemented.startsWith("L")
+        && isInterface(Descriptors.internalName(implemented))
+        && type.startsWith("L")
+        && !isFinal(Descriptors.internalName(type));
+  }
+
   public boolean isSubclass(String name, String ancestor) {
     return supertypes(name).contains(ancestor);
   }

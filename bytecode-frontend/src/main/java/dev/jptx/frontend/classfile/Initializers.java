@@ -2,6 +2,7 @@ package dev.jptx.frontend.classfile;
 
 import static org.objectweb.asm.Opcodes.*;
 import static org.objectweb.asm.Opcodes.ALOAD;
+import static org.objectweb.asm.Opcodes.DUP_X2;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -85,7 +86,12 @@ public final class Initializers {
   /** Whether a static field's initializer makes an array on the spot. */
   static boolean isFreshArray(Classes classes, Field field) {
     // An array initializer ends with the new array, or with the store of its last element.
-    int opcode = producer(classes, field).map(AbstractInsnNode::getOpcode).orElse(NOP);
+    // After DUP_X2, a store is an assignment such as in "FIELD = other[0] = null".
+    int opcode =
+        producer(classes, field)
+            .filter(node -> node.getPrevious() == null || node.getPrevious().getOpcode() != DUP_X2)
+            .map(AbstractInsnNode::getOpcode)
+            .orElse(NOP);
     return opcode == NEWARRAY
         || opcode == ANEWARRAY
         || opcode == MULTIANEWARRAY

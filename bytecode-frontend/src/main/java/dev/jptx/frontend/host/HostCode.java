@@ -9,6 +9,7 @@ import dev.jptx.frontend.classfile.Descriptors;
 import dev.jptx.frontend.classfile.Jdk;
 import dev.jptx.frontend.classfile.MethodCall;
 import dev.jptx.frontend.classfile.RuntimeClasses;
+import dev.jptx.frontend.machine.Checks;
 import dev.jptx.frontend.machine.Journal;
 import dev.jptx.frontend.machine.Machine;
 import dev.jptx.frontend.machine.Refusal;
@@ -69,6 +70,7 @@ public final class HostCode {
       invalidate(machine, call, operands);
       throw new Refusal(unsupported(machine, call, operands));
     }
+    checkArguments(machine, call, operands);
     AbstractValue result;
     try {
       result =
@@ -80,6 +82,26 @@ public final class HostCode {
       invalidate(machine, call, operands);
     }
     return result;
+  }
+
+  /** The host may never make the text, so the kernel makes those checks of String's that it can. */
+  private static void checkArguments(
+      Machine machine, MethodCall call, List<AbstractValue> operands) {
+    if (!call.owner().equals("java/lang/String")) {
+      return;
+    }
+    if (call.name().equals("repeat") && operands.get(1) instanceof AbstractValue.Scalar count) {
+      Checks.require(
+          machine,
+          machine.out().not(machine.out().emit(Op.LT, count.value(), 0)),
+          "java/lang/IllegalArgumentException",
+          () ->
+              Expression.join(
+                  List.of(
+                      Expression.text("count is negative: "), Expression.number(count.value()))));
+    } else if (call.name().equals("concat") && operands.get(1) instanceof Reference other) {
+      Checks.nonNull(machine, other);
+    }
   }
 
   /** A result may be a view of an array, and would miss what the kernel stores there later. */

@@ -202,6 +202,11 @@ public final class HostObjects {
   }
 
   private static void checkSuppressed(Machine machine, AbstractObject exception, Reference other) {
+    Checks.require(
+        machine,
+        other.present(),
+        "java/lang/NullPointerException",
+        () -> Expression.text("Cannot suppress a null exception."));
     for (AbstractValue.Choice choice : other.choices()) {
       if (choice.entity() == exception) {
         Checks.require(

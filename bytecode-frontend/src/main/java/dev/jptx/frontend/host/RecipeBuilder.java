@@ -55,6 +55,7 @@ public final class RecipeBuilder {
     List<Expression> described = new ArrayList<>();
     int values = 0;
     int length = 0;
+    Refusal first = null;
     for (int i = 0; i < types.size(); i++) {
       try {
         Expression next = operand(types.get(i), operands.get(i));
@@ -69,11 +70,12 @@ public final class RecipeBuilder {
         length += characters;
         described.add(next);
       } catch (Refusal refusal) {
-        if (!lenient) {
-          throw refusal;
-        }
+        first = first == null ? refusal : first; // A later operand's toString must still run.
         described.add(Expression.UNKNOWN);
       }
+    }
+    if (first != null && !lenient) {
+      throw first;
     }
     return described;
   }

@@ -32,6 +32,17 @@ import java.util.Set;
  * earlier decision. It recurses once per inlined call, so give it a deep stack.
  */
 public final class BytecodeFrontend implements Frontend {
+  /** The errors that do not depend on where objects are kept, or on how calls are translated. */
+  private static final Set<Problem> LASTING =
+      Set.of(
+          Problem.HOST_STORE,
+          Problem.HOST_COLLECTION,
+          Problem.UNKNOWN_CLASS,
+          Problem.UNSUPPORTED_DATA,
+          Problem.INPUT_OUTPUT,
+          Problem.SYNCHRONIZED,
+          Problem.NATIVE_METHOD);
+
   private final Classes classes;
 
   public BytecodeFrontend(ClassSource source) {
@@ -57,6 +68,9 @@ public final class BytecodeFrontend implements Frontend {
       try {
         interpret(machine, spec);
       } catch (Budget.Exhausted exhausted) {
+        if (isRefusedAtAnySize(machine)) {
+          return result(machine);
+        }
         if (knowledge.prunesBranches
             && (knowledge.learnFrom(machine)
                 || (machine.budget().isExhausted()
@@ -84,6 +98,17 @@ public final class BytecodeFrontend implements Frontend {
         return translation;
       }
     }
+  }
+
+  /**
+   * Further attempts only make the code smaller. Errors after the first may be its consequences.
+   */
+  private static boolean isRefusedAtAnySize(Machine machine) {
+    Journal journal = machine.journal();
+    return journal.since(0, Journal.LostIdentity.class).isEmpty()
+        && journal.since(0, Journal.Refused.class).stream()
+            .limit(1)
+            .anyMatch(first -> LASTING.contains(first.finding().problem()));
   }
 
   @Override

@@ -20,8 +20,9 @@ final class CollectionSubstitute {
     return elements.length == 0;
   }
 
+  /** The compiler has checked the index, as the list would. */
   static Object get(Object[] elements, int index) {
-    return elements[Objects.checkIndex(index, elements.length)];
+    return elements[index];
   }
 
   static int indexOf(Object[] elements, @Nullable Object wanted) {
@@ -38,6 +39,7 @@ final class CollectionSubstitute {
   }
 
   static void forEach(Object[] elements, Consumer<Object> action) {
+    Objects.requireNonNull(action);
     for (Object element : elements) {
       action.accept(element);
     }
@@ -50,6 +52,9 @@ final class CollectionSubstitute {
   static Iterator<Object> iterator(Object[] elements) {
     return new Cursor(elements);
   }
+
+  /** An intrinsic, which is a compile error. */
+  private static native void refuseRemoval();
 
   private static final class Cursor implements Iterator<Object> {
     private final Object[] elements;
@@ -70,6 +75,11 @@ final class CollectionSubstitute {
         throw new NoSuchElementException();
       }
       return elements[next++];
+    }
+
+    @Override
+    public void remove() {
+      refuseRemoval();
     }
   }
 }

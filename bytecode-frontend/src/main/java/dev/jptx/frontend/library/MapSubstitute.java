@@ -1,5 +1,6 @@
 package dev.jptx.frontend.library;
 
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +32,7 @@ final class MapSubstitute {
   }
 
   static void forEach(Object[] keys, Object[] values, BiConsumer<Object, Object> action) {
+    Objects.requireNonNull(action);
     for (int i = 0; i < keys.length; i++) {
       action.accept(keys[i], values[i]);
     }

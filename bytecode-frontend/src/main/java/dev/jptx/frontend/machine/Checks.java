@@ -2,6 +2,7 @@ package dev.jptx.frontend.machine;
 
 import dev.jptx.frontend.classfile.Descriptors;
 import dev.jptx.frontend.classfile.MethodCall;
+import dev.jptx.frontend.classfile.PrimitiveType;
 import dev.jptx.frontend.recipe.Expression;
 import dev.jptx.frontend.recipe.RecipeTerm;
 import dev.jptx.frontend.state.AbstractValue;
@@ -46,16 +47,26 @@ public final class Checks {
     }
   }
 
-  /** Whether a handler would get the exception of a bad index into an array. */
-  public static boolean catchesArrayIndex(Machine machine) {
-    return Exceptions.isCaught(machine, Descriptors.of(OUT_OF_ARRAY));
-  }
-
-  /** The check of an index into an array, where the condition holds. */
-  public static void arrayIndexIf(Machine machine, Value condition, Value index, Value length) {
+  /** The check of an index into a list. Some throw as an array does, such as {@code asList}'s. */
+  public static void listIndex(Machine machine, Value failsAsArray, Value index, Value length) {
     Builder out = machine.out();
-    Value passes = out.emit(Op.OR, out.not(condition), out.emit(Op.ULT, index, length));
-    index(machine, passes, OUT_OF_ARRAY, index, length);
+    Value inRange = out.emit(Op.ULT, index, length);
+    if (Exceptions.isCaught(machine, Descriptors.of(OUT_OF_ARRAY))) {
+      index(machine, out.emit(Op.OR, out.not(failsAsArray), inRange), OUT_OF_ARRAY, index, length);
+      index(machine, inRange, OUT_OF_BOUNDS, index, length);
+    } else if (!inRange.isConstant(1)) {
+      // No handler tells them apart, so one check will do, and the host picks the class.
+      Expression message = outOfBounds(index, length);
+      Value flag = machine.value(Conditions.asInt(out, failsAsArray));
+      Exceptions.throwUnless(
+          machine,
+          inRange,
+          new Kind.HostObject(Descriptors.of(OUT_OF_BOUNDS), true),
+          Expression.either(
+              Expression.value(PrimitiveType.BOOLEAN, flag),
+              create(OUT_OF_ARRAY, message),
+              create(OUT_OF_BOUNDS, message)));
+    }
   }
 
   public static void arrayLength(Machine machine, Value length) {
@@ -105,17 +116,17 @@ public final class Checks {
 
   private static void index(
       Machine machine, Value inRange, String exception, Value index, Value length) {
-    require(
-        machine,
-        inRange,
-        exception,
-        () ->
-            Expression.join(
-                List.of(
-                    Expression.text("Index "),
-                    Expression.number(index),
-                    Expression.text(" out of bounds for length "),
-                    Expression.number(length))));
+    require(machine, inRange, exception, () -> outOfBounds(index, length));
+  }
+
+  /** The JDK's message for a bad index. */
+  public static Expression outOfBounds(Value index, Value length) {
+    return Expression.join(
+        List.of(
+            Expression.text("Index "),
+            Expression.number(index),
+            Expression.text(" out of bounds for length "),
+            Expression.number(length)));
   }
 
   public static void require(

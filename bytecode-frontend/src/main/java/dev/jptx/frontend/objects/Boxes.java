@@ -60,6 +60,7 @@ public final class Boxes {
     return switch (call.name()) {
       case "hashCode", "isNaN", "isInfinite" ->
           callStatic(machine, primitive, call.name(), call.resultType(), List.of(value));
+      case "getClass" -> Identity.classOf(machine, primitive.boxType());
       case "compareTo" -> compare(machine, primitive, value, operands.get(1));
       case "equals" ->
           machine.either(

@@ -228,9 +228,8 @@ public final class Identity {
       String type,
       String exception,
       UnaryOperator<String> message) {
-    if (!(operand instanceof Reference reference)
-        || reference.choices().stream().anyMatch(choice -> isInexact(choice.entity().kind()))) {
-      return operand; // only the host knows its class
+    if (!(operand instanceof Reference reference)) {
+      return operand;
     }
     if (reference.choices().stream()
         .anyMatch(choice -> InputObjects.mayAlsoBe(machine, choice.entity().kind(), type))) {
@@ -242,7 +241,14 @@ public final class Identity {
                   present, object -> narrowOne(machine, object, type, exception, message)),
           machine::nullReference);
     }
-    List<Choice> passing = instances(machine, reference, type);
+    List<Choice> certain = instances(machine, reference, type);
+    List<Choice> passing =
+        reference.choices().stream()
+            .filter(
+                choice ->
+                    certain.contains(choice)
+                        || mayBeOfSubtype(machine, choice.entity().kind(), type))
+            .toList();
     for (Choice choice : reference.choices()) {
       if (!passing.contains(choice)) {
         Checks.require(
@@ -276,9 +282,11 @@ public final class Identity {
     return data.read(type);
   }
 
-  private static boolean isInexact(Kind kind) {
-    return (kind instanceof Kind.HostValue && !kind.type().equals(Descriptors.STRING))
-        || (kind instanceof Kind.HostObject cell && !cell.isExact());
+  /** Whether the host makes the object, and only it can tell if that is of the type. */
+  private static boolean mayBeOfSubtype(Machine machine, Kind kind, String type) {
+    boolean isInexact =
+        kind instanceof Kind.HostValue || (kind instanceof Kind.HostObject cell && !cell.isExact());
+    return isInexact && machine.classes().mayOverlap(kind.type(), type);
   }
 
   public static String binaryName(String type) {

@@ -86,11 +86,9 @@ public final class InputObjects {
     if (call.descriptor().startsWith("(" + Descriptors.OBJECT)) {
       checkKey(machine, receiver, machine.reference(operands.get(1)));
     }
-    if (!isMap && call.name().equals("get") && Checks.catchesArrayIndex(machine)) {
-      // List promises only the superclass, so only a kernel with a handler pays to tell them apart.
+    if (!isMap && call.name().equals("get")) {
       HostData list = HostData.of(machine, receiver);
-      Checks.arrayIndexIf(
-          machine, list.failsAsArray(), machine.value(operands.get(1)), list.length());
+      Checks.listIndex(machine, list.failsAsArray(), machine.value(operands.get(1)), list.length());
     }
     List<AbstractValue> arguments = new ArrayList<>();
     steps.forEach(step -> arguments.add(HostData.of(machine, receiver).table(OBJECTS, step)));
@@ -123,17 +121,6 @@ public final class InputObjects {
         || classes.isAssignable(kind.type(), type)) {
       return false;
     }
-    return classes.isAssignable(type, kind.type())
-        || (kind.type().startsWith("[") && type.startsWith("["))
-        || (isInterface(classes, type) && isExtensible(classes, kind.type()))
-        || (isInterface(classes, kind.type()) && isExtensible(classes, type));
-  }
-
-  private static boolean isInterface(Classes classes, String type) {
-    return type.startsWith("L") && classes.isInterface(Descriptors.internalName(type));
-  }
-
-  private static boolean isExtensible(Classes classes, String type) {
-    return type.startsWith("L") && !classes.isFinal(Descriptors.internalName(type));
+    return classes.mayOverlap(kind.type(), type);
   }
 }

@@ -77,22 +77,28 @@ public final class RecordMethods {
     return new Scalar(hash);
   }
 
+  /** As in the JDK, the last component comes first, and no {@code equals} follows a difference. */
   private static AbstractValue equal(Machine machine, AbstractObject self, AbstractObject other) {
     Builder out = machine.out();
     Value all = out.truth(true);
     List<Field> components = components(machine, self);
-    for (int i = 0; i < components.size(); i++) {
+    machine.state().push(machine.referenceTo(other), 1); // lest a join drop it
+    for (int i = components.size() - 1; i >= 0; i--) {
       String type = components.get(i).descriptor();
-      boolean reference = Descriptors.isReference(type);
-      MethodCall call =
-          reference
-              ? MethodCall.ofStatic(OBJECTS, "equals", "(" + OBJECT + OBJECT + ")Z")
-              : MethodCall.ofStatic(boxOf(type), "compare", "(" + type + type + ")I");
       List<AbstractValue> pair =
           List.of(Instances.component(machine, self, i), Instances.component(machine, other, i));
-      Value zero = out.emit(Op.EQ, machine.value(machine.invoke(call, pair)), 0);
-      all = out.emit(Op.AND, all, reference ? out.not(zero) : zero);
+      if (Descriptors.isReference(type)) {
+        MethodCall equals = MethodCall.ofStatic(OBJECTS, "equals", "(" + OBJECT + OBJECT + ")Z");
+        AbstractValue isEqual =
+            machine.either(all, () -> machine.invoke(equals, pair), () -> machine.i32(0));
+        all = out.not(out.emit(Op.EQ, machine.value(isEqual), 0));
+      } else {
+        MethodCall compare = MethodCall.ofStatic(boxOf(type), "compare", "(" + type + type + ")I");
+        all =
+            out.emit(Op.AND, all, out.emit(Op.EQ, machine.value(machine.invoke(compare, pair)), 0));
+      }
     }
+    machine.state().pop();
     return Conditions.asInt(out, all);
   }
 

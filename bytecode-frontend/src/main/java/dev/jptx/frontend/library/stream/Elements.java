@@ -126,7 +126,12 @@ record Elements<T>(Source<T> source, boolean sized, LongSupplier size) {
           }
         };
     return new Elements<>(
-        both, sized && next.sized, () -> size.getAsLong() + next.size.getAsLong());
+        both, sized && next.sized, () -> saturatedSum(size.getAsLong(), next.size.getAsLong()));
+  }
+
+  /** No loop gets through more, and a later {@code limit} still has the right size. */
+  private static long saturatedSum(long a, long b) {
+    return a + Math.min(b, Long.MAX_VALUE - a);
   }
 
   Elements<T> limit(long most) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jptx.conformance.DeviceKind;
 import dev.jptx.conformance.Tags;
+import dev.jptx.frontend.Problem;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
@@ -134,6 +135,15 @@ class ScaleTest {
   void explodingInliningOfBarriersIsRefused() throws IOException {
     String last = method(40, "dev.jptx.Gpu.barrier(); return x ^ y;");
     assertTooLarge(doubling("return f#(x, y) * f#(y + 1, x);") + last, "instructions");
+  }
+
+  @Test
+  void aKernelThatNoSizeWouldMendIsNotTriedAgain() throws IOException {
+    String calls = doubling("return f#(x, y) * f#(y + 1, x);").replace("f1(x, y)", "count++");
+    String last = method(40, "dev.jptx.Gpu.barrier(); return x ^ y;");
+    try (Build build = build("static int count;" + calls + last)) {
+      assertThat(build.problemsIn("Large")).containsExactly(Problem.HOST_STORE);
+    }
   }
 
   /** Forty methods, of which each calls the next twice. */
