@@ -5,6 +5,8 @@ import dev.jptx.processor.report.KernelFilter;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileSystemException;
+import java.nio.file.InvalidPathException;
+import java.util.concurrent.CompletionException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -49,8 +51,12 @@ public final class Jptx {
   /** Trouble with files is the user's to fix. Anything else is ours, and keeps its stack trace. */
   private static int report(Exception thrown, CommandLine command, ParseResult parsed)
       throws Exception {
-    Throwable cause = thrown instanceof UncheckedIOException ? thrown.getCause() : thrown;
-    if (!(cause instanceof IOException)) {
+    Throwable cause = thrown;
+    // The compiler works on a thread of its own, whose exceptions arrive wrapped.
+    while (cause instanceof CompletionException || cause instanceof UncheckedIOException) {
+      cause = cause.getCause();
+    }
+    if (!(cause instanceof IOException || cause instanceof InvalidPathException)) {
       throw thrown;
     }
     // The message of the file system's exceptions is often the path alone.

@@ -257,6 +257,19 @@ class JptxTest {
     assertThat(resources(classes)).isEqualTo(fromJavac);
   }
 
+  @Test
+  void namesADamagedEntryOfALibrary() throws IOException {
+    Path jar = folder.resolve("library.jar");
+    tool("jar", "cfM", jar, "-C", classes, "p/Helper.class");
+    Files.delete(classes.resolve("p/Helper.class"));
+    byte[] bytes = Files.readAllBytes(jar);
+    try (ZipFile zip = ZipFile.builder().setPath(jar).get()) {
+      bytes[(int) zip.getEntry("p/Helper.class").getDataOffset()] = -1; // no type of deflate block
+    }
+    Files.write(jar, bytes);
+    assertFails(jptx("compile", "-cp", jar, classes), "cannot read", "library.jar", "Helper");
+  }
+
   /** {@code -Djptx.test.fuzz=N} tries N times as many. */
   @Test
   void aDamagedJarIsRefusedOrCompiles() throws IOException {

@@ -168,6 +168,8 @@ public final class ClassFileCompiler implements Closeable {
       }
       try (InputStream in = file.openInputStream()) {
         return Optional.of(in.readAllBytes());
+      } catch (IOException e) {
+        throw new IOException("cannot read " + file.getName() + ": " + e.getMessage(), e);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

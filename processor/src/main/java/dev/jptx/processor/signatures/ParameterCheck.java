@@ -223,8 +223,7 @@ final class ParameterCheck {
   }
 
   private boolean isBox(TypeMirror mirror) {
-    return isOneOf(mirror, Boolean.class, Byte.class, Short.class, Character.class)
-        || isOneOf(mirror, Integer.class, Long.class, Float.class, Double.class);
+    return mirror.getKind() == TypeKind.DECLARED && nameOf(mirror).isBoxedPrimitive();
   }
 
   /** Whether a kernel could do nothing with it: it has no known class, or is the JDK's. */
