@@ -23,8 +23,8 @@ public final class Simulator implements AutoCloseable {
   public Simulator() {}
 
   /**
-   * Allocates up to 1 TiB of zeros, at a 256-aligned address that is never reused. They take up
-   * Java heap only where they are written.
+   * Allocates up to 1 TiB of zeros, at a 256-aligned address that has long been unused. They take
+   * up Java heap only where they are written.
    */
   public long allocate(long bytes) {
     return heap.allocate(Space.GLOBAL, bytes, 1).start;

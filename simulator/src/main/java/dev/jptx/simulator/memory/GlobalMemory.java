@@ -17,24 +17,49 @@ import org.jspecify.annotations.Nullable;
 public final class GlobalMemory {
   static final long MAX_ALLOCATION = 1L << 40;
   private static final int ALIGNMENT = 256;
+  private static final long FIRST_ADDRESS = 0x7f00_0000_0000L;
 
   /** Over 4 GiB and no round number, so that an index with wrong upper bits lands in a gap. */
   private static final long GAP = 0x1_2345_6700L;
 
   private final TreeMap<Long, Allocation> allocations = new TreeMap<>();
   private final Map<ParsedModule, Map<Integer, Allocation>> variables = new HashMap<>();
-  private long next = 0x7f00_0000_0000L;
+  private final long endOfAddresses;
+  private long next = FIRST_ADDRESS;
   private boolean closed;
+
+  public GlobalMemory() {
+    this(1L << 62);
+  }
+
+  GlobalMemory(long addressBytes) {
+    endOfAddresses = FIRST_ADDRESS + addressBytes;
+  }
 
   public synchronized Allocation allocate(Space space, long bytes, int alignment) {
     requireOpen();
     if (bytes < 0 || bytes > MAX_ALLOCATION)
       throw new IllegalArgumentException("cannot allocate " + bytes + " bytes: the limit is 1 TiB");
-    long unit = Math.max(alignment, ALIGNMENT);
-    Allocation allocation = new Allocation(space, (next + unit - 1) & -unit, bytes);
-    next = Math.addExact(allocation.start, bytes + GAP);
+    Allocation allocation =
+        new Allocation(space, claim(bytes, Math.max(alignment, ALIGNMENT)), bytes);
     allocations.put(allocation.start, allocation);
     return allocation;
+  }
+
+  /**
+   * Addresses rise, so that a use after free is caught. They last for about a billion allocations,
+   * and then start again, between those that still live.
+   */
+  private long claim(long bytes, long alignment) {
+    while (true) {
+      if (next + bytes > endOfAddresses) next = FIRST_ADDRESS;
+      long start = (next + alignment - 1) & -alignment;
+      next = start + bytes + GAP;
+      Map.Entry<Long, Allocation> below = allocations.lowerEntry(next);
+      long clear = below == null ? start : below.getKey() + below.getValue().size + GAP;
+      if (clear <= start) return start;
+      next = clear;
+    }
   }
 
   public synchronized void free(long address) {
