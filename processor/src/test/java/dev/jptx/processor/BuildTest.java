@@ -92,7 +92,7 @@ class BuildTest {
     assertThat(project.build(new KernelProcessor(), options))
         .singleElement()
         .asString()
-        .contains("[UNREADABLE_CLASS]", "lib.Helper");
+        .contains("[UNREADABLE_CLASS]", "lib.Helper", "-implicit:none");
   }
 
   @Test

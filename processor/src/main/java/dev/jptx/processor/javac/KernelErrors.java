@@ -25,6 +25,8 @@ final class KernelErrors {
   private record Reported(Caret caret, Problem problem, List<String> details) {}
 
   private static final int CRASH_FRAMES = 8;
+  private static final String UNWRITTEN_CLASS =
+      "; if javac found its source, correct that file's errors, or leave out -implicit:none";
 
   private final Trees trees;
   private final SourceFiles sources;
@@ -53,7 +55,9 @@ final class KernelErrors {
 
   private void reportOnce(Finding finding, Caret caret, String message) {
     if (reported.add(new Reported(caret, finding.problem(), finding.details()))) {
-      caret.error(trees, message);
+      boolean unwritten =
+          finding.problem() == Problem.UNREADABLE_CLASS && !sources.allImplicitGenerated();
+      caret.error(trees, unwritten ? message + UNWRITTEN_CLASS : message);
     }
   }
 

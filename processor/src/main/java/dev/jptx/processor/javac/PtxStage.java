@@ -184,11 +184,7 @@ public final class PtxStage implements TaskListener {
       prepare();
     }
     if (!jobs.isEmpty() || !postponed.isEmpty() || !rangeUses.isEmpty()) {
-      sources.analysed(tree);
-      // Under -implicit:none, javac writes no class for an implicit file even if it has no error.
-      if (!implicitFiles.contains(tree.getCompilationUnit())) {
-        sources.expect(internalName(type));
-      }
+      sources.analysed(internalName(type), tree, implicitFiles.contains(tree.getCompilationUnit()));
     }
   }
 

@@ -21,18 +21,19 @@ final class SourceFiles {
   private final Map<CompilationUnitTree, SourceIndex> indexes = new HashMap<>();
   private final Map<String, CompilationUnitTree> generated = new HashMap<>();
   private final Map<CompilationUnitTree, SortedSet<String>> classes = new HashMap<>();
+
+  /** The classes that javac writes unless it finds an error. */
   private final Set<String> expected = new HashSet<>();
+
+  /** The classes of {@link ImplicitFiles}, which it never writes under -implicit:none. */
+  private final Set<String> implicit = new HashSet<>();
 
   SourceFiles(Trees trees) {
     this.trees = trees;
   }
 
-  /** Notes a class that javac will write unless it finds an error. */
-  void expect(String topLevelClass) {
-    expected.add(topLevelClass);
-  }
-
-  void analysed(TreePath tree) {
+  void analysed(String topLevelClass, TreePath tree, boolean isImplicit) {
+    (isImplicit ? implicit : expected).add(topLevelClass);
     indexes.computeIfAbsent(tree.getCompilationUnit(), unit -> new SourceIndex(trees)).add(tree);
   }
 
@@ -48,6 +49,11 @@ final class SourceFiles {
   /** False after an ordinary error, at which javac stops writing classes. */
   boolean allGenerated() {
     return generated.keySet().containsAll(expected);
+  }
+
+  /** False under -implicit:none, or after an error in an implicit file. They look the same. */
+  boolean allImplicitGenerated() {
+    return generated.keySet().containsAll(implicit);
   }
 
   List<String> classesOf(CompilationUnitTree unit) {
