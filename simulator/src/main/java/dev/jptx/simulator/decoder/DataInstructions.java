@@ -200,11 +200,9 @@ record DataInstructions(Statement s, Operands o, Emitter e) {
     if (s.has(".weak")) return MemoryOrder.WEAK;
     if (s.has(".volatile")) return MemoryOrder.RELAXED;
     MemoryOrder order = MemoryOrder.named(s.optional(".relaxed", strongest), MemoryOrder.WEAK);
-    if (order != MemoryOrder.WEAK) {
-      requireSharable(space);
-      s.required(".cta", ".cluster", ".gpu", ".sys");
-    }
-    return order;
+    if (order == MemoryOrder.WEAK) return order;
+    requireSharable(space);
+    return order.at(s.required(".cta", ".cluster", ".gpu", ".sys"));
   }
 
   private void requireSharable(Space space) {
@@ -225,7 +223,7 @@ record DataInstructions(Statement s, Operands o, Emitter e) {
     boolean returns = s.opcode.equals("atom");
     MemoryOrder order = MemoryOrder.named(s.optional(".relaxed", ".release"), MemoryOrder.RELAXED);
     if (returns) order = MemoryOrder.named(s.optional(".acquire", ".acq_rel"), order);
-    s.optional(".cta", ".cluster", ".gpu", ".sys");
+    order = order.at(s.optional(".cta", ".cluster", ".gpu", ".sys"));
     String name = returns ? s.optional(".cas", ".exch") : "";
     if (name.isEmpty())
       name = s.required(".add", ".min", ".max", ".and", ".or", ".xor", ".inc", ".dec");

@@ -22,6 +22,7 @@ import dev.jptx.simulator.steps.RegisterFile;
 import dev.jptx.simulator.steps.Step;
 import dev.jptx.simulator.syntax.ParsedModule;
 import dev.jptx.simulator.syntax.Routine;
+import dev.jptx.simulator.syntax.Space;
 import dev.jptx.simulator.syntax.Statement;
 import dev.jptx.simulator.syntax.Variable;
 import java.util.ArrayList;
@@ -52,6 +53,7 @@ final class Emitter {
   private int accesses;
   private boolean cooperative;
   private boolean finelyOrdered;
+  private boolean hasBlockScope;
   private boolean asynchronous;
 
   private final List<Step> steps = new ArrayList<>();
@@ -87,6 +89,7 @@ final class Emitter {
         accesses,
         cooperative || asynchronous || layout.usesShared(),
         finelyOrdered || asynchronous,
+        hasBlockScope,
         asynchronous);
   }
 
@@ -190,6 +193,11 @@ final class Emitter {
     finelyOrdered = true;
   }
 
+  void noteOrder(MemoryOrder order, Space space) {
+    finelyOrdered |= order.acquires() || order.releases();
+    hasBlockScope |= order.isForBlock() && !space.isShared();
+  }
+
   void markAligned() {
     aligned = true;
   }
@@ -256,7 +264,7 @@ final class Emitter {
 
   /** Where the {@code index}th of {@code count} elements of {@code bytes} bytes each lies. */
   Access.Target target(Operands.Place place, int bytes, int count, int index, MemoryOrder order) {
-    finelyOrdered |= order.acquires() || order.releases();
+    noteOrder(order, place.space());
     return new Access.Target(
         accesses++,
         place.space(),

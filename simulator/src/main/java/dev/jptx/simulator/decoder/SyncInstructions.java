@@ -66,19 +66,20 @@ record SyncInstructions(Statement s, Operands o, Emitter e) {
   }
 
   private void fence() {
-    MemoryOrder order = MemoryOrder.SEQUENTIAL;
+    MemoryOrder order;
     if (s.opcode.equals("membar")) {
-      s.required(".cta", ".gl", ".sys");
+      order = MemoryOrder.SEQUENTIAL.at(s.required(".cta", ".gl", ".sys"));
     } else {
       // These fences order less than they are taken to here.
       s.has(".mbarrier_init");
       s.ignore(".sync_restrict::");
       order =
           MemoryOrder.named(
-              s.optional(".sc", ".acq_rel", ".acquire", ".release"), MemoryOrder.ACQUIRE_RELEASE);
-      s.required(".cta", ".cluster", ".gpu", ".sys");
+                  s.optional(".sc", ".acq_rel", ".acquire", ".release"),
+                  MemoryOrder.ACQUIRE_RELEASE)
+              .at(s.required(".cta", ".cluster", ".gpu", ".sys"));
     }
-    e.markFinelyOrdered();
+    e.noteOrder(order, Space.GENERIC);
     e.add(new Step.Fence(order));
   }
 

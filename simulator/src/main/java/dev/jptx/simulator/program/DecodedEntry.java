@@ -15,6 +15,7 @@ import java.util.List;
  * @param accesses the number of {@link Access} steps
  * @param cooperative whether the threads of a block or a warp work together
  * @param finelyOrdered whether anything but a barrier of the whole block orders their accesses
+ * @param hasBlockScope whether it fences, acquires or releases global memory for a block alone
  * @param asynchronous whether it has clusters, or steps that need their block's asynchronous state
  */
 @SuppressWarnings("ArrayRecordComponent") // Never compared.
@@ -30,6 +31,7 @@ public record DecodedEntry(
     int accesses,
     boolean cooperative,
     boolean finelyOrdered,
+    boolean hasBlockScope,
     boolean asynchronous) {
   public Collective collectiveAt(int pc) {
     return collectives.get(code[pc].argument());

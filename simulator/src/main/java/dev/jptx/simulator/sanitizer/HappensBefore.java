@@ -1,13 +1,19 @@
 package dev.jptx.simulator.sanitizer;
 
+import static dev.jptx.simulator.sanitizer.VectorClock.joinInto;
+import static dev.jptx.simulator.sanitizer.VectorClock.joinOf;
+
 import dev.jptx.simulator.async.AsyncChecker;
 import dev.jptx.simulator.memory.MemoryOrder;
+import dev.jptx.simulator.memory.Page;
 import dev.jptx.simulator.program.GridShape;
+import dev.jptx.simulator.steps.Access;
 import dev.jptx.simulator.steps.Lanes;
 import dev.jptx.simulator.syntax.Space;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What each thread of the running block is ordered after. A block has one time, which ticks
@@ -33,46 +39,31 @@ final class HappensBefore {
   /** The keys from here up are those of {@link #writerOf}. */
   private static final long WRITERS = 1L << 62;
 
-  /** Beyond so many in a block, a place's order counts for all addresses, which can hide a race. */
-  private static final int MAX_PLACES = 1 << 16;
-
   /** Each thread's vector clock, which omits its own accesses and the block's barriers. */
   private final VectorClock[] known;
-
-  /** What a thread's relaxed reads have seen, which its next fence acquires. */
-  private final VectorClock[] observed;
-
-  /** A thread's clock at its last fence, which its relaxed writes release. */
-  private final VectorClock[] fenced;
 
   /** A thread's clock when it came to a barrier that is for part of the block. */
   private final VectorClock[] offered;
 
-  /** The clocks at the {@code fence.sc} that precede a thread, its own and others'. */
-  private final VectorClock[] fencedInBlock;
+  /** Every fence and ordered access counts here. */
+  private final Handoffs inBlock;
 
-  /** What the relaxed reads that barriers order before a thread have seen. */
-  private final VectorClock[] observedInBlock;
+  /** Null if no scope is a block, since {@link #inBlock} then serves the grid too. */
+  private final @Nullable Handoffs betweenBlocks;
 
-  /** By thread and address: a release carries over to the thread's later writes there. */
-  private final Map<Long, VectorClock> releases = new HashMap<>();
-
-  /** By thread and address: an acquire also takes what the thread's earlier reads saw there. */
-  private final Map<Long, VectorClock> relaxedReads = new HashMap<>();
+  /** Beside {@link #betweenBlocks}: what this block has released at each global address. */
+  private final Map<Long, VectorClock> releasedInBlock = new HashMap<>();
 
   private final Lanes everyLane;
-  private boolean hasFences;
   private long base;
   private long time;
   private long lastBarrier;
 
-  HappensBefore(int threads) {
+  HappensBefore(int threads, boolean hasBlockScope) {
     known = new VectorClock[threads];
-    observed = new VectorClock[threads];
-    fenced = new VectorClock[threads];
     offered = new VectorClock[threads];
-    fencedInBlock = new VectorClock[threads];
-    observedInBlock = new VectorClock[threads];
+    inBlock = new Handoffs(known);
+    betweenBlocks = hasBlockScope ? new Handoffs(known) : null;
     everyLane = Lanes.firstOf(threads, threads);
   }
 
@@ -111,13 +102,9 @@ final class HappensBefore {
     time = 0;
     lastBarrier = 0;
     Arrays.fill(known, VectorClock.NOTHING);
-    Arrays.fill(observed, VectorClock.NOTHING);
-    Arrays.fill(fenced, VectorClock.NOTHING);
-    Arrays.fill(fencedInBlock, VectorClock.NOTHING);
-    Arrays.fill(observedInBlock, VectorClock.NOTHING);
-    releases.clear();
-    relaxedReads.clear();
-    hasFences = false;
+    inBlock.start();
+    if (betweenBlocks != null) betweenBlocks.start();
+    releasedInBlock.clear();
   }
 
   long key(int lane) {
@@ -178,21 +165,21 @@ final class HappensBefore {
 
   /** Like {@link #acquire}, but only from the lanes' next fence on. */
   void observe(Lanes lanes, VectorClock released) {
-    joinInto(observed, lanes, released);
+    inBlock.observe(lanes, released);
   }
 
   VectorClock fenced(int lane) {
-    return fenced[lane].join(fencedInBlock[lane]);
+    return inBlock.fenced(lane);
   }
 
-  /** What the lanes' last fences have released. */
   VectorClock fenced(Lanes lanes) {
-    return joinOf(fenced, lanes).join(joinOf(fencedInBlock, lanes));
+    return inBlock.fenced(lanes);
   }
 
   /** All that some thread of the block has learnt of. */
   VectorClock seen() {
-    return joinOf(known, everyLane).join(joinOf(observed, everyLane));
+    VectorClock seen = joinOf(known, everyLane).join(inBlock.observed(everyLane));
+    return betweenBlocks == null ? seen : seen.join(betweenBlocks.observed(everyLane));
   }
 
   /** All that the lanes have done or are ordered after. */
@@ -249,39 +236,9 @@ final class HappensBefore {
     shareFences(lanes, lanes);
   }
 
-  /**
-   * All {@code fence.sc} have one order, which cannot contradict causality. So such a fence pairs
-   * with another thread's relaxed access if a barrier lies between them.
-   */
   private void shareFences(Lanes members, Lanes waiters) {
-    if (hasFences) joinInto(fencedInBlock, waiters, joinOf(fencedInBlock, members));
-    if (!relaxedReads.isEmpty()) {
-      VectorClock all = joinOf(observed, members).join(joinOf(observedInBlock, members));
-      joinInto(observedInBlock, waiters, all);
-    }
-  }
-
-  private static VectorClock joinOf(VectorClock[] clocks, Lanes lanes) {
-    VectorClock all = VectorClock.NOTHING;
-    int[] runs = lanes.runs();
-    for (int r = 0; r < runs.length; r += 2) {
-      for (int lane = runs[r]; lane < runs[r + 1]; lane++) {
-        if (lane == runs[r] || !clocks[lane].equals(clocks[lane - 1])) all = all.join(clocks[lane]);
-      }
-    }
-    return all;
-  }
-
-  private static void joinInto(VectorClock[] clocks, Lanes lanes, VectorClock more) {
-    VectorClock before = VectorClock.NOTHING;
-    VectorClock after = more;
-    for (int lane = lanes.first(); lane >= 0; lane = lanes.after(lane)) {
-      if (!clocks[lane].equals(before)) {
-        before = clocks[lane];
-        after = more.join(before);
-      }
-      clocks[lane] = after;
-    }
+    inBlock.share(members, waiters);
+    if (betweenBlocks != null) betweenBlocks.share(members, waiters);
   }
 
   private static void fill(VectorClock[] clocks, Lanes lanes, VectorClock clock) {
@@ -290,53 +247,54 @@ final class HappensBefore {
   }
 
   void fence(Lanes lanes, MemoryOrder order) {
-    boolean sequential = order == MemoryOrder.SEQUENTIAL;
+    Handoffs wide = order.isForBlock() ? null : betweenBlocks;
     for (int lane = lanes.first(); lane >= 0; lane = lanes.after(lane)) {
-      if (order.acquires()) {
-        known[lane] = known[lane].join(observed[lane]);
-        observed[lane] = VectorClock.NOTHING;
-      }
-      if (sequential) known[lane] = known[lane].join(observedInBlock[lane]);
-      if (order.releases()) fenced[lane] = past(lane);
-      if (sequential) fencedInBlock[lane] = fencedInBlock[lane].join(fenced[lane]);
-    }
-    hasFences |= sequential;
-  }
-
-  /** An ordered read of a location at which {@code released} was left. */
-  void read(int lane, long address, MemoryOrder order, VectorClock released) {
-    if (order.acquires()) {
-      known[lane] = known[lane].join(released).join(at(relaxedReads, lane, address));
-    } else if (!released.equals(VectorClock.NOTHING)) {
-      observed[lane] = observed[lane].join(released);
-      if (relaxedReads.size() < MAX_PLACES) {
-        relaxedReads.merge(place(lane, address), released, VectorClock::join);
-      } else {
-        known[lane] = known[lane].join(released);
-      }
+      inBlock.acquireAtFence(lane, order);
+      if (wide != null) wide.acquireAtFence(lane, order);
+      if (!order.releases()) continue;
+      VectorClock past = past(lane);
+      inBlock.releaseAtFence(lane, order, past);
+      if (wide != null) wide.releaseAtFence(lane, order, past);
     }
   }
 
-  /** What an ordered write leaves at its location. */
-  VectorClock write(int lane, long address, MemoryOrder order) {
-    if (!order.releases()) return fenced(lane).join(at(releases, lane, address));
-    VectorClock released = past(lane);
-    if (releases.size() < MAX_PLACES) {
-      releases.put(place(lane, address), released);
+  /** An ordered read. */
+  void read(int lane, MemoryOrder order, ShadowPage shadow, Page page, int offset) {
+    long address = page.start + offset;
+    if (betweenBlocks == null || page.space != Space.GLOBAL) {
+      inBlock.read(lane, address, order, shadow.released(offset));
     } else {
-      fenced[lane] = released;
+      inBlock.read(lane, address, order, releasedInBlock(address));
+      betweenBlocks.read(lane, address, order.betweenBlocks(), shadow.released(offset));
     }
-    return released;
   }
 
-  private static VectorClock at(Map<Long, VectorClock> clocks, int lane, long address) {
-    return clocks.isEmpty()
-        ? VectorClock.NOTHING
-        : clocks.getOrDefault(place(lane, address), VectorClock.NOTHING);
+  /** An ordered write. A store starts a new release sequence, and an atomic continues one. */
+  void write(int lane, Access access, ShadowPage shadow, Page page, int offset) {
+    long address = page.start + offset;
+    MemoryOrder order = access.target.order();
+    VectorClock past = order.releases() ? past(lane) : VectorClock.NOTHING;
+    VectorClock clock = inBlock.write(lane, address, order, past);
+    if (betweenBlocks != null && page.space == Space.GLOBAL) {
+      releaseInBlock(address, access.reads ? releasedInBlock(address).join(clock) : clock);
+      clock = betweenBlocks.write(lane, address, order.betweenBlocks(), past);
+    }
+    shadow.release(offset, access.reads ? shadow.released(offset).join(clock) : clock);
   }
 
-  private static long place(int lane, long address) {
-    return address * GridShape.MAX_THREADS + lane;
+  private void releaseInBlock(long address, VectorClock clock) {
+    if (releasedInBlock.size() == Handoffs.MAX_PLACES) return;
+    if (clock.equals(VectorClock.NOTHING)) {
+      releasedInBlock.remove(address);
+    } else {
+      releasedInBlock.put(address, clock);
+    }
+  }
+
+  private VectorClock releasedInBlock(long address) {
+    return releasedInBlock.size() == Handoffs.MAX_PLACES
+        ? VectorClock.EVERYTHING
+        : releasedInBlock.getOrDefault(address, VectorClock.NOTHING);
   }
 
   /** The lane's load observes the write to a word that {@code key} made at {@code then}. */

@@ -32,6 +32,7 @@ final class RaceDetector {
   private final HappensBefore order;
   private final VariableLayout layout;
   private final boolean fine;
+  private final boolean hasBlockScope;
   private final Map<Long, RedundantStores> redundantStores = new HashMap<>();
   private boolean redundantStoresLost;
 
@@ -42,6 +43,7 @@ final class RaceDetector {
     this.order = order;
     layout = program.layout();
     fine = program.finelyOrdered();
+    hasBlockScope = program.hasBlockScope();
   }
 
   void start() {
@@ -339,11 +341,16 @@ final class RaceDetector {
               lane,
               "this " + access + " comes before the wait for an asynchronous copy");
     } else {
+      boolean beyondScope = hasBlockScope && HappensBefore.distance(key, order.key(lane)) == 2;
       fault =
           new LaneFault(
               Kind.RACE,
               lane,
-              "race: nothing orders this " + access + " after another thread's " + noun(old));
+              "race: nothing orders this "
+                  + access
+                  + " after another thread's "
+                  + noun(old)
+                  + (beyondScope ? "; a fence for one block orders nothing for another" : ""));
     }
     return between(fault, page, word, stamp, key, old);
   }

@@ -55,7 +55,7 @@ public final class Sanitizer implements AccessChecker {
     layout = program.layout();
     this.context = context;
     this.global = global;
-    order = new HappensBefore(threads);
+    order = new HappensBefore(threads, program.hasBlockScope());
     convergence = new ConvergenceChecker(program, context.registers, order, threads);
     races = new RaceDetector(program, order);
     shared = new ShadowPage[program.layout().slots().size()];
@@ -109,8 +109,7 @@ public final class Sanitizer implements AccessChecker {
     for (; lane < end && Access.fits(addresses[lane] + bias, offset, last, alignmentMask); lane++) {
       int at = (int) (addresses[lane] + bias);
       if (plainSharedRead && races.canSkipRead(shadow, at, bytes)) continue;
-      if (target.ordered() && access.reads)
-        order.read(lane, page.start + at, target.order(), shadow.released(at));
+      if (target.ordered() && access.reads) order.read(lane, target.order(), shadow, page, at);
       if (!shadow.isForgotten()) {
         if (target.ordered()) races.observe(access, shadow, page, at, lane);
         long time = pending ? AccessStamp.PENDING : order.now();
@@ -118,19 +117,14 @@ public final class Sanitizer implements AccessChecker {
         boolean silent = store != null && store.isSilent(context.registers, page, at, lane);
         races.check(shadow, page, at, bytes, lane, stamp, access.needsValue(), silent);
       }
-      if (target.ordered() && access.writes) release(access, shadow, page, at, lane);
+      if (target.ordered()
+          && access.writes
+          && !(access instanceof Atomic atomic && atomic.fails(context.registers, page, at, lane)))
+        order.write(lane, access, shadow, page, at);
       if (pending) copiesOf(lane).add(new Copy(shadow, at, bytes, committedGroups[lane]));
       if (oneByOne) access.serve(context, page, at, lane, lane + 1);
     }
     return oneByOne ? lane : access.serve(context, page, offset, first, lane);
-  }
-
-  /** A store starts a new release sequence, and an atomic continues one. */
-  private void release(Access access, ShadowPage shadow, Page page, int offset, int lane) {
-    if (access instanceof Atomic atomic && atomic.fails(context.registers, page, offset, lane))
-      return;
-    VectorClock clock = order.write(lane, page.start + offset, access.target.order());
-    shadow.release(offset, access.reads ? shadow.released(offset).join(clock) : clock);
   }
 
   @Override

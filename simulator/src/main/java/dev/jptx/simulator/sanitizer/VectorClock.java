@@ -1,5 +1,6 @@
 package dev.jptx.simulator.sanitizer;
 
+import dev.jptx.simulator.steps.Lanes;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +65,29 @@ final class VectorClock {
     if (this == NOTHING || other == EVERYTHING) return other;
     VectorClock joined = merge(this, other);
     return joined.entries > MAX_ENTRIES ? EVERYTHING : joined;
+  }
+
+  static VectorClock joinOf(VectorClock[] clocks, Lanes lanes) {
+    VectorClock all = NOTHING;
+    int[] runs = lanes.runs();
+    for (int r = 0; r < runs.length; r += 2) {
+      for (int lane = runs[r]; lane < runs[r + 1]; lane++) {
+        if (lane == runs[r] || !clocks[lane].equals(clocks[lane - 1])) all = all.join(clocks[lane]);
+      }
+    }
+    return all;
+  }
+
+  static void joinInto(VectorClock[] clocks, Lanes lanes, VectorClock more) {
+    VectorClock before = NOTHING;
+    VectorClock after = more;
+    for (int lane = lanes.first(); lane >= 0; lane = lanes.after(lane)) {
+      if (!clocks[lane].equals(before)) {
+        before = clocks[lane];
+        after = more.join(before);
+      }
+      clocks[lane] = after;
+    }
   }
 
   /** The entries whose keys are below {@code limit}, a power of two, with {@code tag} added. */
