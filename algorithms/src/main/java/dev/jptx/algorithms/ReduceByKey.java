@@ -84,8 +84,10 @@ final class ReduceByKey {
     try (BooleanArray ends = device.booleans(keys.length())) {
       ends.set(last, true);
       int runs = markEnds(keys, runKeys, ends) + 1;
-      if (runs <= Math.min(runKeys.length(), sums.length())) {
+      if (runs <= runKeys.length()) {
         stream.copy(keys.slice(last, 1), runKeys.slice(runs - 1, 1));
+      }
+      if (runs <= Math.min(runKeys.length(), sums.length())) {
         sumRuns(values, sums, ends);
       }
       return runs;

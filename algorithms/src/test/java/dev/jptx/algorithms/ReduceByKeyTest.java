@@ -65,5 +65,8 @@ class ReduceByKeyTest extends OnOneDevice {
         .isThrownBy(() -> algorithms.reduceByKey(keys, keys, room.slice(0, 2), room.slice(3, 3)))
         .withMessage("reduceByKey: there are 3 runs, but runKeys has 2 elements and sums has 3");
     assertThat(room.toArray()).containsExactly(1, 2, 0, 0, 0, 0);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> algorithms.reduceByKey(keys, keys, room.slice(0, 3), room.slice(3, 2)));
+    assertThat(room.toArray()).containsExactly(1, 2, 3, 0, 0, 0);
   }
 }

@@ -14,7 +14,9 @@ import dev.jptx.Kernel;
 import dev.jptx.LongArray;
 import dev.jptx.Warp;
 import dev.jptx.runtime.collective.LookBack;
+import dev.jptx.runtime.collective.Monoid;
 import dev.jptx.runtime.collective.SinglePassScan;
+import dev.jptx.runtime.collective.WordCodec;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -94,9 +96,28 @@ class SumTest extends OnOneDevice {
     }
   }
 
+  /** Composes functions x -> a * x + b, with a in the upper half. That does not commute. */
+  record Composition() implements Monoid<Integer>, WordCodec.OfInt {
+    @Override
+    public Integer identity() {
+      return 1 << 16;
+    }
+
+    @Override
+    public Integer combine(Integer earlier, Integer later) {
+      int factor = later >>> 16;
+      return ((earlier >>> 16) * factor << 16) | (char) (earlier * factor + later);
+    }
+
+    @Override
+    public boolean isExact() {
+      return true;
+    }
+  }
+
   @Kernel(block = Warp.SIZE)
   static void lookBack(int tile, LongArray ofInts, LongArray ofFloats, int[] ints, float[] floats) {
-    ints[threadIdxX()] = new LookBack<>(new NumberType.Int32(), 0, ofInts).exchange(tile, 1);
+    ints[threadIdxX()] = new LookBack<>(new Composition(), 1 << 16, ofInts).exchange(tile, 1);
     floats[threadIdxX()] =
         new LookBack<>(new NumberType.Float32(), 0f, ofFloats).exchange(tile, 1f);
   }
@@ -109,22 +130,22 @@ class SumTest extends OnOneDevice {
     SplittableRandom random = new SplittableRandom(1);
     long[] ofInts = new long[tile + 1];
     long[] ofFloats = new long[tile + 1];
-    int intSum = 0;
+    int composed = new Composition().identity();
     float floatSum = 0;
     for (int i = 0; i < tile; i++) {
-      int total = random.nextInt();
-      intSum += total;
+      int total = random.nextInt() | 1 << 16;
+      composed = new Composition().combine(composed, total);
       floatSum += (float) total;
       boolean prefix = i < finished && (i % 3 != 0 || i == finished - 1);
       long kind = (long) (prefix ? LookBack.PREFIX : LookBack.TOTAL) << 32;
-      ofInts[i] = kind | Integer.toUnsignedLong(prefix ? intSum : total);
+      ofInts[i] = kind | Integer.toUnsignedLong(prefix ? composed : total);
       ofFloats[i] =
           kind | Integer.toUnsignedLong(Float.floatToRawIntBits(prefix ? floatSum : (float) total));
     }
     int[] ints = new int[Warp.SIZE];
     float[] floats = new float[Warp.SIZE];
     new SumTestLauncher(device).lookBack(Grid.blocks(1), tile, ofInts, ofFloats, ints, floats);
-    assertThat(ints).containsOnly(intSum);
+    assertThat(ints).containsOnly(composed);
     assertThat(floats).containsOnly(floatSum);
   }
 
