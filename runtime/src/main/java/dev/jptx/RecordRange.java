@@ -166,7 +166,7 @@ public final class RecordRange<R extends Record> {
   }
 
   private RecordValues<R> type() {
-    return new RecordValues<>(Record.class, 0);
+    return new RecordValues<>();
   }
 
   /** A lambda that gives an {@code int}. */

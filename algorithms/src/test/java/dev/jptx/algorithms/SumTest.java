@@ -106,7 +106,7 @@ class SumTest extends OnOneDevice {
     @Override
     public Integer combine(Integer earlier, Integer later) {
       int factor = later >>> 16;
-      return ((earlier >>> 16) * factor << 16) | (char) (earlier * factor + later);
+      return (((earlier >>> 16) * factor) << 16) | (char) (earlier * factor + later);
     }
 
     @Override

@@ -5,12 +5,10 @@ import dev.jptx.runtime.cpu.CpuBackend;
 import dev.jptx.runtime.device.ApiAccess;
 import dev.jptx.runtime.device.Backend;
 import dev.jptx.runtime.device.Command;
-import dev.jptx.runtime.device.Region;
 import dev.jptx.runtime.device.WorkQueue;
 import dev.jptx.runtime.element.Primitive;
 import dev.jptx.runtime.jvm.JvmBackend;
 import dev.jptx.runtime.launch.LinkedKernel;
-import dev.jptx.runtime.range.gpu.Workspace;
 import dev.jptx.spi.RangeStub;
 import java.lang.ref.SoftReference;
 import java.util.Map;
@@ -53,14 +51,15 @@ public final class RangeTarget {
     return ApiAccess.api().array(backend.reserve(Primitive.LONG, length));
   }
 
+  /** The stream zeroes them, since a zeroed allocation would wait. */
   DeviceArray<?> zeroedLongs(long length) {
-    return ApiAccess.api().array(backend.allocate(Primitive.LONG, length));
-  }
-
-  /** A workspace's header. The stream zeroes it, since a zeroed allocation would wait. */
-  DeviceArray<?> queuedHeader() {
-    Region header = backend.reserve(Primitive.LONG, Workspace.HEADER_LENGTH);
-    backend.run(() -> queue.enqueue(new Command.Reset(header, true)));
-    return ApiAccess.api().array(header);
+    DeviceArray<?> longs = uninitializedLongs(length);
+    try {
+      backend.run(() -> queue.enqueue(new Command.Reset(ApiAccess.api().region(longs), true)));
+      return longs;
+    } catch (RuntimeException e) {
+      longs.close();
+      throw e;
+    }
   }
 }

@@ -4,7 +4,6 @@ import dev.jptx.DeviceArray;
 import dev.jptx.runtime.device.Require;
 import dev.jptx.runtime.range.chain.Chain;
 import dev.jptx.runtime.range.chain.IntValues;
-import dev.jptx.runtime.range.chain.Slots;
 import dev.jptx.runtime.range.chain.Tallied;
 import dev.jptx.runtime.range.chain.Tallies;
 import dev.jptx.runtime.range.chain.ValueType;
@@ -13,7 +12,9 @@ import dev.jptx.runtime.range.cpu.CpuReduction;
 import dev.jptx.runtime.range.gpu.ChainPositions;
 import dev.jptx.runtime.range.gpu.TreeReduction;
 import dev.jptx.runtime.range.gpu.Workspace;
+import java.util.Objects;
 import java.util.OptionalDouble;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -107,19 +108,15 @@ public record Reducing<T, S>(
   private Tallied<T> run(RangeTarget target) {
     RangeLaunch launch = begin(target);
     ValueType<T, S> resolved = launch.resolve(type);
-    Object output = resolved.newArray(1);
-    long[] header = new long[Workspace.HEADER_LENGTH];
     if (target.isCpu()) {
-      Slots<T, S> slots = resolved.slots(output, null);
+      AtomicReference<Tallied<T>> result = new AtomicReference<>();
       runOnCpu(
           launch,
-          output,
-          total -> {
-            header[Workspace.TALLY] = total.tally();
-            slots.set(0, result(total));
-          });
-      return new Tallied<>(header[Workspace.TALLY], slots.get(0));
+          resolved.newArray(0),
+          total -> result.set(new Tallied<>(total.tally(), result(total))));
+      return Objects.requireNonNull(result.get());
     }
+    long[] header = new long[Workspace.HEADER_LENGTH];
     return launch.result(resolved, initial != null, header, array -> launch(launch, array, header));
   }
 
@@ -139,7 +136,7 @@ public record Reducing<T, S>(
           });
       return;
     }
-    try (DeviceArray<?> header = target.queuedHeader()) {
+    try (DeviceArray<?> header = target.zeroedLongs(Workspace.HEADER_LENGTH)) {
       launch(launch, first, header);
     }
   }
@@ -165,13 +162,12 @@ public record Reducing<T, S>(
   }
 
   private void runOnCpu(RangeLaunch launch, Object output, Consumer<Tallied<T>> receiver) {
-    boolean exact = type.isExact() || anyOrder() || operator instanceof Selection;
+    ValueType<T, S> resolved = launch.resolve(type);
+    boolean exact = resolved.isExact() || anyOrder() || operator instanceof Selection;
     boolean mustCount = exact && tallyWords > 0 && chain.isFiltered();
     T start = neutral == null || mustCount ? null : neutral.value;
     launch.runOnCpuWithWorkspace(
-        loop ->
-            new CpuReduction<>(chain, launch.resolve(type), operator, exact, start, loop)
-                .run(receiver),
+        loop -> new CpuReduction<>(chain, resolved, operator, exact, start, loop).run(receiver),
         output,
         !(output instanceof DeviceArray));
   }

@@ -65,6 +65,11 @@ public final class Scanning<T, S> extends Collecting<T, S> {
   long launch(RangeLaunch launch, DeviceArray<?> output) {
     SinglePassScan<Tallied<T>> scan = new SinglePassScan<>(tallies(launch.resolve(type)));
     long size = chain.source().size();
+    long most = (long) Integer.MAX_VALUE * scan.tileLength();
+    if (size > most) {
+      throw new IllegalArgumentException(
+          "the range has %s indices, but a scan on a GPU takes at most %s".formatted(size, most));
+    }
     int tiles = Tiles.covering(size, scan.tileLength());
     long[] header = new long[Workspace.HEADER_LENGTH];
     try (DeviceArray<?> statuses = launch.target.zeroedLongs(scan.statusesLength(tiles))) {
@@ -82,11 +87,12 @@ public final class Scanning<T, S> extends Collecting<T, S> {
 
   @Override
   Object toArrayOnCpu(RangeLaunch launch) {
-    if (chain.isFiltered() || !type.isExact()) {
+    ValueType<T, S> resolved = launch.resolve(type);
+    if (chain.isFiltered() || !resolved.isExact()) {
       return super.toArrayOnCpu(launch);
     }
-    Object results = type.newArray((int) chain.source().size());
-    launch.runOnCpuWithWorkspace(loop -> onCpu(type).fill(results, loop), results, true);
+    Object results = resolved.newArray((int) chain.source().size());
+    launch.runOnCpuWithWorkspace(loop -> onCpu(resolved).fill(results, loop), results, true);
     return results;
   }
 

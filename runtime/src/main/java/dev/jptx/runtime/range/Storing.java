@@ -14,11 +14,17 @@ import java.util.List;
 
 /** Stores a chain's elements: each from its own thread or, after a filter, by compaction. */
 public final class Storing<T, S> extends Collecting<T, S> {
-  /** The positions of one launch of a compaction. This bounds what {@code toArray} allocates. */
-  private static final long WINDOW = 1L << 28;
+  private final long window;
 
-  Storing(Chain<S> chain, ValueType<T, S> type) {
+  /**
+   * Makes the operation.
+   *
+   * @param window the positions of one launch of a compaction, which bounds what {@code toArray}
+   *     allocates; a power of two from 2^13 to 2^31
+   */
+  public Storing(Chain<S> chain, ValueType<T, S> type, long window) {
     super(chain, type);
+    this.window = window;
   }
 
   /** The kernel of a chain without filters. */
@@ -47,7 +53,7 @@ public final class Storing<T, S> extends Collecting<T, S> {
       return size;
     }
     long count = 0;
-    for (long start = 0; start < Math.max(1, size); start += WINDOW) {
+    for (long start = 0; start < Math.max(1, size); start += window) {
       count += compact(launch, start, rest(output, Math.min(count, output.length())));
     }
     return count;
@@ -60,7 +66,7 @@ public final class Storing<T, S> extends Collecting<T, S> {
   private long compact(RangeLaunch launch, long start, DeviceArray<?> output) {
     int mostRows = new StreamCompaction<>(chain, launch.resolve(type)).mostRows();
     WarpShares shares =
-        launch.sharesOfRuns(type, Math.min(WINDOW, chain.source().size() - start), mostRows);
+        launch.sharesOfRuns(type, Math.min(window, chain.source().size() - start), mostRows);
     int tiles = (int) shares.blocks();
     long firstTile = start / shares.rows() / Workspace.THREADS;
     long[] header = new long[Workspace.HEADER_LENGTH];
@@ -74,24 +80,24 @@ public final class Storing<T, S> extends Collecting<T, S> {
   @Override
   Object toArrayOnGpu(RangeLaunch launch) {
     long size = chain.source().size();
-    if (!chain.isFiltered() || size <= WINDOW) {
+    if (!chain.isFiltered() || size <= window) {
       return super.toArrayOnGpu(launch);
     }
     ValueType<T, S> resolved = launch.resolve(type);
-    List<Object> windows = new ArrayList<>();
+    List<Object> parts = new ArrayList<>();
     int count = 0;
-    try (DeviceArray<?> output = launch.uninitialized(resolved, WINDOW)) {
-      for (long start = 0; start < size; start += WINDOW) {
+    try (DeviceArray<?> output = launch.uninitialized(resolved, window)) {
+      for (long start = 0; start < size; start += window) {
         long found = compact(launch, start, output);
         count = javaLength(count + found);
-        windows.add(output.slice(0, found).toArray());
+        parts.add(output.slice(0, found).toArray());
       }
     }
     Object all = resolved.newArray(count);
     int at = 0;
-    for (Object window : windows) {
-      CpuCollection.write(window, all, at);
-      at += Array.getLength(window);
+    for (Object part : parts) {
+      CpuCollection.write(part, all, at);
+      at += Array.getLength(part);
     }
     return all;
   }

@@ -23,7 +23,7 @@ public final class Terminals {
   }
 
   public static <T, S> Storing<T, S> store(Chain<S> chain, ValueType<T, S> type) {
-    return new Storing<>(chain, type);
+    return new Storing<>(chain, type, 1L << 28);
   }
 
   public static <T, S> Scanning<T, S> scan(

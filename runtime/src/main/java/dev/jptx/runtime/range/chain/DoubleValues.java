@@ -9,7 +9,7 @@ import java.util.function.DoubleBinaryOperator;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The type of a {@link DoubleRange}. */
+/** The type of a {@link dev.jptx.DoubleRange}. */
 public record DoubleValues()
     implements ValueType.Numeric<Double, DoubleConsumer>, WordCodec.OfDouble {
   @Override

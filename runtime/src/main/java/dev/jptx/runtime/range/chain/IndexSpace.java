@@ -80,15 +80,17 @@ public sealed interface IndexSpace<S> {
   }
 
   static Plane plane(int rows, int columns) {
-    return new Plane(0, Math.max(0, rows), Math.max(0, columns));
+    return rows > 0 && columns > 0 ? new Plane(0, rows, columns) : new Plane(0, 0, 0);
   }
 
   static Volume volume(int layers, int rows, int columns) {
-    Volume all = new Volume(0, 0, Math.max(0, layers), Math.max(0, rows), Math.max(0, columns));
-    if (all.layers > 0 && (long) all.rows * all.columns > MOST_INDICES / all.layers) {
+    if (layers <= 0 || rows <= 0 || columns <= 0) {
+      return new Volume(0, 0, 0, 0, 0); // Long axes beside an empty one would make many parts.
+    }
+    if ((long) rows * columns > MOST_INDICES / layers) {
       throw tooLarge("range3d(" + layers + ", " + rows + ", " + columns + ")");
     }
-    return all;
+    return new Volume(0, 0, layers, rows, columns);
   }
 
   private static IllegalArgumentException tooLarge(String call) {

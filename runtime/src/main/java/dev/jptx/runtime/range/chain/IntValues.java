@@ -10,7 +10,7 @@ import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The type of an {@link IntRange}. */
+/** The type of an {@link dev.jptx.IntRange}. */
 public record IntValues() implements ValueType.Numeric<Integer, IntConsumer>, WordCodec.OfInt {
   @Override
   public Class<?> javaType() {

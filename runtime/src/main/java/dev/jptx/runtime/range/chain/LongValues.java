@@ -9,7 +9,7 @@ import java.util.function.LongBinaryOperator;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** The type of a {@link LongRange}. */
+/** The type of a {@link dev.jptx.LongRange}. */
 public record LongValues() implements ValueType.Numeric<Long, LongConsumer>, WordCodec.OfLong {
   @Override
   public Class<?> javaType() {

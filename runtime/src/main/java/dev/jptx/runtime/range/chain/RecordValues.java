@@ -11,35 +11,45 @@ import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The type of a {@link RecordRange}. For a kernel, the compiler writes the two conversions. The
- * host converts nothing, and learns the rest from the compiled chain.
+ * The type of a {@link dev.jptx.RecordRange}. For a kernel, the compiler writes the two
+ * conversions. The host converts nothing, and learns the rest from the compiled chain.
  */
 @SuppressWarnings("unchecked") // The range's own signatures have checked the type arguments.
 public record RecordValues<R extends Record>(
     Class<?> javaType,
     int words,
+    boolean isExact,
     @Nullable Function<R, int[]> takeApart,
     @Nullable Function<IntUnaryOperator, R> putTogether)
     implements ValueType<R, Consumer<R>> {
-  /** On the host. */
-  public RecordValues(Class<?> javaType, int words) {
-    this(javaType, words, null, null);
+  /** On the host, until {@link #ofRecords} says more. */
+  public RecordValues() {
+    this(Record.class, 0, false, null, null);
   }
 
-  /** In a kernel. */
+  /** In a kernel, which groups all records as if they rounded. */
   public RecordValues(
       int words, Function<R, int[]> takeApart, Function<IntUnaryOperator, R> putTogether) {
-    this(Record.class, words, takeApart, putTogether);
+    this(Record.class, words, false, takeApart, putTogether);
   }
 
+  /** Records that are only counted or tested have no words, and need not be flat. */
   @Override
   public RecordValues<R> ofRecords(Class<?> recordType, int recordWords) {
-    return new RecordValues<>(recordType, recordWords);
+    return new RecordValues<>(
+        recordType, recordWords, recordWords > 0 && !Rounding.BY_CLASS.get(recordType), null, null);
   }
 
-  @Override
-  public boolean isExact() {
-    return false;
+  /** Whether a record holds a floating-point number, at any depth. */
+  private static final class Rounding extends ClassValue<Boolean> {
+    static final Rounding BY_CLASS = new Rounding();
+
+    @Override
+    protected Boolean computeValue(Class<?> type) {
+      return type.isRecord()
+          ? Arrays.stream(type.getRecordComponents()).anyMatch(part -> get(part.getType()))
+          : type == float.class || type == double.class;
+    }
   }
 
   @Override
@@ -65,7 +75,7 @@ public record RecordValues<R extends Record>(
 
   @Override
   public R apply(Object operator, R earlier, R later) {
-    return ((BinaryOperator<R>) operator).apply(earlier, later);
+    return Objects.requireNonNull(((BinaryOperator<R>) operator).apply(earlier, later));
   }
 
   @Override
@@ -94,11 +104,19 @@ public record RecordValues<R extends Record>(
 
     @Override
     public void accept(R value) {
+      Objects.requireNonNull(value);
       if (role == Role.APPEND) {
-        values[size++] = Objects.requireNonNull(value);
+        values[size++] = value;
+      } else if (role == Role.SCAN) {
+        folded = apply(folded, value);
+        values[size++] = folded;
       } else {
-        folded = role == Role.FOLD && size++ == 0 ? value : operator.apply(folded, value);
+        folded = role == Role.FOLD && size++ == 0 ? value : apply(folded, value);
       }
+    }
+
+    private R apply(R earlier, R later) {
+      return Objects.requireNonNull(operator.apply(earlier, later));
     }
 
     @Override
@@ -110,7 +128,18 @@ public record RecordValues<R extends Record>(
 
     @Override
     public void combine(int target, int earlier, int later) {
-      values[target] = operator.apply(values[earlier], values[later]);
+      values[target] = apply(values[earlier], values[later]);
+    }
+
+    /** The JIT allocates none of the six partial results. */
+    @Override
+    public void combineEight(int target, int first) {
+      values[target] =
+          apply(apply(pair(first), pair(first + 2)), apply(pair(first + 4), pair(first + 6)));
+    }
+
+    private R pair(int first) {
+      return apply(values[first], values[first + 1]);
     }
 
     @Override

@@ -75,6 +75,17 @@ public abstract class Slots<T, S> implements Combinable {
   /** Gives what it has folded so far, and goes on from {@code next}. */
   public abstract T exchangeFolded(T next);
 
+  /** Combines eight neighbours pairwise, and may overwrite them. */
+  public void combineEight(int target, int first) {
+    combine(first, first, first + 1);
+    combine(first + 2, first + 2, first + 3);
+    combine(first + 4, first + 4, first + 5);
+    combine(first + 6, first + 6, first + 7);
+    combine(first, first, first + 2);
+    combine(first + 4, first + 4, first + 6);
+    combine(target, first, first + 4);
+  }
+
   public abstract T get(int slot);
 
   /** Sets the slots from one up to another. */

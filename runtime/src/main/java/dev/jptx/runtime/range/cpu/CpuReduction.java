@@ -7,7 +7,6 @@ import dev.jptx.runtime.range.chain.Slots;
 import dev.jptx.runtime.range.chain.Tallied;
 import dev.jptx.runtime.range.chain.Tallies;
 import dev.jptx.runtime.range.chain.ValueType;
-import java.util.Arrays;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +30,11 @@ public record CpuReduction<T, S>(
   public void run(Consumer<Tallied<T>> receiver) {
     Tallies<T> tallies = Tallies.ofPresent(type, 2, operator);
     Pieces pieces = new Pieces(loop, chain.source().size());
-    Tallied<T>[] results = newResults((int) Math.max(1, pieces.count()), tallies.identity());
+    if (pieces.count() <= 1) {
+      loop.once(() -> receiver.accept(new Piece(tallies, pieces).tree(0, pieces.length())));
+      return;
+    }
+    Tallied<T>[] results = newResults((int) pieces.count());
     pieces.forEach(
         piece ->
             results[piece] = new Piece(tallies, pieces).tree(pieces.start(piece), pieces.length()));
@@ -47,10 +50,8 @@ public record CpuReduction<T, S>(
   }
 
   @SuppressWarnings("unchecked") // An array cannot be made with a type argument.
-  private static <T> Tallied<T>[] newResults(int length, Tallied<T> identity) {
-    Tallied<T>[] results = (Tallied<T>[]) new Tallied<?>[length];
-    Arrays.fill(results, identity);
-    return results;
+  private static <T> Tallied<T>[] newResults(int length) {
+    return (Tallied<T>[]) new Tallied<?>[length];
   }
 
   private final class Piece {

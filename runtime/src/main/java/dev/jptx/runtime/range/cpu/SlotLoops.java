@@ -1,11 +1,11 @@
 package dev.jptx.runtime.range.cpu;
 
-import dev.jptx.runtime.cpu.Combinable;
+import dev.jptx.runtime.range.chain.Slots;
 import dev.jptx.runtime.reflect.Specializer;
 
 /** Loops over slots, with the operator inlined. */
 interface SlotLoops {
-  static SlotLoops of(Combinable slots) {
+  static SlotLoops of(Slots<?, ?> slots) {
     return (SlotLoops) Specializer.create(Code.class, slots.getClass(), "", slots);
   }
 
@@ -23,15 +23,21 @@ interface SlotLoops {
 
   /** What is copied. */
   final class Code implements SlotLoops {
-    private final Combinable slots;
+    private final Slots<?, ?> slots;
 
-    Code(Combinable slots) {
+    Code(Slots<?, ?> slots) {
       this.slots = slots;
     }
 
     @Override
     public void reduce(int count) {
-      for (int left = count; left > 1; left -= left / 2) {
+      int left = count;
+      for (; left >= 8 && left % 8 == 0; left /= 8) {
+        for (int i = 0; i < left / 8; i++) {
+          slots.combineEight(i, 8 * i);
+        }
+      }
+      for (; left > 1; left -= left / 2) {
         for (int i = 0; i < left / 2; i++) {
           slots.combine(i, 2 * i, 2 * i + 1);
         }

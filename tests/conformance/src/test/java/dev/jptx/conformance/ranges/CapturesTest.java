@@ -68,6 +68,16 @@ class CapturesTest extends OnEveryDevice<Device> {
     }
   }
 
+  /** At run time these chains cannot be told apart, so one kernel must serve them all. */
+  @Test
+  void chainsOfTheSameMethodReferencesKeepTheirOwnBoundsAndCaptures() {
+    IntArray x = device.ints(new int[] {1, 2, 0});
+    IntArray y = device.ints(new int[] {10, 20, 30});
+    assertThat(device.range(0, 3).map(x::get).map(x::get).toArray()).containsExactly(2, 0, 1);
+    assertThat(device.range(0, 3).map(x::get).map(y::get).toArray()).containsExactly(20, 30, 10);
+    assertThat(device.range(1, 3).map(x::get).map(x::get).toArray()).containsExactly(0, 1);
+  }
+
   @Test
   void vectorsAreLoadedAndStored() {
     int[] x = {1, 2, 3, 4, 5, 6, 7, 8};

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jptx.DeviceException;
 import dev.jptx.conformance.Javac;
+import dev.jptx.conformance.Tags;
 import dev.jptx.ir.PassListener;
 import dev.jptx.processor.classfiles.ClassFile;
 import dev.jptx.processor.classfiles.ClassFileCompiler;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Assertions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,6 +35,7 @@ import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.tree.ClassNode;
 
 /** What javac says of ranges, and what becomes of those that it has not seen. */
+@Tag(Tags.TOOLCHAIN)
 class RangeBuildTest {
   private static final String SQUARES =
       """

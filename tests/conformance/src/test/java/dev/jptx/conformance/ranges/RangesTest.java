@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
+import static org.assertj.core.api.InstanceOfAssertFactories.MAP;
 
 import dev.jptx.Device;
 import dev.jptx.FloatArray;
+import dev.jptx.GpuGraph;
 import dev.jptx.GpuStream;
 import dev.jptx.IntArray;
 import dev.jptx.IntRange;
@@ -16,12 +18,15 @@ import dev.jptx.RecordArray;
 import dev.jptx.conformance.Bitwise;
 import dev.jptx.conformance.DeviceKind;
 import dev.jptx.conformance.OnEveryDevice;
+import dev.jptx.runtime.device.ApiAccess;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -54,6 +59,12 @@ class RangesTest extends OnEveryDevice<Device> {
   record Affine(int a, int b) {
     Affine then(Affine next) {
       return new Affine(a * next.a, b * next.a + next.b);
+    }
+  }
+
+  record Moments(double sum, Place last) {
+    Moments plus(Moments next) {
+      return new Moments(sum + next.sum, next.last);
     }
   }
 
@@ -178,6 +189,41 @@ class RangesTest extends OnEveryDevice<Device> {
   }
 
   @Test
+  void soIsAReductionOfRecordsThatRound() {
+    for (int n : new int[] {8, 24, 700, 1600}) {
+      int[] x = data(n);
+      double[] terms = IntStream.of(x).mapToDouble(v -> v / 7.0).toArray();
+      assertThat(
+              device
+                  .range(0, n)
+                  .mapToObj(i -> new Moments(x[i] / 7.0, new Place(i, Sign.OTHER)))
+                  .reduce(Moments::plus))
+          .hasValue(new Moments(pairwise(terms, 0, 2048), new Place(n - 1, Sign.OTHER)));
+    }
+  }
+
+  @Test
+  void aNullIsNoRecord() {
+    int[] x = {1};
+    List<ThrowingCallable> chains =
+        List.of(
+            () ->
+                device
+                    .range(0, 1)
+                    .mapToObj(i -> x[i] > 0 ? null : new Affine(i, i))
+                    .max((a, b) -> a.a - b.a),
+            () ->
+                device
+                    .range(0, 2)
+                    .mapToObj(i -> new Affine(i, i))
+                    .reduce((a, b) -> x[0] > 0 ? null : a));
+    for (ThrowingCallable chain : chains) {
+      assertThat(catchThrowableOfType(KernelException.class, chain))
+          .hasCauseInstanceOf(NullPointerException.class);
+    }
+  }
+
+  @Test
   void extremesFollowMathMin() {
     float[][] cases = {{}, {0f, -0f, 1}, {3, Float.NaN, 1}, {Float.POSITIVE_INFINITY}};
     for (float[] x : cases) {
@@ -188,7 +234,7 @@ class RangesTest extends OnEveryDevice<Device> {
 
   @Test
   void aReductionNeedNotCommute() {
-    for (int n : SIZES) {
+    for (int n : new int[] {0, 1, 33, 700, 1024 + 90}) { // The last warp has three rows of four.
       int[] x = data(n);
       Affine first = new Affine(3, 5); // No identity, so it must count once.
       assertThat(
@@ -247,6 +293,89 @@ class RangesTest extends OnEveryDevice<Device> {
             .isEqualTo(IntStream.of(x).allMatch(v -> v < limit));
         assertThat(device.range(0, n).noneMatch(i -> x[i] < limit))
             .isEqualTo(IntStream.of(x).noneMatch(v -> v < limit));
+      }
+    }
+  }
+
+  @Test
+  void aSearchReachesTheLastIndex() {
+    for (int n : new int[] {1, 32, 700}) {
+      assertThat(device.range(0, n).filter(i -> i == n - 1).findFirst()).hasValue(n - 1);
+    }
+  }
+
+  /** With a loop, so that the CPU shares out even a small range. */
+  private static boolean isMultiple(int value, int step) {
+    int rest = value;
+    while (rest >= step) {
+      rest -= step;
+    }
+    return rest == 0;
+  }
+
+  @Test
+  void aScanOfRecordsGoesOnAcrossStretchesWithNoElement() {
+    int n = 5000;
+    for (int step : new int[] {1, 2400}) {
+      Affine[] expected =
+          IntStream.range(0, n)
+              .filter(i -> i % step == 0)
+              .mapToObj(i -> new Affine(i | 3, i + 1))
+              .toArray(Affine[]::new);
+      Arrays.parallelPrefix(expected, Affine::then);
+      IntRange all = device.range(0, n);
+      assertThat(
+              step == 1
+                  ? all.mapToObj(i -> new Affine(i | 3, i + 1))
+                      .scan(new Affine(1, 0), Affine::then)
+                      .toArray()
+                  : all.filter(i -> isMultiple(i, step))
+                      .mapToObj(i -> new Affine(i | 3, i + 1))
+                      .scan(new Affine(1, 0), Affine::then)
+                      .toArray())
+          .isEqualTo(expected);
+    }
+  }
+
+  @Test
+  void aGraphRepeatsASumAndAScan() {
+    IntArray x = device.ints(new int[] {1, 2, 3});
+    IntArray sum = device.ints(1);
+    try (GpuGraph graph =
+        device
+            .defaultStream()
+            .capture(
+                () -> {
+                  device.range(0, 3).map(x::get).scan(0, Integer::sum).into(x);
+                  device.range(0, 3).map(x::get).sumInto(sum);
+                })) {
+      graph.launch();
+      graph.launch();
+    }
+    assertThat(x.toArray()).containsExactly(1, 4, 10);
+    assertThat(sum.get(0)).isEqualTo(15);
+  }
+
+  @Test
+  void noOperationLeavesATemporaryBehindEvenIfItFails() {
+    IntArray out = device.ints(9);
+    for (int divisor : new int[] {1, 0}) {
+      List<ThrowingCallable> operations =
+          List.of(
+              () -> device.range(0, 9).filter(i -> i / divisor > 2).sum(),
+              () -> device.range(0, 9).filter(i -> i / divisor > 2).toArray(),
+              () -> device.range(0, 9).mapToObj(i -> new Affine(i / divisor, i)).findFirst(),
+              () -> device.range(0, 9).map(i -> i / divisor).scan(0, Integer::sum).toArray(),
+              () -> {
+                device.range(0, 9).map(i -> i / divisor).sumInto(out);
+                device.synchronize();
+              });
+      for (ThrowingCallable operation : operations) {
+        assertThat(catchThrowableOfType(KernelException.class, operation) != null)
+            .isEqualTo(divisor == 0);
+        assertThat(ApiAccess.api().queue(device).backend.heap)
+            .extracting("live", MAP)
+            .hasSizeLessThanOrEqualTo(1);
       }
     }
   }
