@@ -82,7 +82,9 @@ public final class Heap {
     } finally {
       lock.unlock();
     }
-    sweep();
+    if (memory.isIdle()) { // Otherwise, whatever makes it idle sweeps.
+      sweep();
+    }
   }
 
   /** Frees what has become idle. */

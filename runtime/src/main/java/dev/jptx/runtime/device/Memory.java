@@ -41,6 +41,8 @@ public abstract class Memory {
 
   private volatile Use[] uses = UNUSED;
 
+  final Hazards.LastWrite lastWrite = new Hazards.LastWrite();
+
   /** Null while no fault has reached any element. */
   volatile @Nullable Taint taint;
 
@@ -51,6 +53,10 @@ public abstract class Memory {
   static final class Use {
     final WorkQueue queue;
     volatile long ticket;
+
+    /** The {@link QueuedWork#sequence} of its last access. */
+    long sequence;
+
     final TicketRanges reads = new TicketRanges();
     final TicketRanges writes = new TicketRanges();
 

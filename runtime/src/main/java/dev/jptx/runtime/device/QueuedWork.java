@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 public final class QueuedWork {
   public long ticket;
 
+  /** Its place among the work of all queues, which {@link Hazards} gives it. */
+  long sequence;
+
   /** The {@link LaunchFault#clock} when it was submitted. */
   long time;
 

@@ -211,6 +211,9 @@ public class WorkQueue implements Command.Accesses {
         awaited(other)[0] = last;
       }
     }
+    if (work.ordered > 0) {
+      backend.hazards.ordered(work);
+    }
   }
 
   private long[] awaited(WorkQueue other) {
