@@ -1,5 +1,6 @@
 package dev.jptx;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
@@ -9,6 +10,9 @@ import com.sun.management.ThreadMXBean;
 import dev.jptx.fake.FakeGpu;
 import dev.jptx.fake.FakeLibCuda;
 import dev.jptx.fixture.TextKernel;
+import dev.jptx.spi.KernelHandle;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
 import java.util.List;
@@ -18,6 +22,7 @@ import org.junit.jupiter.api.Test;
 
 class CudaGraphTest extends CudaFixture {
   private static final Grid THREAD = Grid.blocks(1).blockSize(1);
+  private static final int[] TABLE = {0};
 
   private final GpuStream stream = device.defaultStream();
   private final FloatArray x = device.floats(new float[] {1});
@@ -82,7 +87,7 @@ class CudaGraphTest extends CudaFixture {
     }
     int things = thingsLeft();
     try (GpuGraph inner = adding(1);
-        GpuGraph graph = stream.capture(inner::launch)) {
+        GpuGraph graph = stream.capture(() -> List.of(inner, inner).forEach(GpuGraph::launch))) {
       graph.launch();
     }
     assertThat(thingsLeft()).isEqualTo(things);
@@ -92,7 +97,7 @@ class CudaGraphTest extends CudaFixture {
       Thread.sleep(10);
     }
     assertThat(thingsLeft()).isEqualTo(things);
-    assertThat(y.get(0)).isEqualTo(3);
+    assertThat(y.get(0)).isEqualTo(4);
     adding(1).launch(); // The device closes with this one open.
   }
 
@@ -216,5 +221,94 @@ class CudaGraphTest extends CudaFixture {
     assertThatExceptionOfType(KernelException.class)
         .isThrownBy(device::synchronize)
         .withMessageContaining("crashed the GPU");
+  }
+
+  @Test
+  void aClosedGraphKeepsAllThatItsReplayUses() {
+    ByteArray bytes = device.bytes(1);
+    try (GpuGraph graph = stream.capture(() -> kernels.move(THREAD, bytes, 3, 0))) {
+      graph.launch();
+    }
+    device.trim();
+    assertThat(catchThrowable(bytes::toArray)).hasMessageContaining("Index 3");
+  }
+
+  @Test
+  void eachLaunchKeepsItsOwnBlocksAndParameters() {
+    String body =
+        """
+        ld.param.u32 %r1, [extra];
+        mov.u32 %r2, %nctaid.x;
+        st.global.u32 [%d0], %r1;
+        st.global.u32 [%d0+4], %r2;
+        """;
+    KernelHandle grouped =
+        new TextKernel(
+                "groups.offset=12\nvariant.0.entry=wide\nvariant.0.ids=4\nvariant.0.test=",
+                TextKernel.entry("k", "") + TextKernel.entry("wide", body))
+            .on(device);
+    IntArray out = device.ints(4);
+    try (GpuGraph graph =
+        stream.capture(
+            () -> {
+              grouped.begin(Grid.blocks(12).blockSize(1)).put(out.slice(0, 2)).launch();
+              grouped.begin(Grid.blocks(4).blockSize(2)).put(out.slice(2, 2)).launch();
+            })) {
+      graph.launch();
+    }
+    assertThat(out.toArray()).containsExactly(3, 3, 2, 1);
+  }
+
+  @Test
+  void aReplayFollowsATableThatOtherLaunchesCopyToo() {
+    String metadata =
+        """
+        bytes=24
+        static.0.class=dev.jptx.CudaGraphTest
+        static.0.path=TABLE
+        static.0.offset=16
+        static.0.size=8
+        static.0.length.offset=12
+        static.0.length.size=4
+        static.0.element=I
+        static.0.read=true
+        """;
+    String body = "ld.param.u64 %d1, [table]; ld.global.u32 %r0, [%d1]; st.global.u32 [%d0], %r0;";
+    String entry = TextKernel.entry("k", body).replace("extra)", "extra, .param .u64 table)");
+    KernelHandle reader = new TextKernel(metadata, entry).on(device);
+    IntArray out = device.ints(2);
+    TABLE[0] = 1;
+    try (GpuGraph graph =
+        stream.capture(() -> reader.begin(THREAD).put(out.slice(0, 1)).launch())) {
+      for (int value : new int[] {1, 1, 3, 4}) {
+        TABLE[0] = 2;
+        reader.begin(THREAD).put(out.slice(1, 1)).launch();
+        TABLE[0] = value;
+        graph.launch();
+        assertThat(out.toArray()).containsExactly(value, 2);
+        IntStream.range(0, 20).forEach(steady -> graph.launch()); // It is made again.
+      }
+    }
+  }
+
+  @Test
+  void replaysThatPrintMuchLoseNoText() {
+    int replays = 4;
+    Grid thirdOfTheBuffer = Grid.blocks(170);
+    PrintStream out = System.out;
+    ByteArrayOutputStream text = new ByteArrayOutputStream();
+    System.setProperty("jptx.output.mib", "1");
+    System.setOut(new PrintStream(text, false, UTF_8));
+    try {
+      IntArray unused = device.ints(1);
+      KernelHandle printer = FinalReportTest.printer(device);
+      GpuGraph graph = stream.capture(() -> printer.begin(thirdOfTheBuffer).put(unused).launch());
+      IntStream.range(0, replays).forEach(any -> graph.launch());
+      device.synchronize();
+    } finally {
+      System.setOut(out);
+      System.clearProperty("jptx.output.mib");
+    }
+    assertThat(text.toString(UTF_8).lines().count()).isEqualTo(replays * 170 * 256L);
   }
 }

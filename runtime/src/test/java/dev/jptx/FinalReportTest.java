@@ -19,7 +19,7 @@ class FinalReportTest {
   private static final Grid SINGLE = Grid.blocks(1).blockSize(1);
 
   /** Each thread prints a line. */
-  private static KernelHandle printer(Device device) {
+  static KernelHandle printer(Device device) {
     String body =
         """
         ld.param.u64 %d1, [output];

@@ -67,7 +67,10 @@ class ReplaysTest extends OnEveryDevice<ReplaysTestLauncher> {
             () -> TABLE[0] = 100,
             () -> model.scale = 3,
             () -> offset = 1000,
-            () -> model.weights = device.ints(new int[] {5}));
+            () -> {
+              model.weights.close();
+              model.weights = device.ints(new int[] {5});
+            });
     for (int i = 0; i < changes.size(); i++) {
       changes.get(i).run();
       graph.launch();

@@ -3,6 +3,8 @@ package dev.jptx.conformance.kinds;
 import static dev.jptx.Gpu.globalIdX;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import dev.jptx.Atomics;
 import dev.jptx.Grid;
@@ -11,6 +13,7 @@ import dev.jptx.Kernel;
 import dev.jptx.KernelException;
 import dev.jptx.RecordArray;
 import dev.jptx.conformance.Bitwise;
+import dev.jptx.conformance.DeviceKind;
 import dev.jptx.conformance.OnEveryDevice;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -36,6 +39,8 @@ class CopyBackTest extends OnEveryDevice<CopyBackTestLauncher> {
 
   /** Too many bytes for the staging buffer. */
   private static final int LARGE_BYTES = 300_008;
+
+  private static boolean refusing;
 
   record Small(byte value) {}
 
@@ -253,6 +258,78 @@ class CopyBackTest extends OnEveryDevice<CopyBackTestLauncher> {
     int[] counter = {0};
     onFourThreads(n -> IntStream.range(0, 25).forEach(i -> kernels.count(threads(64), counter)));
     assertThat(counter).containsExactly(4 * 25 * 64);
+  }
+
+  @Kernel
+  static void countInRow(int[][] counters) {
+    Atomics.add(counters[0], 0, 1);
+  }
+
+  @Test
+  void launchesShareACounterThatEachReachesInItsOwnWay() {
+    int[] counter = {0};
+    onFourThreads(
+        n -> {
+          for (int i = 0; i < 25; i++) {
+            if (n == 0) {
+              kernels.count(threads(64), counter);
+            } else {
+              kernels.countInRow(threads(64), new int[][] {counter});
+            }
+          }
+        });
+    assertThat(counter).containsExactly(4 * 25 * 64);
+  }
+
+  @Kernel
+  static void thrice(int[] a, int[] b, int[] c) {
+    int i = globalIdX();
+    a[i] = i;
+    b[i] = i;
+    c[i] = i;
+  }
+
+  @Test
+  void eachArrayIsComparedWithItsOwnPast() {
+    int[][] arrays = new int[3][SMALL];
+    kernels.thrice(threads(SMALL), arrays[0], arrays[1], arrays[2]);
+    assertThat(List.of(arrays)).containsOnly(IntStream.range(0, SMALL).toArray());
+  }
+
+  /** It refuses a negative value only once the kernel has run, as the host rebuilds it. */
+  record Natural(long value) {
+    Natural {
+      if (value < 0 && refusing) {
+        throw new IllegalArgumentException();
+      }
+    }
+  }
+
+  @Kernel
+  static void mixed(int[] flat, int[][] rows, Natural[] records, Natural[][] recordRows, int bad) {
+    System.out.println("running");
+    flat[0] = 1;
+    rows[0][0] = 1;
+    records[0] = new Natural(bad == 0 ? -1 : 1);
+    recordRows[0][0] = new Natural(bad == 1 ? -1 : 1);
+  }
+
+  @Test
+  void aRecordThatCannotBeRebuiltLeavesEveryArrayAsItWas() {
+    assumeThat(kind).isIn(DeviceKind.SIMULATOR, DeviceKind.CUDA);
+    for (int bad : new int[] {0, 1}) {
+      int[] flat = {0};
+      int[][] rows = {{0}};
+      Natural[] records = {new Natural(0)};
+      Natural[][] recordRows = {{records[0]}};
+      Runnable launch = () -> kernels.mixed(ONE, flat, rows, records, recordRows, bad);
+      refusing = false;
+      assertThatIllegalStateException()
+          .isThrownBy(() -> whilePrinting(() -> refusing = true, launch))
+          .withMessageContaining("canonical constructor");
+      assertThat(List.of(flat[0], rows[0][0])).containsOnly(0);
+      assertThat(List.of(records[0], recordRows[0][0])).containsOnly(new Natural(0));
+    }
   }
 
   @Test
