@@ -16,8 +16,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BiFunction;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,9 +59,13 @@ public final class PackedRows {
     }
   }
 
+  /** Gives the copy of a row that is to lie apart, as a large one must; or null. */
+  public interface Elsewhere {
+    @Nullable Region copyOf(Object row, Element element, boolean written);
+  }
+
   private final Backend backend;
-  private final Predicate<Object> isWritten;
-  private final BiFunction<Object, Element, @Nullable Region> elsewhere;
+  private final Elsewhere elsewhere;
   private final IdentityHashMap<Object, Row> packed = new IdentityHashMap<>();
   private final IdentityHashMap<Object, Region> apart = new IdentityHashMap<>();
   private final List<Chunk> chunks = new ArrayList<>();
@@ -71,17 +73,8 @@ public final class PackedRows {
   private Chunk forReading = new Chunk(false);
   private Chunk forWriting = new Chunk(true);
 
-  /**
-   * Starts with no arrays.
-   *
-   * @param elsewhere gives the copy of a row that is to lie apart, as a large one must; or null
-   */
-  public PackedRows(
-      Backend backend,
-      Predicate<Object> isWritten,
-      BiFunction<Object, Element, @Nullable Region> elsewhere) {
+  public PackedRows(Backend backend, Elsewhere elsewhere) {
     this.backend = backend;
-    this.isWritten = isWritten;
     this.elsewhere = elsewhere;
   }
 
@@ -91,7 +84,8 @@ public final class PackedRows {
         && !(element instanceof Ordinal);
   }
 
-  public void add(Object array, ArrayType type) {
+  /** A row that is already there stays as it was added, so add those that are written first. */
+  public void add(Object array, ArrayType type, boolean written) {
     if (packed.containsKey(array) || apart.containsKey(array)) {
       return;
     }
@@ -101,15 +95,16 @@ public final class PackedRows {
       ArrayType inner = type.row();
       for (Object row : rows) {
         if (row != null) {
-          add(row, inner);
+          add(row, inner, written);
         }
       }
       return;
     }
     // An empty allocation may have the address 0, which stands for null.
-    Region region = Array.getLength(array) == 0 ? null : elsewhere.apply(array, type.element());
+    Region region =
+        Array.getLength(array) == 0 ? null : elsewhere.copyOf(array, type.element(), written);
     if (region == null) {
-      place(array, array, type, isWritten.test(array));
+      place(array, array, type, written);
     } else {
       apart.put(array, region);
     }

@@ -160,9 +160,9 @@ final class Table {
     PackedRows rows =
         new PackedRows(
             backend,
-            row -> false,
-            (row, element) -> PackedRows.isLarge(row, element) ? uploadFlat(row, regions) : null);
-    rows.add(snapshot, type);
+            (row, element, written) ->
+                PackedRows.isLarge(row, element) ? uploadFlat(row, regions) : null);
+    rows.add(snapshot, type, false);
     rows.copyIn(regions);
     return rows.addressOf(snapshot);
   }

@@ -12,6 +12,7 @@ import dev.jptx.runtime.element.Struct;
 import dev.jptx.runtime.metadata.Metadata;
 import dev.jptx.runtime.metadata.Metadata.Parameter;
 import dev.jptx.runtime.reflect.UserCode;
+import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -44,8 +45,8 @@ final class JavaArrays {
   /** Without the static tables that the launch leaves alone, of which the device keeps copies. */
   final List<Use> uses = new ArrayList<>();
 
-  /** The flat arrays and the innermost rows that the kernel may write. */
-  final Set<Object> written = Collections.newSetFromMap(new IdentityHashMap<>(4));
+  /** The arrays of the slots that the kernel may write. */
+  private final List<Object> written = new ArrayList<>();
 
   private final Metadata metadata;
 
@@ -55,7 +56,7 @@ final class JavaArrays {
     for (int i = 0; i < slots.length; i++) {
       Object array = slots[i].written() ? javaArray(backend, arguments, i) : null;
       if (array != null) {
-        ArrayType.forEachRow(array, written::add);
+        written.add(array);
       }
     }
     for (int i = 0; i < slots.length; i++) {
@@ -81,9 +82,22 @@ final class JavaArrays {
   }
 
   private boolean isChanged(Object table) {
-    boolean[] changed = {false};
-    ArrayType.forEachRow(table, row -> changed[0] |= written.contains(row));
-    return changed[0];
+    return !commonRows(List.of(table), written).isEmpty();
+  }
+
+  /** Those of the flat arrays that the kernel may write, through their own slot or another. */
+  Set<Object> writtenFlat() {
+    return commonRows(flat(), written);
+  }
+
+  private List<Object> flat() {
+    List<Object> flat = new ArrayList<>();
+    for (Use use : uses) {
+      if (use.isFlat()) {
+        flat.add(use.array);
+      }
+    }
+    return flat;
   }
 
   /** The arrays that the kernel both reads and writes. */
@@ -99,31 +113,67 @@ final class JavaArrays {
 
   /** Whether two slots lead to one array that is written. */
   boolean shareWrittenRow() {
-    IdentityHashMap<Object, Integer> slots = new IdentityHashMap<>();
-    boolean[] shared = {false};
     for (Use use : uses) {
-      ArrayType.forEachRow(
-          use.array,
-          row ->
-              shared[0] |=
-                  written.contains(row)
-                      && slots.computeIfAbsent(row, any -> use.index) != use.index);
+      if (use.slot.written()) {
+        List<Object> others =
+            uses.stream().filter(o -> o.index != use.index).map(Use::array).toList();
+        if (!commonRows(List.of(use.array), others).isEmpty()) {
+          return true;
+        }
+      }
     }
-    return shared[0];
+    return false;
   }
 
   /**
-   * The arrays for which a kernel's Java method cannot be given a copy, since it finds them itself:
-   * in fields, in other arrays, and as enum constants.
+   * The flat arrays for which a kernel's Java method cannot be given a copy, since it finds them
+   * itself: in fields, and in other arrays.
    */
   Set<Object> notReplaceable() {
-    Set<Object> found = Collections.newSetFromMap(new IdentityHashMap<>(4));
+    List<Object> found = new ArrayList<>();
     for (Use use : uses) {
       if (!use.slot.isWholeArgument() || !use.isFlat()) {
-        ArrayType.forEachRow(use.array, found::add);
+        found.add(use.array);
       }
     }
-    return found;
+    return commonRows(flat(), found);
+  }
+
+  /**
+   * The innermost rows that both lists lead to; a flat array is its own row. Only the side with
+   * fewer rows is put in a set, which costs far more than looking a row up.
+   */
+  private static Set<Object> commonRows(List<Object> some, List<Object> others) {
+    if (outerRows(some) > outerRows(others)) {
+      return commonRows(others, some);
+    }
+    Set<Object> known = identitySet();
+    for (Object array : some) {
+      ArrayType.forEachRow(array, known::add);
+    }
+    Set<Object> common = identitySet();
+    for (int i = 0; i < others.size() && !known.isEmpty(); i++) {
+      ArrayType.forEachRow(
+          others.get(i),
+          row -> {
+            if (known.contains(row)) {
+              common.add(row);
+            }
+          });
+    }
+    return common;
+  }
+
+  private static long outerRows(List<Object> arrays) {
+    long rows = 0;
+    for (Object array : arrays) {
+      rows += array.getClass().getComponentType().isArray() ? Array.getLength(array) : 1;
+    }
+    return rows;
+  }
+
+  private static Set<Object> identitySet() {
+    return Collections.newSetFromMap(new IdentityHashMap<>(4));
   }
 
   /** Refuses an array of records or enums that does not suit its slot. */

@@ -49,12 +49,15 @@ final class LaunchOnCopies {
   void run(Call call, LoadedKernel kernel) {
     try {
       List<Use> withRows = new ArrayList<>();
+      Set<Object> writtenFlat = arrays.writtenFlat();
       for (Use use : arrays.uses) {
         arrays.check(use);
         if (use.isFlat()) {
-          copyFlat(use);
+          ArrayCopy copy =
+              copyOf(use.array(), use.type().element(), writtenFlat.contains(use.array()));
+          arguments.references[use.index()] = use.in(copy.region);
         } else if (passing == ArrayPassing.ON_DEVICE) {
-          withRows.add(use);
+          withRows.add(use.slot().written() ? 0 : withRows.size(), use);
         }
       }
       PackedRows rows = withRows.isEmpty() ? null : copyRows(withRows);
@@ -114,20 +117,14 @@ final class LaunchOnCopies {
     call.submit(queue, mirrored == 0 ? kernel : ((CompiledKernel) kernel).mirroring(mirrored));
   }
 
-  private void copyFlat(Use use) {
-    ArrayCopy copy = copyOf(use.array(), use.type().element());
-    arguments.references[use.index()] = use.in(copy.region);
-  }
-
   /** An array that is reached twice has one copy. */
-  private ArrayCopy copyOf(Object array, Element element) {
+  private ArrayCopy copyOf(Object array, Element element, boolean isWritten) {
     ArrayCopy copy = copiesByArray.get(array);
     if (copy == null) {
       copy =
           inPlace.contains(array)
               ? ArrayCopy.inPlace(queue.backend, array, element)
-              : ArrayCopy.of(
-                  queue.backend, array, element, arrays.written.contains(array), passing, staging);
+              : ArrayCopy.of(queue.backend, array, element, isWritten, passing, staging);
       copies.add(copy);
       if (copy.written) {
         written.add(copy);
@@ -140,10 +137,11 @@ final class LaunchOnCopies {
     return copy;
   }
 
+  /** The written ones come first, since the first use that reaches a row decides if it is. */
   private PackedRows copyRows(List<Use> uses) {
-    PackedRows rows = new PackedRows(queue.backend, arrays.written::contains, this::rowApart);
+    PackedRows rows = new PackedRows(queue.backend, this::rowApart);
     for (Use use : uses) {
-      rows.add(use.array(), use.type());
+      rows.add(use.array(), use.type(), use.slot().written());
     }
     arguments.hidesOverlap = arrays.shareWrittenRow();
     rows.copyIn(chunks);
@@ -156,11 +154,11 @@ final class LaunchOnCopies {
   }
 
   /** A row has a copy of its own if it is large, or if it is also in a slot of its own. */
-  private @Nullable Region rowApart(Object row, Element element) {
+  private @Nullable Region rowApart(Object row, Element element, boolean isWritten) {
     if (!copiesByArray.containsKey(row) && !PackedRows.isLarge(row, element)) {
       return null;
     }
-    Region region = copyOf(row, element).region;
+    Region region = copyOf(row, element, isWritten).region;
     arguments.rows.add(region);
     return region;
   }
