@@ -94,8 +94,9 @@ record CountingLoop(Loops loops, WhileLoop loop, Value counter, Polynomial step,
     Value stride = step.emit(out);
     Value span = out.emit(Op.MUL, stride, trips - 1L);
     Value least = out.constant(type, Range.of(type).min());
-    Value limit =
-        lessSpan(out, bound.emit(out), out.emit(Op.ADD, span, loop.staysIf() ? 0 : -1), least);
+    // A test with <= allows one more. For a single trip, that could pass the largest value.
+    long spare = loop.staysIf() || trips == 1 ? 0 : 1;
+    Value limit = lessSpan(out, bound.emit(out), out.emit(Op.ADD, span, -spare), least);
     for (Value check : counterChecks()) {
       limit = out.emit(Op.MIN, limit, lessSpan(out, check.operand(0).operand(1), span, least));
     }
