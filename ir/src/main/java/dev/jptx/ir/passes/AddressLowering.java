@@ -37,6 +37,9 @@ public final class AddressLowering {
   private static final int MOST_REMEMBERED = 64;
   private static final int NEAR = 64;
 
+  /** Alias analysis follows each address back to its array, so a chain of steps must be short. */
+  private static final int MOST_STEPS = 256;
+
   /**
    * An element whose address is known: its array, its size and its index.
    *
@@ -98,6 +101,9 @@ public final class AddressLowering {
   /** The elements that the current block has accessed, latest first. */
   private final Deque<Element> accessed = new ArrayDeque<>();
 
+  /** How many of them were reached by a step that is no constant. */
+  private int steps;
+
   private @Nullable BasicBlock current;
 
   private final Loops loops;
@@ -139,9 +145,10 @@ public final class AddressLowering {
   }
 
   private @Nullable Value visit(Builder out, Value value, Prover prover) {
-    if (out.block() != current) {
+    if (out.block() != current || steps == MOST_STEPS) {
       current = out.block();
       accessed.clear();
+      steps = 0;
     }
     if (value.is(Op.ELEMENT)) {
       Polynomial index = Polynomial.of(value.operand(1));
@@ -192,6 +199,7 @@ public final class AddressLowering {
       if (distance.size() == 1
           && !distance.has(this::isMadeHere)
           && element.array.type() == Type.GLOBAL) {
+        steps++;
         Value stride = distance.emit(out);
         return out.emit(
             Op.OFFSET,

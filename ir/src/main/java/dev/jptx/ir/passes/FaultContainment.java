@@ -7,19 +7,15 @@ import dev.jptx.ir.Builder;
 import dev.jptx.ir.Exit;
 import dev.jptx.ir.Inline;
 import dev.jptx.ir.IrKernel;
-import dev.jptx.ir.KernelParameter;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.RecipeText;
 import dev.jptx.ir.Site;
 import dev.jptx.ir.Special;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
-import dev.jptx.ir.analysis.Aliasing;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Divergence;
-import dev.jptx.ir.analysis.Dominators;
 import dev.jptx.ir.analysis.EarlyReturns;
-import dev.jptx.ir.analysis.Loops;
 import dev.jptx.ir.analysis.Usage;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -61,8 +57,6 @@ public final class FaultContainment {
   private final Builder out;
   private final ControlFlow flow;
   private final boolean hasWarpgroups;
-  private final Dominators dominators;
-  private final Loops loops;
 
   /** The threads that are known to be there at the instruction in hand. */
   private Scope present = Scope.THREAD;
@@ -72,8 +66,6 @@ public final class FaultContainment {
     out = new Builder(kernel);
     flow = ControlFlow.of(kernel);
     hasWarpgroups = usage.has(Inline.Lanes.WARPGROUP);
-    dominators = flow.dominators();
-    loops = new Loops(flow);
   }
 
   public static void run(IrKernel kernel) {
@@ -85,10 +77,7 @@ public final class FaultContainment {
   private void contain() {
     Set<BasicBlock> afterReturns = blocksThatMayMissThreads();
     if (usage.faults() || !afterReturns.isEmpty()) {
-      flow.blocks().stream()
-          .filter(block -> flow.isLoopHeader(block) && !isCounted(block))
-          .toList()
-          .forEach(this::poll);
+      WaitingLoops.find(flow, usage).forEach(this::poll);
       if (usage.has(Inline.Lanes.CLUSTER)) {
         flow.blocks().forEach(this::pollAfterClusterBarriers);
       }
@@ -136,56 +125,6 @@ public final class FaultContainment {
       case BLOCK -> Scope.BLOCK;
       case CLUSTER -> atBarriers;
     };
-  }
-
-  /** Whether every trip passes a test that ends the loop whatever other threads do. */
-  private boolean isCounted(BasicBlock header) {
-    List<BasicBlock> predecessors = flow.predecessors(header);
-    Loops.Loop loop = loops.around(header);
-    if (predecessors.size() != 2 || loop == null) {
-      return false;
-    }
-    for (BasicBlock block = predecessors.get(1);
-        block != header;
-        block = dominators.parent(block)) {
-      if (dominators.parent(block).exit() instanceof Exit.Branch branch
-          && !branch.successors().stream().allMatch(next -> loops.contains(loop, next))
-          && countsAlone(branch.condition(), loop)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /**
-   * Whether a condition depends on the loop's counters, and on no value from another thread. A
-   * thread that failed supplies an arbitrary value, which could make the loop endless.
-   */
-  private boolean countsAlone(Value condition, Loops.Loop loop) {
-    Set<Value> seen = new HashSet<>();
-    Deque<Value> pending = new ArrayDeque<>(List.of(condition));
-    while (!pending.isEmpty()) {
-      Value value = pending.pop();
-      BasicBlock home = loops.homeOf(value);
-      if (home == null || !seen.add(value)) {
-        continue;
-      }
-      if (value.is(Op.BLOCK_PARAMETER)
-          ? !flow.isLoopHeader(home)
-          : !value.op().isPure() && !isInput(value)) {
-        return false;
-      }
-      pending.addAll(
-          value.is(Op.BLOCK_PARAMETER)
-              ? BlockParameters.sources(home, home.parameters().indexOf(value), flow)
-              : value.operands());
-    }
-    return loop.header().parameters().stream().anyMatch(seen::contains);
-  }
-
-  private boolean isInput(Value value) {
-    KernelParameter array = value.is(Op.LOAD) ? Aliasing.parameterOf(value.operand(0)) : null;
-    return array != null && !usage.stored().contains(array);
   }
 
   private void poll(BasicBlock header) {

@@ -15,6 +15,7 @@ import dev.jptx.ir.passes.Rewriter;
 import dev.jptx.ir.staging.ColumnSpreading;
 import dev.jptx.ir.staging.RowStaging;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 
 /** Optimizes a kernel into its entries. A launch takes the first whose preconditions it meets. */
@@ -221,29 +222,35 @@ public final class Entries {
 
   private void finish(KernelEntry entry) {
     pipeline.run(entry, Stage.FINISH);
-    for (BasicBlock block : ControlFlow.of(entry.kernel()).blocks()) {
-      block.body().stream()
-          .filter(value -> value.is(Op.CHECK))
-          .forEach(check -> entry.remark(check.site(), "a check stays: " + why(check, entry)));
-    }
+    remarkOnChecks(entry);
     all.add(entry);
   }
 
-  private static String why(Value check, KernelEntry entry) {
-    if (check.operand(0).isConstant()) {
+  private static void remarkOnChecks(KernelEntry entry) {
+    BitSet fromData = new BitSet();
+    for (BasicBlock block : ControlFlow.of(entry.kernel()).blocks()) {
+      for (Value value : block.body()) {
+        boolean isData = !value.op().isPure();
+        for (Value operand : value.operands()) {
+          isData |= fromData.get(operand.id());
+        }
+        fromData.set(value.id(), isData);
+        if (value.is(Op.CHECK)) {
+          entry.remark(value.site(), "a check stays: " + why(value.operand(0), fromData, entry));
+        }
+      }
+    }
+  }
+
+  private static String why(Value condition, BitSet fromData, KernelEntry entry) {
+    if (condition.isConstant()) {
       return "this line throws";
     }
-    if (dependsOnData(check.operand(0), 12)) {
+    if (fromData.get(condition.id())) {
       return "it depends on data";
     }
     return entry.isGeneral()
         ? "this entry takes any launch"
         : "the launch's arguments give no bounds for it";
-  }
-
-  private static boolean dependsOnData(Value value, int depth) {
-    return !value.op().isPure()
-        || (depth > 0
-            && value.operands().stream().anyMatch(operand -> dependsOnData(operand, depth - 1)));
   }
 }
