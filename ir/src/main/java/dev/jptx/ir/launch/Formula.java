@@ -17,16 +17,28 @@ public final class Formula implements Symbol {
     MUL(Math::multiplyExact),
     DIV((a, b) -> b == -1 ? Math.negateExact(a) : a / b),
     /** A count outside 0 to 62 is an overflow. */
-    SHL((a, b) -> Math.multiplyExact(a, 1L << b)),
+    SHL((a, b) -> Math.multiplyExact(a, powerOfTwo(b))),
     AND((a, b) -> a & b),
     MIN(Math::min),
     MAX(Math::max);
 
     @SuppressWarnings("ImmutableEnumChecker") // It is a pure function.
-    final LongBinaryOperator exact;
+    private final LongBinaryOperator exact;
 
     Operator(LongBinaryOperator exact) {
       this.exact = exact;
+    }
+
+    /** Throws {@link ArithmeticException} where a launcher would refuse the launch. */
+    public long apply(long a, long b) {
+      return exact.applyAsLong(a, b);
+    }
+
+    private static long powerOfTwo(long count) {
+      if (count < 0 || count >= Long.SIZE - 1) {
+        throw new ArithmeticException("long overflow");
+      }
+      return 1L << count;
     }
 
     boolean commutes() {

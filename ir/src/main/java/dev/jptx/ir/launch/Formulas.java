@@ -174,11 +174,11 @@ public final class Formulas {
           b.isNonNegative() && b.max() < Long.SIZE - 1
               ? a.times(new Range(1L << b.min(), 1L << b.max()), Type.I64)
               : any;
-      case MIN, MAX -> a.combine(b, Type.I64, operator.exact);
+      case MIN, MAX -> a.combine(b, Type.I64, operator::apply);
       case DIV ->
           b.contains(0) || (b.contains(-1) && a.contains(Long.MIN_VALUE))
               ? any
-              : a.combine(b, Type.I64, operator.exact);
+              : a.combine(b, Type.I64, operator::apply);
       case AND ->
           a.isExact() && b.isExact()
               ? Range.exactly(a.min() & b.min())

@@ -18,4 +18,22 @@ class PreconditionsTest {
     preconditions.requireMultiple("y of 4", y, 4);
     assertThat(preconditions.reasons()).containsExactly("x of 16", "y of 4");
   }
+
+  @Test
+  void ofRequirementsThatDifferInConstantsTheStrictestStays() {
+    for (int a = -2; a <= 2; a++) {
+      for (int b = -2; b <= 2; b++) {
+        Preconditions preconditions = new Preconditions(List.of());
+        Formulas formulas = preconditions.formulas();
+        Formula x = formulas.threads(Special.Axis.X);
+        Formula y = formulas.threads(Special.Axis.Y);
+        preconditions.requireAtMost("plain", x, y);
+        preconditions.requireAtMost(
+            "shifted",
+            formulas.apply(Formula.Operator.ADD, x, a),
+            formulas.apply(Formula.Operator.ADD, y, b));
+        assertThat(preconditions.reasons()).containsExactly(a > b ? "shifted" : "plain");
+      }
+    }
+  }
 }
