@@ -6,7 +6,6 @@ import dev.jptx.ir.Op;
 import dev.jptx.ir.Range;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.Polynomial;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -86,19 +85,9 @@ record Bisection(boolean strict, Value middle, Value from, Value to) {
     if (next == end || (past.isConstant() && (past.constant() == 0 || past.constant() == step))) {
       return true;
     }
-    List<Value> sources = new ArrayList<>();
-    BasicBlock join = structure.joinOf(next);
-    if (next.is(Op.SELECT)) {
-      sources.addAll(next.operands().subList(1, 3));
-    } else if (join != null) {
-      int index = join.parameters().indexOf(next);
-      for (BasicBlock from : structure.dominators.flow().predecessors(join)) {
-        sources.add(from.jumpArguments().get(index));
-      }
-    }
+    List<Value> sources = structure.alternatives(next);
     return depth > 0
         && !sources.isEmpty()
-        && sources.size() <= Cases.MOST
         && sources.stream().allMatch(one -> moves(structure, one, end, middle, step, depth - 1));
   }
 

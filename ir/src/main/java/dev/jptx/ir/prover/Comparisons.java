@@ -99,7 +99,7 @@ final class Comparisons {
     return atMost == null ? null : Proof.both(atMost, atMost(query, b, a, 0));
   }
 
-  private static @Nullable Proof unequal(Query query, Value a, Value b) {
+  static @Nullable Proof unequal(Query query, Value a, Value b) {
     if (b.isConstant(0) && query.facts.isNonZero(a)) {
       return Proof.ALWAYS;
     }

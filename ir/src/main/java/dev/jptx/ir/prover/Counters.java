@@ -11,6 +11,7 @@ import dev.jptx.ir.launch.Formula;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Bounds a loop's counters by induction: if a counter that has not passed its first value gives a
@@ -23,10 +24,12 @@ final class Counters {
   /** A rising counter's values, where its start and step are the same for all threads. */
   private record Progression(Bound start, Bound step) {}
 
-  private record Counter(
+  /** A parameter of a loop's header, and the tests that a trip passes before it gives the next. */
+  record Counter(
       BasicBlock header, Value value, Value first, Value next, List<Structure.Test> tests) {}
 
   private final ValueMap<Progression> progressions = new ValueMap<>();
+  private final ValueMap<Follower> followers = new ValueMap<>();
 
   /** Tells the facts, which stand at the top of the loop, about its counters. */
   void learn(BasicBlock header, Structure structure, Consumer<Consumer<Query>> ask) {
@@ -37,46 +40,28 @@ final class Counters {
     List<Value> first = predecessors.get(0).jumpArguments();
     List<Value> next = predecessors.get(1).jumpArguments();
     List<Structure.Test> tests = structure.testsBetween(header, predecessors.get(1));
-    List<Counter> lagging = new ArrayList<>();
-    int count = 0;
-    for (int i = 0; i < first.size() && count < MOST_PER_LOOP; i++) {
+    List<Counter> tested = new ArrayList<>();
+    List<Counter> others = new ArrayList<>();
+    for (int i = 0; i < first.size() && tested.size() < MOST_PER_LOOP; i++) {
       Counter counter =
           new Counter(header, header.parameters().get(i), first.get(i), next.get(i), tests);
-      if (counter.value.type().isInteger()
-          && tests.stream()
-              .anyMatch(test -> reads(test.condition(), counter.value, structure, 5))) {
-        count++;
+      if (!counter.value.type().isInteger()) {
+        continue;
+      }
+      if (tests.stream().anyMatch(test -> reads(test.condition(), counter.value, structure, 5))) {
+        tested.add(counter);
         ask.accept(query -> learn(query, counter));
-      } else if (lagging.size() < MOST_PER_LOOP && lags(counter)) {
-        lagging.add(counter);
+      } else if (others.size() < 2 * MOST_PER_LOOP) {
+        others.add(counter);
       }
     }
-    lagging.forEach(one -> ask.accept(query -> learnLagging(query, one)));
+    for (Counter other : others) {
+      ask.accept(query -> followers.put(other.value, Follower.of(query, other, tested)));
+    }
   }
 
-  /** Whether it takes its next value from another counter, as the j of {@code j = i++} does. */
-  private static boolean lags(Counter counter) {
-    if (!counter.value.type().isInteger()) {
-      return false;
-    }
-    Polynomial next = Polynomial.of(counter.next);
-    return !next.has(counter.value::equals) && next.has(counter.header.parameters()::contains);
-  }
-
-  /** It is its first value, or one that a trip which passed the loop's tests gave it. */
-  private static void learnLagging(Query query, Counter counter) {
-    for (boolean lower : query.atLaunch ? List.of(true, false) : List.<Boolean>of()) {
-      int mark = query.facts.mark();
-      counter.tests.forEach(test -> Guards.assume(query, test));
-      Bound later = query.least(oriented(query.exact(counter.next), lower));
-      query.facts.forgetSince(mark);
-      Bound first = query.least(oriented(query.exact(counter.first), lower));
-      if (later != null && first != null && !later.loose() && !first.loose()) {
-        Bound room =
-            oriented(Bound.of(counter.value), lower).minus(query.uniforms.min(first, later));
-        query.facts.add(counter.value, Fact.of(Fact.Kind.LAST_RESORT, room));
-      }
-    }
+  @Nullable Follower follower(Value value) {
+    return followers.get(value);
   }
 
   /** Only a test can keep a counter from wrapping. */
@@ -129,7 +114,6 @@ final class Counters {
       Query query, Counter counter, boolean rises, boolean farFromWrapping) {
     Facts facts = query.facts;
     Value k = counter.value;
-
     Bound first = query.exact(counter.first);
     Bound progress = oriented(Bound.of(k).minus(first), rises);
     long half = 1L << (k.type().width() - 2 - (k.type() == Type.I64 ? 1 : 0));
@@ -217,7 +201,7 @@ final class Counters {
     facts.add(counter.value, Fact.nonNegative(progress));
   }
 
-  private static Bound oriented(Bound bound, boolean rises) {
+  static Bound oriented(Bound bound, boolean rises) {
     return rises ? bound : bound.negated();
   }
 

@@ -18,7 +18,7 @@ final class Elimination {
   private static final Range BYTES = new Range(-255, 255);
 
   /** Each guard's proof may rest on those before it, so a long chain of them has to be cut. */
-  private static final int MOST_PRECONDITIONS = 12;
+  static final int MOST_PRECONDITIONS = 12;
 
   private record Sign(boolean positive, Proof proof) {}
 
@@ -80,7 +80,9 @@ final class Elimination {
   }
 
   private static boolean hasRelations(Query query, Value value) {
-    return !query.facts.about(value).isEmpty() || Definitions.mayRelate(value);
+    return !query.facts.about(value).isEmpty()
+        || Definitions.mayRelate(value)
+        || query.counters.follower(value) != null;
   }
 
   private @Nullable Bound eliminate() {
@@ -200,8 +202,12 @@ final class Elimination {
     if (isDone()) {
       return;
     }
-    Bound end =
-        uniforms.max(tested == null && best == null ? lastResort : tested, byItsKind(lower));
+    Bound end = tested;
+    if (tested == null && best == null) {
+      Follower follower = query.counters.follower(x);
+      end = follower == null ? lastResort : follower.end(query, lower);
+    }
+    end = uniforms.max(end, byItsKind(lower));
     if (end != null) {
       end = query.atLaunch ? tighten(end, lower, tested != null) : end;
       end =

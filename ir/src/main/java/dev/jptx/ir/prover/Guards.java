@@ -17,7 +17,6 @@ final class Guards {
 
   private final Query query;
   private final Facts facts;
-
   private final boolean inCase;
 
   private Guards(Query query, boolean inCase) {

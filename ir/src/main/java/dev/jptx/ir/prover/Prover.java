@@ -221,7 +221,6 @@ public final class Prover {
     try {
       return question.apply(new Query(structure, facts, uniforms, counters, mayRequire));
     } catch (ArithmeticException coefficientTooLarge) {
-
       return null;
     } finally {
       facts.forgetSince(mark);

@@ -87,7 +87,6 @@ final class Query {
       return x.proof();
     }
     Bound least = Elimination.least(this, x.value(), true);
-
     if (least == null) {
       return null;
     }

@@ -83,6 +83,21 @@ final class Structure {
     return joins.get(value);
   }
 
+  /** The values that a select or a join chooses from. Empty for others, or if there are many. */
+  List<Value> alternatives(Value value) {
+    if (value.is(Op.SELECT)) {
+      return value.operands().subList(1, 3);
+    }
+    BasicBlock join = joinOf(value);
+    if (join == null || dominators.flow().predecessors(join).size() > Cases.MOST) {
+      return List.of();
+    }
+    int index = join.parameters().indexOf(value);
+    return dominators.flow().predecessors(join).stream()
+        .map(from -> from.jumpArguments().get(index))
+        .toList();
+  }
+
   /** The division's quotient or remainder; one in no block, if the kernel does not compute it. */
   Value piece(Division division, boolean remainder) {
     return pieces.computeIfAbsent(
@@ -120,13 +135,8 @@ final class Structure {
     if (value.isConstant() || Uniforms.isGiven(value) || !sources.add(value) || depth == 0) {
       return;
     }
-    BasicBlock join = joinOf(value);
-    if (join != null && dominators.flow().predecessors(join).size() <= Cases.MOST) {
-      int index = join.parameters().indexOf(value);
-      dominators
-          .flow()
-          .predecessors(join)
-          .forEach(from -> addSources(from.jumpArguments().get(index), depth - 1, sources));
+    if (value.is(Op.BLOCK_PARAMETER)) {
+      alternatives(value).forEach(passed -> addSources(passed, depth - 1, sources));
     } else if (value.aux() instanceof Special special) {
       ids.stream()
           .filter(other -> moveTogether(special, (Special) other.aux()))

@@ -1,6 +1,7 @@
 package dev.jptx.conformance.entries;
 
 import dev.jptx.Kernel;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -25,6 +26,49 @@ class IndirectBoundsTest extends Sweep<IndirectBoundsTestLauncher> {
   @Test
   void anIndexThatLagsBehindTheCounter() {
     assertAllEndAlike(7, IndirectBoundsTestLauncher::lagging);
+  }
+
+  @Kernel
+  static void afterASentinel(int offset, int count, int[] a) {
+    int sum = 0;
+    for (int i = 0, previous = -1; i < count; previous = i++) {
+      if (i > 0) {
+        sum = 31 * sum + a[offset + previous] * a[offset + i];
+      }
+    }
+    a[0] = sum;
+  }
+
+  @Kernel
+  static void greatestOdd(int offset, int count, int[] a) {
+    int best = -1;
+    int found = 0;
+    for (int i = 0; i < count; i++) {
+      if ((a[offset + i] & 1) != 0 && (best < 0 || a[offset + i] > a[offset + best])) {
+        best = i;
+        found++;
+      }
+    }
+    if (found > 0) {
+      a[offset + best] = found;
+    }
+  }
+
+  @Test
+  void aSentinelThatIsNeverUsedTurnsNoLaunchAway() {
+    List<Shape<IndirectBoundsTestLauncher>> shapes =
+        List.of(
+            IndirectBoundsTestLauncher::afterASentinel, IndirectBoundsTestLauncher::greatestOdd);
+    for (Shape<IndirectBoundsTestLauncher> shape : shapes) {
+      assertAllEndAlike(7, shape);
+      assertAgreesIn(
+          FAST_OR_WIDE,
+          (on, k) -> {
+            int[] a = new Random(1).ints(7).toArray();
+            shape.launch(k, ONE, 0, 7, a);
+            return a;
+          });
+    }
   }
 
   @Kernel
