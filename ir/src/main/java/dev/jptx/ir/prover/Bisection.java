@@ -37,10 +37,13 @@ record Bisection(boolean strict, Value middle, Value from, Value to) {
     boolean strict = structure.dominators.dominates(branch.ifTrue(), latches.get(0));
     Value low = branch.condition().operand(strict ? 0 : 1);
     Value high = branch.condition().operand(strict ? 1 : 0);
-    // It is computed only once the test has passed.
+    // Its bounds hold only once the test has passed. A sum from before the test would carry them
+    // out of the loop, as the bounds of its half.
+    List<Value> body = branch.target(strict).body();
     Value middle =
-        branch.target(strict).body().stream()
+        body.stream()
             .filter(value -> isMiddle(query, value, low, high))
+            .filter(value -> value.is(Op.ADD) || body.contains(value.operand(0)))
             .findFirst()
             .orElse(null);
     if (middle == null) {
