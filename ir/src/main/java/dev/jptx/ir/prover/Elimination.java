@@ -1,5 +1,6 @@
 package dev.jptx.ir.prover;
 
+import dev.jptx.ir.Op;
 import dev.jptx.ir.Range;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.Polynomial;
@@ -19,6 +20,9 @@ final class Elimination {
 
   /** Each guard's proof may rest on those before it, so a long chain of them has to be cut. */
   static final int MOST_PRECONDITIONS = 12;
+
+  /** So deep a network has more cases than a question about every launch has steps. */
+  private static final int NETWORK_DEPTH = 3;
 
   private record Sign(boolean positive, Proof proof) {}
 
@@ -81,8 +85,16 @@ final class Elimination {
 
   private static boolean hasRelations(Query query, Value value) {
     return !query.facts.about(value).isEmpty()
-        || Definitions.mayRelate(value)
+        || (Definitions.mayRelate(value) && !isNetwork(value, NETWORK_DEPTH))
         || query.counters.follower(value) != null;
+  }
+
+  /** Whether it is a full tree of minima and maxima, as in a sorting network or a median. */
+  private static boolean isNetwork(Value value, int depth) {
+    return depth == 0
+        || ((value.is(Op.MIN) || value.is(Op.MAX))
+            && isNetwork(value.operand(0), depth - 1)
+            && isNetwork(value.operand(1), depth - 1));
   }
 
   private @Nullable Bound eliminate() {
