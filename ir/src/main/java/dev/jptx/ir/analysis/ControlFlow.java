@@ -5,9 +5,13 @@ import dev.jptx.ir.IrKernel;
 import dev.jptx.ir.Value;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -86,6 +90,30 @@ public final class ControlFlow {
   /** In the order of {@link #blocks}, so a loop header's first is the one outside the loop. */
   public List<BasicBlock> predecessors(BasicBlock block) {
     return predecessors.get(position(block));
+  }
+
+  /** What each of the block's predecessors passes to a parameter of it, in their order. */
+  public List<Value> incoming(BasicBlock block, Value parameter) {
+    int index = block.parameters().indexOf(parameter);
+    List<Value> passed = new ArrayList<>(2);
+    for (BasicBlock from : predecessors(block)) {
+      passed.add(from.jumpArguments().get(index));
+    }
+    return passed;
+  }
+
+  /** The blocks, and all that the edges lead to from them. */
+  static Set<BasicBlock> closure(
+      Collection<BasicBlock> start, Function<BasicBlock, List<BasicBlock>> edges) {
+    Set<BasicBlock> reached = new HashSet<>();
+    Deque<BasicBlock> pending = new ArrayDeque<>(start);
+    while (!pending.isEmpty()) {
+      BasicBlock block = pending.pop();
+      if (reached.add(block)) {
+        pending.addAll(edges.apply(block));
+      }
+    }
+    return reached;
   }
 
   public boolean hasInstruction(Predicate<Value> kind) {

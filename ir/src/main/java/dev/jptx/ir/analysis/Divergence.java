@@ -9,6 +9,7 @@ import dev.jptx.ir.Special;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
@@ -31,7 +32,7 @@ public final class Divergence {
   /** How many low bits hold {@code threadIdxX}. All, if the block's shape is not fixed. */
   private final int threadBits;
 
-  private final Set<BasicBlock> active = new HashSet<>();
+  private final Set<BasicBlock> active;
   private final PostDominators postDominators;
 
   /** The loop header that each parameter of one belongs to. */
@@ -39,7 +40,7 @@ public final class Divergence {
 
   private final BitSet divergent = new BitSet();
   private final Map<BasicBlock, Exit.Branch> splitBy = new HashMap<>();
-  private final Set<BasicBlock> afterExits = new HashSet<>();
+  private final Set<BasicBlock> afterExits;
 
   /** Whether it is about the threads of one warpgroup. */
   private final boolean inWarpgroup;
@@ -65,14 +66,17 @@ public final class Divergence {
         block.parameters().forEach(parameter -> headers.put(parameter, block));
       }
     }
-    findActive();
+    active = ControlFlow.closure(concerningOthers(), flow::predecessors);
     List<BasicBlock> blocks = flow.blocks().stream().filter(active::contains).toList();
     postDominators = new PostDominators(blocks, this::activeSuccessors);
     for (int known = -1; known < divergent.cardinality() + splitBy.size(); ) {
       known = divergent.cardinality() + splitBy.size();
       blocks.forEach(this::propagate);
     }
-    blocks.forEach(this::noteExits);
+    afterExits =
+        ControlFlow.closure(
+            blocks.stream().flatMap(block -> firstAfterExits(block).stream()).toList(),
+            block -> block.exit().successors());
   }
 
   public boolean differs(Value value) {
@@ -89,8 +93,8 @@ public final class Divergence {
     return active.contains(block) && !splitBy.containsKey(block) && !afterExits.contains(block);
   }
 
-  private void findActive() {
-    Deque<BasicBlock> pending = new ArrayDeque<>();
+  private List<BasicBlock> concerningOthers() {
+    List<BasicBlock> found = new ArrayList<>();
     // A store on the way to a fault, as in a finally block, is lost with the launch.
     Set<BasicBlock> failing = new HashSet<>();
     for (int i = flow.blocks().size() - 1; i >= 0; i--) {
@@ -102,15 +106,10 @@ public final class Divergence {
               && block.body().stream().noneMatch(value -> value.op().isConvergent()))) {
         failing.add(block);
       } else if (block.body().stream().anyMatch(Divergence::concernsOthers)) {
-        pending.add(block);
+        found.add(block);
       }
     }
-    while (!pending.isEmpty()) {
-      BasicBlock block = pending.pop();
-      if (active.add(block)) {
-        pending.addAll(flow.predecessors(block));
-      }
-    }
+    return found;
   }
 
   private static boolean concernsOthers(Value value) {
@@ -227,25 +226,20 @@ public final class Divergence {
     }
   }
 
-  private void noteExits(BasicBlock block) {
-    Deque<BasicBlock> pending = new ArrayDeque<>();
+  /** Where the others go on, if some threads can exit in the block. */
+  private List<BasicBlock> firstAfterExits(BasicBlock block) {
     boolean split = splitBy.containsKey(block);
     if (block.body().stream()
         .anyMatch(
             value ->
                 value.is(Op.POLL)
                     || (value.is(Op.CHECK) && (split || differs(value.operand(0)))))) {
-      pending.add(block);
-    } else if (block.exit() instanceof Exit.Branch branch
-        && (split || differs(branch.condition()))
-        && activeSuccessors(block).size() == 1) {
-      pending.addAll(activeSuccessors(block));
+      return List.of(block);
     }
-    while (!pending.isEmpty()) {
-      BasicBlock next = pending.pop();
-      if (afterExits.add(next)) {
-        pending.addAll(next.exit().successors());
-      }
-    }
+    boolean oneSideExits =
+        block.exit() instanceof Exit.Branch branch
+            && (split || differs(branch.condition()))
+            && activeSuccessors(block).size() == 1;
+    return oneSideExits ? activeSuccessors(block) : List.of();
   }
 }

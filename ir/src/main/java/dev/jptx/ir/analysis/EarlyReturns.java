@@ -3,14 +3,9 @@ package dev.jptx.ir.analysis;
 import dev.jptx.ir.BasicBlock;
 import dev.jptx.ir.Exit;
 import dev.jptx.ir.IrKernel;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Deque;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
 
 /**
@@ -45,7 +40,7 @@ public final class EarlyReturns {
         remaining.addAll(divergence.skippedAt(block).orElse(branch).successors());
       }
     }
-    afterReturns = closure(remaining, block -> block.exit().successors());
+    afterReturns = ControlFlow.closure(remaining, block -> block.exit().successors());
   }
 
   /** Whether some threads may have returned while others run this block. */
@@ -59,19 +54,6 @@ public final class EarlyReturns {
   }
 
   private Set<BasicBlock> leadingTo(Predicate<BasicBlock> target) {
-    return closure(flow.blocks().stream().filter(target).toList(), flow::predecessors);
-  }
-
-  private static Set<BasicBlock> closure(
-      Collection<BasicBlock> start, Function<BasicBlock, List<BasicBlock>> edges) {
-    Set<BasicBlock> reached = new HashSet<>();
-    Deque<BasicBlock> pending = new ArrayDeque<>(start);
-    while (!pending.isEmpty()) {
-      BasicBlock block = pending.pop();
-      if (reached.add(block)) {
-        pending.addAll(edges.apply(block));
-      }
-    }
-    return reached;
+    return ControlFlow.closure(flow.blocks().stream().filter(target).toList(), flow::predecessors);
   }
 }

@@ -21,13 +21,14 @@ public record Induction(Value variable, Value start, Polynomial step) {
   /** The map gives the values that the counters of inner loops have once those have ended. */
   public static @Nullable Induction of(
       Loops loops, Loops.Loop loop, Value variable, Map<Value, Value> ends) {
-    List<BasicBlock> predecessors = loops.flow().predecessors(loop.header());
-    int index = loop.header().parameters().indexOf(variable);
-    if (index < 0 || predecessors.size() != 2 || !variable.type().isInteger()) {
+    BasicBlock header = loop.header();
+    if (!header.parameters().contains(variable)
+        || loops.flow().predecessors(header).size() != 2
+        || !variable.type().isInteger()) {
       return null;
     }
-    Polynomial next =
-        inTermsOfInvariants(loops, loop, predecessors.get(1).jumpArguments().get(index));
+    List<Value> passed = loops.flow().incoming(header, variable);
+    Polynomial next = inTermsOfInvariants(loops, loop, passed.get(1));
     for (Value inner : next.values()) {
       Value end = inner == variable ? null : ends.get(inner);
       next = end == null ? next : next.substitute(inner, Polynomial.symbol(next.type(), end));
@@ -35,7 +36,7 @@ public record Induction(Value variable, Value start, Polynomial step) {
     Polynomial step = next.minus(Polynomial.symbol(variable.type(), variable));
     return step.has(value -> loops.defines(loop, value))
         ? null
-        : new Induction(variable, predecessors.get(0).jumpArguments().get(index), step);
+        : new Induction(variable, passed.get(0), step);
   }
 
   /** The value with the loop's own arithmetic multiplied out. */

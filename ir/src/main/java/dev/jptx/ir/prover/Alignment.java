@@ -202,10 +202,9 @@ public final class Alignment {
     if (block == null || hypothesis != null || ++steps > MOST_STEPS) {
       return hypothesis != null && hypothesis.modulus >= modulus ? hypothesis.residue : null;
     }
-    int index = block.parameters().indexOf(parameter);
     Residue all = null;
-    for (BasicBlock predecessor : loops.flow().predecessors(block)) {
-      Residue passed = residue(predecessor.jumpArguments().get(index), modulus);
+    for (Value incoming : loops.flow().incoming(block, parameter)) {
+      Residue passed = residue(incoming, modulus);
       if (passed == null || (all != null && all.remainder != passed.remainder)) {
         all = null;
         break;

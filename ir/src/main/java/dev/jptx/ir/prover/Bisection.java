@@ -32,9 +32,8 @@ record Bisection(boolean strict, Value middle, Value from, Value to) {
         || !header.parameters().containsAll(branch.condition().operands())) {
       return null;
     }
-    List<BasicBlock> predecessors = structure.dominators.flow().predecessors(header);
-    List<BasicBlock> latches = predecessors.subList(1, predecessors.size());
-    boolean strict = structure.dominators.dominates(branch.ifTrue(), latches.get(0));
+    BasicBlock latch = structure.flow.predecessors(header).get(1);
+    boolean strict = structure.dominators.dominates(branch.ifTrue(), latch);
     Value low = branch.condition().operand(strict ? 0 : 1);
     Value high = branch.condition().operand(strict ? 1 : 0);
     // Its bounds hold only once the test has passed. A sum from before the test would carry them
@@ -49,17 +48,15 @@ record Bisection(boolean strict, Value middle, Value from, Value to) {
     if (middle == null) {
       return null;
     }
-    int lowIndex = header.parameters().indexOf(low);
-    int highIndex = header.parameters().indexOf(high);
-    for (BasicBlock latch : latches) {
-      List<Value> next = latch.jumpArguments();
-      if (!moves(structure, next.get(lowIndex), low, middle, 1, DEEPEST)
-          || !moves(structure, next.get(highIndex), high, middle, -1, DEEPEST)) {
+    List<Value> lows = structure.flow.incoming(header, low);
+    List<Value> highs = structure.flow.incoming(header, high);
+    for (int i = 1; i < lows.size(); i++) {
+      if (!moves(structure, lows.get(i), low, middle, 1, DEEPEST)
+          || !moves(structure, highs.get(i), high, middle, -1, DEEPEST)) {
         return null;
       }
     }
-    List<Value> first = predecessors.get(0).jumpArguments();
-    return new Bisection(strict, middle, first.get(lowIndex), first.get(highIndex));
+    return new Bisection(strict, middle, lows.get(0), highs.get(0));
   }
 
   /** Half the sum, or the low end and half the difference; rounded down. */

@@ -3,8 +3,8 @@ package dev.jptx.ir.prover;
 import dev.jptx.ir.BasicBlock;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
-import dev.jptx.ir.analysis.Dominators;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** A value that is one of a few others: a select, a minimum or maximum, or a join's parameter. */
 final class Cases {
@@ -36,17 +36,12 @@ final class Cases {
           new Case(value.operand(2), List.of(new Structure.Test(value.operand(0), false))));
     }
     BasicBlock join = query.structure.joinOf(value);
-    Dominators dominators = query.structure.dominators;
-    if (join == null || dominators.flow().predecessors(join).size() > MOST) {
+    if (join == null) {
       return List.of();
     }
-    int index = join.parameters().indexOf(value);
-    return dominators.flow().predecessors(join).stream()
-        .map(
-            from ->
-                new Case(
-                    from.jumpArguments().get(index),
-                    query.structure.testsBetween(dominators.parent(join), from)))
+    List<Value> passed = query.structure.alternatives(value);
+    return IntStream.range(0, passed.size())
+        .mapToObj(way -> new Case(passed.get(way), query.structure.testsInto(join, way)))
         .toList();
   }
 }

@@ -33,7 +33,7 @@ final class Counters {
 
   /** Tells the facts, which stand at the top of the loop, about its counters. */
   void learn(BasicBlock header, Structure structure, Consumer<Consumer<Query>> ask) {
-    List<BasicBlock> predecessors = structure.dominators.flow().predecessors(header);
+    List<BasicBlock> predecessors = structure.flow.predecessors(header);
     if (predecessors.size() != 2) {
       return;
     }

@@ -72,11 +72,7 @@ final class Definitions {
       return; // it may well be far below the other operand
     }
     if (division != null && !division.divisor().isConstant()) {
-      Bound mask = query.exact(division.divisor()).plus(-1);
-      Proof natural = query.nonNegative(mask);
-      if (natural != null) {
-        add((lower ? Bound.of(0) : mask).given(natural));
-      }
+      addIfNatural(query.exact(division.divisor()).plus(-1));
     }
     for (Value operand : value.operands()) {
       if (query.facts.range(operand).isNonNegative()) {
@@ -87,14 +83,17 @@ final class Definitions {
       }
     }
     for (int side = 1; side >= 0 && found.isEmpty() && query.atLaunch; side--) {
-      Bound mask = query.exact(value.operand(side));
-      Proof natural = query.nonNegative(mask);
-      if (natural != null) {
-        add((lower ? Bound.of(0) : mask).given(natural));
-      }
+      addIfNatural(query.exact(value.operand(side)));
     }
     for (int side = 0; side < 2 && isLaunchLimit && !found.isEmpty(); side++) {
       maskFromArguments(value.operand(side), value.operand(1 - side));
+    }
+  }
+
+  private void addIfNatural(Bound mask) {
+    Proof natural = query.nonNegative(mask);
+    if (natural != null) {
+      add((lower ? Bound.of(0) : mask).given(natural));
     }
   }
 

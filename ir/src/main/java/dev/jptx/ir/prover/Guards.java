@@ -6,10 +6,9 @@ import dev.jptx.ir.Range;
 import dev.jptx.ir.Special;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
-import dev.jptx.ir.analysis.Dominators;
 import dev.jptx.ir.analysis.Polynomial;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Learns ranges and facts from the outcome of a test. */
 final class Guards {
@@ -87,22 +86,20 @@ final class Guards {
     if (join == null) {
       return false;
     }
-    Dominators dominators = query.structure.dominators;
-    int index = join.parameters().indexOf(flag);
     Value wanted = compares ? condition.operand(1) : query.structure.kernel.constant(Type.BOOL, 1);
-    List<BasicBlock> ways = new ArrayList<>(dominators.flow().predecessors(join));
-    ways.removeIf(
-        from -> {
-          Value passed = from.jumpArguments().get(index);
-          return passed.isConstant() && (passed == wanted) != holds;
-        });
-    if (ways.size() != 1) {
+    List<Value> incoming = query.structure.flow.incoming(join, flag);
+    int[] ways =
+        IntStream.range(0, incoming.size())
+            .filter(
+                way -> !incoming.get(way).isConstant() || (incoming.get(way) == wanted) == holds)
+            .toArray();
+    if (ways.length != 1) {
       return false;
     }
-    for (Structure.Test test : query.structure.testsBetween(dominators.parent(join), ways.get(0))) {
+    for (Structure.Test test : query.structure.testsInto(join, ways[0])) {
       assume(test.condition(), test.holds(), depth - 1);
     }
-    Value passed = ways.get(0).jumpArguments().get(index);
+    Value passed = incoming.get(ways[0]);
     Value rest = compares ? query.structure.equality(passed, wanted) : passed;
     if (!rest.isConstant()) {
       assume(rest, holds, depth - 1);
@@ -112,17 +109,13 @@ final class Guards {
 
   /** Learns {@code a + gap <= b}, where the gap is 0 or 1. */
   private void atMost(Value a, Value b, int gap) {
-    narrowRanges(facts, a, b, gap);
-    add(Fact.nonNegative(query.exact(b).minus(query.exact(a)).plus(-gap)));
-  }
-
-  static void narrowRanges(Facts facts, Value a, Value b, int gap) {
     Range below = facts.range(a);
     Range above = facts.range(b);
     if (above.max() > Long.MIN_VALUE && below.min() < Long.MAX_VALUE) {
       facts.narrow(a, new Range(Long.MIN_VALUE, above.max() - gap));
       facts.narrow(b, new Range(below.min() + gap, Long.MAX_VALUE));
     }
+    add(Fact.nonNegative(query.exact(b).minus(query.exact(a)).plus(-gap)));
   }
 
   private void unequal(Value a, Value b) {

@@ -7,7 +7,6 @@ import dev.jptx.ir.Op;
 import dev.jptx.ir.Range;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
-import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Polynomial;
 import dev.jptx.ir.launch.Formulas;
 import dev.jptx.ir.launch.KernelEntry;
@@ -52,7 +51,7 @@ public final class Prover {
 
   private Prover(IrKernel kernel, Formulas formulas, boolean atLaunch) {
     this.structure = new Structure(kernel);
-    this.facts = new Facts(kernel, new TrailingZeros(ControlFlow.of(kernel)));
+    this.facts = new Facts(kernel, new TrailingZeros(structure.flow));
     this.uniforms = new Uniforms(formulas, facts);
     this.atLaunch = atLaunch;
   }
@@ -103,7 +102,7 @@ public final class Prover {
     block.parameters().forEach(parameter -> structure.setRank(parameter, valuesSeen++));
 
     Structure.Test test = structure.testBefore(block);
-    if (structure.dominators.flow().isLoopHeader(block)) {
+    if (structure.flow.isLoopHeader(block)) {
       counters.learn(block, structure, this::learn);
       if (atLaunch) {
         learn(query -> Bisection.learn(query, block));

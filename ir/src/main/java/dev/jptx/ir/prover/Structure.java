@@ -36,6 +36,7 @@ final class Structure {
   private record Piece(Division division, boolean remainder) {}
 
   final IrKernel kernel;
+  final ControlFlow flow;
   final Dominators dominators;
   private final ValueMap<Integer> ranks = new ValueMap<>();
   private final ValueMap<BasicBlock> joins = new ValueMap<>();
@@ -45,13 +46,14 @@ final class Structure {
 
   Structure(IrKernel kernel) {
     this.kernel = kernel;
-    this.dominators = ControlFlow.of(kernel).dominators();
+    this.flow = ControlFlow.of(kernel);
+    this.dominators = flow.dominators();
   }
 
   /** Indexes what only proofs about launches look up. */
   void indexForLaunches(Predicate<Value> isComputable) {
     for (BasicBlock block : dominators.preorder()) {
-      if (!dominators.flow().isLoopHeader(block)) {
+      if (!flow.isLoopHeader(block)) {
         block.parameters().forEach(parameter -> joins.put(parameter, block));
       }
       for (Value value : block.body()) {
@@ -89,13 +91,14 @@ final class Structure {
       return value.operands().subList(1, 3);
     }
     BasicBlock join = joinOf(value);
-    if (join == null || dominators.flow().predecessors(join).size() > Cases.MOST) {
-      return List.of();
-    }
-    int index = join.parameters().indexOf(value);
-    return dominators.flow().predecessors(join).stream()
-        .map(from -> from.jumpArguments().get(index))
-        .toList();
+    return join == null || flow.predecessors(join).size() > Cases.MOST
+        ? List.of()
+        : flow.incoming(join, value);
+  }
+
+  /** The tests on the way to a join through one of its predecessors. */
+  List<Test> testsInto(BasicBlock join, int way) {
+    return testsBetween(dominators.parent(join), flow.predecessors(join).get(way));
   }
 
   /** The division's quotient or remainder; one in no block, if the kernel does not compute it. */
