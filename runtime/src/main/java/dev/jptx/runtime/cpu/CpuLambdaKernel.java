@@ -10,12 +10,10 @@ import java.util.function.Supplier;
 
 /** A range that runs its own lambdas, except for a profile, which only its PTX can give. */
 final class CpuLambdaKernel extends LambdaKernel {
-
   private final Supplier<LoadedKernel> loadPtx;
 
   CpuLambdaKernel(KernelStub stub, Metadata metadata, Supplier<LoadedKernel> loadPtx) {
     super(stub, metadata);
-
     this.loadPtx = loadPtx;
   }
 

@@ -15,14 +15,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A flat record, stored as a C struct. Thread-safe, unless it has a sentinel. */
 public final class Struct extends Composite {
-  private record Component(Getter getter, Element element, int offset) {}
+  private record Component(Getter getter, Element element, int offset, int size) {}
 
   private final Component[] components;
   private final MethodHandle constructor;
   private final int alignment;
   private final int size;
   private final String signature;
-  private final byte[] blank;
+
+  /** Zeros to write under the components; null if they leave no gap. */
+  private final byte @Nullable [] padding;
+
   private final ByteBuffer scratch;
 
   /** The bytes that stand for an element that is or holds null; null if none is allowed. */
@@ -34,13 +37,15 @@ public final class Struct extends Composite {
     List<Class<?>> types = new ArrayList<>();
     StructLayout layout = StructLayout.of(elements);
     for (int i = 0; i < components.length; i++) {
-      components[i] = new Component(fields.get(i), elements.get(i), layout.offsets().get(i));
-      types.add(elements.get(i).type());
+      Element element = elements.get(i);
+      components[i] =
+          new Component(fields.get(i), element, layout.offsets().get(i), element.size());
+      types.add(element.type());
     }
     alignment = layout.alignment();
     size = layout.size();
     signature = layout.signature();
-    blank = new byte[size];
+    padding = dataSize() < size ? new byte[size] : null;
     scratch = buffer();
     sentinel = null;
     try {
@@ -65,7 +70,7 @@ public final class Struct extends Composite {
     alignment = plain.alignment;
     size = plain.size;
     signature = plain.signature;
-    blank = plain.blank;
+    padding = plain.padding;
     scratch = buffer();
     this.sentinel = sentinel;
   }
@@ -124,14 +129,16 @@ public final class Struct extends Composite {
 
   @Override
   void store(ByteBuffer bytes, int at, Object value) {
-    bytes.put(at, blank);
+    if (padding != null) {
+      bytes.put(at, padding);
+    }
     for (Component component : components) {
       Getter field = component.getter();
       int offset = at + component.offset();
       if (component.element() instanceof Composite inner) {
         inner.store(bytes, offset, Objects.requireNonNull(field.reference(value)));
       } else {
-        Primitive.putBits(bytes, offset, component.element().size(), field.bits(value));
+        Primitive.putBits(bytes, offset, component.size(), field.bits(value));
       }
     }
   }
@@ -156,7 +163,7 @@ public final class Struct extends Composite {
       boolean kept =
           components[i].element() instanceof Primitive primitive
               ? primitive.box(field.bits(made)).equals(values[i])
-              : values[i].equals(field.reference(made));
+              : Objects.equals(values[i], field.reference(made));
       if (!kept) {
         throw unreadable("changes", values, null);
       }

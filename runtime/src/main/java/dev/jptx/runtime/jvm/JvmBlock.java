@@ -23,6 +23,7 @@ public final class JvmBlock {
     private final Place place;
     private final @Nullable Object[] values;
     private final List<Thread> waiters = new ArrayList<>();
+    private final AtomicInteger woken = new AtomicInteger();
     private volatile boolean over;
     private boolean deadlocked;
     private int count;
@@ -46,10 +47,20 @@ public final class JvmBlock {
       while (!over) {
         LockSupport.park(this);
       }
+      wakeNext();
+      wakeNext();
       if (deadlocked) {
         throw new IllegalStateException(
             "deadlock: this %s waits for threads that wait somewhere else"
                 .formatted(place.operation));
+      }
+    }
+
+    /** The waiters wake each other. Woken under the block's lock, they would only queue for it. */
+    private void wakeNext() {
+      int next = woken.getAndIncrement();
+      if (next < waiters.size()) {
+        LockSupport.unpark(waiters.get(next));
       }
     }
   }
@@ -61,11 +72,16 @@ public final class JvmBlock {
   public final Record[] recordScratch = new Record[Warp.SIZE];
 
   private final int size;
-  private final AtomicInteger started = new AtomicInteger();
   private final List<Rendezvous> pending = new ArrayList<>();
 
   /** For each warp, the lanes that have not ended, started or not. */
   private final int[] liveLanes;
+
+  /** Only the worker that got the block last starts threads, so this needs no lock. */
+  private int started;
+
+  /** Until a thread hands the block over, one worker has it to itself. */
+  private boolean isShared;
 
   private int live;
   private int waiting;
@@ -89,23 +105,37 @@ public final class JvmBlock {
 
   /** The next thread's index, or -1. */
   int startThread() {
-    int thread = started.getAndIncrement();
-    return thread < size ? thread : -1;
+    return started < size ? started++ : -1;
   }
 
-  boolean hasStartedAll() {
-    return started.get() >= size;
+  /** Leaves the threads that have not started to another worker. False if there are none. */
+  boolean handOver() {
+    if (started == size) {
+      return false;
+    }
+    isShared = true;
+    run.handOver(this);
+    return true;
   }
 
   /** Nobody waits for a thread that has ended. Tells whether it was the last. */
-  synchronized boolean endThread(int thread) {
-    liveLanes[thread / Warp.SIZE] &= ~(1 << (thread % Warp.SIZE));
-    live--;
-    for (int i = pending.size() - 1; i >= 0; i--) {
-      closeIfComplete(pending.get(i));
+  boolean endThread(int thread) {
+    if (!isShared) {
+      return remove(thread);
     }
-    breakDeadlock();
-    return live == 0;
+    synchronized (this) {
+      boolean wasLast = remove(thread);
+      for (int i = pending.size() - 1; i >= 0; i--) {
+        closeIfComplete(pending.get(i));
+      }
+      breakDeadlock();
+      return wasLast;
+    }
+  }
+
+  private boolean remove(int thread) {
+    liveLanes[thread / Warp.SIZE] &= ~(1 << (thread % Warp.SIZE));
+    return --live == 0;
   }
 
   /** Adds the calling thread, which must then {@link Rendezvous#await}. */
@@ -154,7 +184,7 @@ public final class JvmBlock {
     pending.remove(rendezvous);
     waiting -= rendezvous.waiters.size();
     rendezvous.over = true;
-    rendezvous.waiters.forEach(LockSupport::unpark);
+    rendezvous.wakeNext();
   }
 
   /** Lets the next block start before this one ends. */

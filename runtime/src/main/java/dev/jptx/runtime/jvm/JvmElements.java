@@ -11,7 +11,7 @@ public final class JvmElements {
   private JvmElements() {}
 
   /** In such a kernel, the Java array that holds the elements, if a single one does. */
-  private static @Nullable Object direct(Region region) {
+  static @Nullable Object direct(Region region) {
     return JvmWorker.inKernel() ? region.memory.flat : null;
   }
 

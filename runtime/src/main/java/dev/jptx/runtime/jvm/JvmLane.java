@@ -95,10 +95,7 @@ public final class JvmLane {
   }
 
   private void handOver() {
-    if (!hasHandedOver && !block.hasStartedAll()) {
-      block.run.handOver(block);
-      hasHandedOver = true;
-    }
+    hasHandedOver = hasHandedOver || block.handOver();
   }
 
   boolean hasHandedOver() {

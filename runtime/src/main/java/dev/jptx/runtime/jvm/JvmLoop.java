@@ -83,10 +83,16 @@ public final class JvmLoop {
 
   /** A long piece asks this now and then, and returns if it is true. */
   public boolean hasFailed() {
-    if (interruptible && caller.isInterrupted()) {
-      failure.compareAndSet(null, new InterruptedException(Interrupts.PROBLEM));
+    if (caller.isInterrupted()) {
+      noteInterrupt();
     }
     return failure.get() != null;
+  }
+
+  private void noteInterrupt() {
+    if (interruptible) {
+      failure.compareAndSet(null, new InterruptedException(Interrupts.PROBLEM));
+    }
   }
 
   /** Returns when all pieces are over. A piece that gives false keeps later ones from starting. */
@@ -136,8 +142,10 @@ public final class JvmLoop {
           Thread.onSpinWait();
         } else {
           // The status is cleared meanwhile, or it would end every park at once.
-          hasFailed();
-          interrupted |= Thread.interrupted();
+          if (Thread.interrupted()) {
+            interrupted = true;
+            noteInterrupt();
+          }
           LockSupport.park(this);
         }
       }

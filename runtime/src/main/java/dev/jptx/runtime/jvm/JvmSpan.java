@@ -70,8 +70,34 @@ public final class JvmSpan {
   /** Changes the first element atomically, and gives its old bits. */
   public long update(LongUnaryOperator change) {
     JvmWorker.stopIfFailed();
+    if (!(array instanceof Region device)) {
+      return update(array, (int) index, change);
+    }
+    Object all = device.isView() ? null : JvmElements.direct(device);
+    return all != null
+        ? update(all, (int) device.position(index), change)
+        : updateLocked(device, change);
+  }
+
+  private static long update(Object elements, int at, LongUnaryOperator change) {
+    while (true) {
+      long old = AtomicBits.get(elements, at);
+      long next = change.applyAsLong(old);
+      if (next == old) {
+        JvmWorker.idle();
+        return old;
+      } else if (AtomicBits.compareAndSet(elements, at, old, next)) {
+        return old;
+      }
+    }
+  }
+
+  /** For a view, for memory in pages and for the host, none of which has such an array. */
+  private long updateLocked(Region device, LongUnaryOperator change) {
+    // The same for all updates that overlap, whichever slices and views they go through.
+    long word = device.position(index) / (device.isView() ? Long.BYTES : 1);
     long old;
-    synchronized (LOCKS[(int) (word() % LOCKS.length)]) {
+    synchronized (LOCKS[(int) (word % LOCKS.length)]) {
       old = get(0);
       long next = change.applyAsLong(old);
       if (next != old) {
@@ -81,13 +107,6 @@ public final class JvmSpan {
     }
     JvmWorker.idle();
     return old;
-  }
-
-  /** The same for all updates that overlap, whichever slices and views they go through. */
-  private long word() {
-    return array instanceof Region device
-        ? device.position(index) / (device.isView() ? Long.BYTES : 1)
-        : index;
   }
 
   /** An element's bits, sign-extended. */
