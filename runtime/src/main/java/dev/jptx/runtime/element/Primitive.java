@@ -83,6 +83,16 @@ public enum Primitive implements Element {
     }
   }
 
+  /** The reverse of {@link #putBits}, sign-extended. */
+  static long getBits(ByteBuffer bytes, int offset, int size) {
+    return switch (size) {
+      case Long.BYTES -> bytes.getLong(offset);
+      case Integer.BYTES -> bytes.getInt(offset);
+      case Short.BYTES -> bytes.getShort(offset);
+      default -> bytes.get(offset);
+    };
+  }
+
   /** The bits of an element of a Java array of numbers, sign-extended. */
   public static long bitsAt(Object array, int i) {
     if (array instanceof int[] ints) {
@@ -97,7 +107,7 @@ public enum Primitive implements Element {
     return array instanceof short[] shorts ? shorts[i] : ((byte[]) array)[i];
   }
 
-  /** The reverse of {@link #bitsAt}. */
+  /** The reverse of {@link #bitsAt}, for any primitive. */
   public static void setBitsAt(Object array, int i, long bits) {
     if (array instanceof int[] ints) {
       ints[i] = (int) bits;
@@ -109,8 +119,12 @@ public enum Primitive implements Element {
       doubles[i] = Double.longBitsToDouble(bits);
     } else if (array instanceof short[] shorts) {
       shorts[i] = (short) bits;
+    } else if (array instanceof byte[] bytes) {
+      bytes[i] = (byte) bits;
+    } else if (array instanceof char[] chars) {
+      chars[i] = (char) bits;
     } else {
-      ((byte[]) array)[i] = (byte) bits;
+      ((boolean[]) array)[i] = bits != 0;
     }
   }
 
@@ -128,13 +142,7 @@ public enum Primitive implements Element {
 
   @Override
   public Object load(ByteBuffer bytes, int at) {
-    return box(
-        switch (size) {
-          case Long.BYTES -> bytes.getLong(at);
-          case Integer.BYTES -> bytes.getInt(at);
-          case Short.BYTES -> bytes.getShort(at);
-          default -> bytes.get(at);
-        });
+    return box(getBits(bytes, at, size));
   }
 
   /** {@code Arrays.equals} would take one NaN for another. */

@@ -10,15 +10,23 @@ import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A flat record, stored as a C struct. Thread-safe, unless it has a sentinel. */
 public final class Struct extends Composite {
-  private record Component(Getter getter, Element element, int offset, int size) {}
+  record Component(Getter getter, Element element, int offset) {}
 
-  private final Component[] components;
-  private final MethodHandle constructor;
+  /** Made at their first use, since each takes milliseconds. Threads that race make the same. */
+  private static final class Handles {
+    @Nullable MethodHandle store;
+    @Nullable MethodHandle make;
+    @Nullable MethodHandle verify;
+  }
+
+  final Component[] components;
+  final MethodHandle constructor;
+  private final Handles handles;
+  private final boolean isNested;
   private final int alignment;
   private final int size;
   private final String signature;
@@ -36,12 +44,14 @@ public final class Struct extends Composite {
     components = new Component[fields.size()];
     List<Class<?>> types = new ArrayList<>();
     StructLayout layout = StructLayout.of(elements);
+    boolean nested = false;
     for (int i = 0; i < components.length; i++) {
-      Element element = elements.get(i);
-      components[i] =
-          new Component(fields.get(i), element, layout.offsets().get(i), element.size());
-      types.add(element.type());
+      components[i] = new Component(fields.get(i), elements.get(i), layout.offsets().get(i));
+      types.add(elements.get(i).type());
+      nested |= elements.get(i) instanceof Composite;
     }
+    isNested = nested;
+    handles = new Handles();
     alignment = layout.alignment();
     size = layout.size();
     signature = layout.signature();
@@ -50,10 +60,7 @@ public final class Struct extends Composite {
     sentinel = null;
     try {
       constructor =
-          code.lookupIn(type)
-              .findConstructor(type, MethodType.methodType(void.class, types))
-              .asType(MethodType.genericMethodType(types.size()))
-              .asSpreader(Object[].class, types.size());
+          code.lookupIn(type).findConstructor(type, MethodType.methodType(void.class, types));
     } catch (ReflectiveOperationException e) {
       throw code.hidden(type, "the constructor", e);
     }
@@ -67,6 +74,8 @@ public final class Struct extends Composite {
     super(plain.type());
     components = plain.components;
     constructor = plain.constructor;
+    handles = plain.handles;
+    isNested = plain.isNested;
     alignment = plain.alignment;
     size = plain.size;
     signature = plain.signature;
@@ -116,6 +125,10 @@ public final class Struct extends Composite {
     if (value == null) {
       return "";
     }
+    return isNested ? nestedNullPath(value) : null;
+  }
+
+  private @Nullable String nestedNullPath(Object value) {
     for (Component component : components) {
       if (component.element() instanceof Composite inner) {
         String nullPath = inner.nullPath(component.getter().reference(value));
@@ -132,47 +145,47 @@ public final class Struct extends Composite {
     if (padding != null) {
       bytes.put(at, padding);
     }
-    for (Component component : components) {
-      Getter field = component.getter();
-      int offset = at + component.offset();
-      if (component.element() instanceof Composite inner) {
-        inner.store(bytes, offset, Objects.requireNonNull(field.reference(value)));
-      } else {
-        Primitive.putBits(bytes, offset, component.size(), field.bits(value));
-      }
+    MethodHandle store = handles.store;
+    if (store == null) {
+      store = handles.store = StructCode.storer(this);
+    }
+    try {
+      store.invokeExact(bytes, at, value);
+    } catch (RuntimeException | Error e) {
+      throw e;
+    } catch (Throwable impossible) {
+      throw new AssertionError(impossible);
     }
   }
 
   /** Java has no way to make a record but its constructor, which may refuse or alter the values. */
   @Override
   public Object load(ByteBuffer bytes, int at) {
-    Object[] values = new Object[components.length];
-    for (int i = 0; i < values.length; i++) {
-      values[i] = components[i].element().load(bytes, at + components[i].offset());
+    MethodHandle make = handles.make;
+    MethodHandle verify = handles.verify;
+    if (make == null || verify == null) {
+      make = handles.make = StructCode.maker(this);
+      verify = handles.verify = StructCode.verifier(this);
     }
-    Object made;
+    Object made = null;
     try {
-      made = (Object) constructor.invokeExact(values);
+      made = (Object) make.invokeExact(bytes, at);
+      verify.invokeExact(bytes, at, made);
+      return made;
     } catch (VirtualMachineError e) {
       throw e;
     } catch (Throwable e) {
-      throw unreadable("refuses", values, e);
+      throw made == null
+          ? unreadable("refuses", bytes, at, e)
+          : unreadable("changes", bytes, at, null);
     }
-    for (int i = 0; i < values.length; i++) {
-      Getter field = components[i].getter();
-      boolean kept =
-          components[i].element() instanceof Primitive primitive
-              ? primitive.box(field.bits(made)).equals(values[i])
-              : Objects.equals(values[i], field.reference(made));
-      if (!kept) {
-        throw unreadable("changes", values, null);
-      }
-    }
-    return made;
   }
 
+  /** Throws instead if a component is to blame. */
   private IllegalStateException unreadable(
-      String verb, Object[] values, @Nullable Throwable cause) {
+      String verb, ByteBuffer bytes, int at, @Nullable Throwable cause) {
+    Object[] values = new Object[components.length];
+    Arrays.setAll(values, i -> components[i].element().load(bytes, at + components[i].offset()));
     return new IllegalStateException(
         ("cannot read a %s from device memory: its canonical constructor %s the stored values %s;"
                 + " move that logic to a static factory")

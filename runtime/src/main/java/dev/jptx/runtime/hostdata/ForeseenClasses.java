@@ -29,7 +29,9 @@ final class ForeseenClasses {
   private final Parameter slot;
   private final List<String> classes;
   private final List<String> methods;
-  private final boolean isSearched;
+
+  /** If so, two objects of one class may not both do. */
+  final boolean isSearched;
 
   /** A map would keep the classes, whose loaders may be younger than the kernel's. */
   private final ClassValue<Integer> numbers =

@@ -7,6 +7,7 @@ import dev.jptx.runtime.element.ArrayType;
 import dev.jptx.runtime.metadata.Metadata;
 import dev.jptx.runtime.metadata.Metadata.Parameter;
 import dev.jptx.runtime.reflect.UserCode;
+import dev.jptx.runtime.reflect.WeakCache;
 import dev.jptx.runtime.statics.ClassInitializer;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -45,6 +46,7 @@ public final class HostReader {
    */
   private final @Nullable SlotReader[] readers;
 
+  private final WeakCache<Object, Scratch> ofGraphs = new WeakCache<>();
   private volatile @Nullable Plan settled;
 
   public HostReader(Metadata metadata, UserCode code) {
@@ -52,6 +54,11 @@ public final class HostReader {
     this.code = code;
     places = new Place.Tree(metadata, code);
     readers = new SlotReader[metadata.parameters.length];
+  }
+
+  /** The launches of one capture share a scratch, so that a replay reads their static data once. */
+  public Scratch scratchFor(Object capture) {
+    return ofGraphs.get(capture, () -> new Scratch(readers.length));
   }
 
   /**

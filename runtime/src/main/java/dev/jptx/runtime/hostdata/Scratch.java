@@ -17,21 +17,22 @@ import org.jspecify.annotations.Nullable;
 public final class Scratch {
   /** What is known of one {@link Place}. */
   private static final class Found {
+    boolean isStatic;
     boolean isRead;
-    final List<@Nullable Object> objects = new ArrayList<>();
+    final ObjectList objects = new ObjectList();
 
     /** Whether the objects have been taken as tables, and the fields below filled. */
     boolean isEntered;
 
-    final List<@Nullable Object> elements = new ArrayList<>();
+    final ObjectList elements = new ObjectList();
 
     /** Beside each element that is the key of a map, its value. */
-    final List<@Nullable Object> values = new ArrayList<>();
+    final ObjectList values = new ObjectList();
 
     /** Where each table's elements start, and then where the last one's end. */
     int[] starts = {};
 
-    void enter(List<@Nullable Object> tables) {
+    void enter(ObjectList tables) {
       elements.clear(); // An earlier try may have thrown.
       values.clear();
       if (starts.length <= tables.size()) {
@@ -53,19 +54,29 @@ public final class Scratch {
     }
   }
 
+  /** Clearing a map takes as long as it has ever been large. */
+  private static final int MOST_IDENTITIES_KEPT = 1 << 10;
+
   HostReader.@Nullable Plan plan;
+
+  /** Readings on their way to a column, in the form of {@link Arguments#scalars}. */
+  final long[] readings = new long[64];
 
   /** By the place's number. */
   private Found[] found = {};
 
-  private final IdentityHashMap<Object, Integer> identities = new IdentityHashMap<>();
-  private final List<Integer> boxes = new ArrayList<>();
+  private IdentityHashMap<Object, Integer> identities = new IdentityHashMap<>();
+  private List<Integer> boxes = new ArrayList<>();
 
   /** By slot. A device keeps its copy of a static column for as long as the array is the same. */
   private final @Nullable Object[] columns;
 
+  /** By slot, whether its static column has been filled from this reading. */
+  final boolean[] isFilled;
+
   public Scratch(int slots) {
     columns = new Object[slots];
+    isFilled = new boolean[slots];
   }
 
   private Found at(Place place) {
@@ -76,11 +87,13 @@ public final class Scratch {
         found[i] = new Found();
       }
     }
-    return found[place.number];
+    Found here = found[place.number];
+    here.isStatic = place.parameter == Metadata.ABSENT;
+    return here;
   }
 
   /** One object, unless the way to the place enters a table. A primitive field gives a null. */
-  List<@Nullable Object> objectsAt(Place place, Arguments arguments) {
+  ObjectList objectsAt(Place place, Arguments arguments) {
     Place parent = place.parent;
     PathStep field = place.field;
     if (parent != null && field == null) {
@@ -93,10 +106,10 @@ public final class Scratch {
     here.objects.clear(); // An earlier try may have thrown.
     if (parent == null || field == null) {
       // For a static field, any object is the root.
-      boolean isStatic = place.parameter == Metadata.ABSENT;
-      here.objects.add(isStatic ? this : arguments.objects.get(place.parameter));
+      here.objects.add(here.isStatic ? this : arguments.objects.get(place.parameter));
     } else {
-      List<@Nullable Object> holders = objectsAt(parent, arguments);
+      ObjectList holders = objectsAt(parent, arguments);
+      here.objects.reserve(holders.size());
       for (int i = 0; i < holders.size(); i++) {
         here.objects.add(field.follow(holders.get(i)));
       }
@@ -105,7 +118,7 @@ public final class Scratch {
     return here.objects;
   }
 
-  private List<@Nullable Object> elementsAt(Place tables, boolean values, Arguments arguments) {
+  private ObjectList elementsAt(Place tables, boolean values, Arguments arguments) {
     Found here = at(tables);
     if (!here.isEntered) {
       here.enter(objectsAt(tables, arguments));
@@ -113,7 +126,7 @@ public final class Scratch {
     if (!values) {
       return here.elements;
     }
-    Tables.pad(here.values, here.elements.size());
+    here.values.padTo(here.elements.size());
     return here.values;
   }
 
@@ -137,6 +150,11 @@ public final class Scratch {
     return known;
   }
 
+  /** Null unless the slot's static column has been filled from this reading. */
+  @Nullable Object filledColumn(int slot) {
+    return isFilled[slot] ? columns[slot] : null;
+  }
+
   Object staticColumn(int slot, Class<?> element, int length) {
     Object column = columns[slot];
     if (column == null || Array.getLength(column) != length) {
@@ -146,12 +164,28 @@ public final class Scratch {
     return column;
   }
 
+  /** Readies it for another launch of the kernel that is to see the same static data. */
+  public void clearArguments() {
+    if (!identities.isEmpty()) {
+      clear(); // The arguments and the static data were numbered together.
+    }
+    for (Found each : found) {
+      if (!each.isStatic) {
+        each.clear();
+      }
+    }
+  }
+
   /** Lets go of the user's objects. */
   public void clear() {
     for (Found each : found) {
       each.clear();
     }
-    if (!identities.isEmpty()) {
+    Arrays.fill(isFilled, false);
+    if (identities.size() > MOST_IDENTITIES_KEPT) {
+      identities = new IdentityHashMap<>();
+      boxes = new ArrayList<>();
+    } else if (!identities.isEmpty()) {
       identities.clear();
     }
   }

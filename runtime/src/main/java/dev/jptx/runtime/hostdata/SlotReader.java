@@ -67,10 +67,10 @@ final class SlotReader {
       requireParts(arguments, scratch);
     }
     if (slot.isArray()) {
-      arguments.references[index] = value(0, arguments, scratch);
+      arguments.references[index] = typed(scratch.objectsAt(end(), arguments).get(0));
     } else {
-      arguments.scalars[index] =
-          bits(scratch.objectsAt(places[depth], arguments).get(0), 0, arguments, scratch);
+      takeReadings(0, 1, arguments, scratch);
+      arguments.scalars[index] = scratch.readings[0];
     }
   }
 
@@ -95,59 +95,156 @@ final class SlotReader {
     return place.field == null ? null : place.field.getterFor(holder);
   }
 
-  /** The object at the i-th end of the path. */
-  private @Nullable Object value(int i, Arguments arguments, Scratch scratch) {
-    Object value = scratch.objectsAt(end(), arguments).get(i);
+  private @Nullable Object typed(@Nullable Object value) {
     return type.isInstance(value) ? value : null;
   }
 
-  /** The reading at the i-th end of the path, in the form of {@link Arguments#scalars}. */
-  @SuppressWarnings("EnumOrdinal")
-  private long bits(@Nullable Object holder, int i, Arguments arguments, Scratch scratch) {
-    Getter last = getter(end(), holder);
-    if (last != null && last.type.isPrimitive()) {
+  /** Fills {@link Scratch#readings} from so many ends of the path. */
+  private void takeReadings(int from, int count, Arguments arguments, Scratch scratch) {
+    long[] bits = scratch.readings;
+    PathStep last = end().field;
+    Arrays.fill(bits, 0, count, 0);
+    if (last != null
+        && readPrimitives(last, scratch.objectsAt(places[depth], arguments), from, count, bits)) {
+      return;
+    }
+    ObjectList values = scratch.objectsAt(end(), arguments);
+    if (reading == Reading.CLASS) {
+      readClasses(values, from, count, bits);
+      return;
+    }
+    for (int i = 0; i < count; i++) {
+      Object value = typed(values.get(from + i));
+      if (value != null) {
+        bits[i] =
+            reading == Reading.VALUE ? unbox(value) : measure(value, from + i, arguments, scratch);
+      }
+    }
+  }
+
+  /** Tells whether that was all, because no holder has an object in that field. */
+  private boolean readPrimitives(
+      PathStep field, ObjectList holders, int from, int count, long[] bits) {
+    boolean isAll = true;
+    for (int i = 0; i < count; i++) {
+      Object holder = holders.get(from + i);
+      Getter getter = field.getterFor(holder);
+      if (getter == null) {
+        continue;
+      }
       // Two lambdas may capture different types under one name.
-      boolean fits = reading == Reading.VALUE && (type == last.type || type == Object.class);
-      return fits ? last.bits(holder) : 0;
+      if (!getter.type.isPrimitive()) {
+        isAll = false;
+      } else if (reading == Reading.VALUE && (type == getter.type || type == Object.class)) {
+        bits[i] = getter.bits(holder);
+      }
     }
-    Object value = value(i, arguments, scratch);
-    if (value == null) {
-      return 0;
+    return isAll;
+  }
+
+  private void readClasses(ObjectList values, int from, int count, long[] numbers) {
+    Class<?> known = null;
+    int number = 0;
+    for (int i = 0; i < count; i++) {
+      Object value = values.get(from + i);
+      if (value == null) {
+        continue;
+      }
+      if (value.getClass() != known) {
+        number = !type.isInstance(value) ? 0 : classes == null ? 1 : classes.numberOf(value);
+        known = classes != null && classes.isSearched ? null : value.getClass();
+      }
+      numbers[i] = number;
     }
+  }
+
+  /** The reading of the object at the i-th end of the path. */
+  private long measure(Object value, int i, Arguments arguments, Scratch scratch) {
     return switch (reading) {
-      case CLASS -> classes == null ? 1 : classes.numberOf(value);
       case IDENTITY -> scratch.identityOf(value);
       case LENGTH, START -> scratch.lengthAt(end(), i, arguments);
       case FINDS_NULL -> Tables.canFindNull(value) ? 1 : 0;
       case FAILS_AS_ARRAY -> Tables.failsAsArray(value) ? 1 : 0;
-      case VALUE -> value instanceof Enum<?> constant ? constant.ordinal() : unbox(value);
+      case VALUE, CLASS -> throw new AssertionError(reading);
     };
   }
 
+  @SuppressWarnings("EnumOrdinal")
   private long unbox(Object value) {
     if (value instanceof Number || value instanceof Boolean || value instanceof Character) {
       return Primitive.unbox(value);
+    } else if (value instanceof Enum<?> constant) {
+      return constant.ordinal();
     }
     throw metadata.outdated(slot.name(), "of a number", value.getClass().getSimpleName());
   }
 
   private Object column(Class<?> element, Arguments arguments, Scratch scratch) {
-    List<@Nullable Object> holders = scratch.objectsAt(places[depth], arguments);
+    Object column = scratch.filledColumn(index);
+    if (column == null) {
+      column = element == char.class ? characters(arguments, scratch) : null;
+    }
+    if (column == null) {
+      column = readings(element, arguments, scratch);
+    }
+    scratch.isFilled[index] = slot.isStatic();
+    return column;
+  }
+
+  private Object newColumn(Class<?> element, int count, Scratch scratch) {
     // Where a thread has no element, it reads the first and ignores it.
-    int length = Math.max(1, holders.size());
-    Object column =
-        slot.isStatic()
-            ? scratch.staticColumn(index, element, length)
-            : Array.newInstance(element, length);
-    int start = 0;
-    for (int i = 0; i < holders.size(); i++) {
-      if (column instanceof Object[] rows) {
-        rows[i] = value(i, arguments, scratch);
-      } else if (reading == Reading.START) {
-        store(column, i, start);
+    int length = Math.max(1, count);
+    return slot.isStatic()
+        ? scratch.staticColumn(index, element, length)
+        : Array.newInstance(element, length);
+  }
+
+  /**
+   * Null unless the path ends in the elements of strings, which cannot change and need no boxes.
+   */
+  private @Nullable Object characters(Arguments arguments, Scratch scratch) {
+    if (reading != Reading.VALUE || end().field != null || end().isValues) {
+      return null;
+    }
+    ObjectList tables = scratch.objectsAt(places[depth - 1], arguments);
+    int count = 0;
+    for (int i = 0; i < tables.size(); i++) {
+      if (tables.get(i) instanceof String text) {
+        count = Math.addExact(count, text.length());
+      } else if (tables.get(i) != null) {
+        return null;
+      }
+    }
+    char[] column = (char[]) newColumn(char.class, count, scratch);
+    for (int i = 0, at = 0; i < tables.size(); i++) {
+      if (tables.get(i) instanceof String text) {
+        text.getChars(0, text.length(), column, at);
+        at += text.length();
+      }
+    }
+    return column;
+  }
+
+  private Object readings(Class<?> element, Arguments arguments, Scratch scratch) {
+    int ends = scratch.objectsAt(places[depth], arguments).size();
+    Object column = newColumn(element, ends, scratch);
+    if (column instanceof Object[] rows) {
+      ObjectList values = scratch.objectsAt(end(), arguments);
+      for (int i = 0; i < ends; i++) {
+        rows[i] = typed(values.get(i));
+      }
+    } else if (reading == Reading.START) {
+      for (int i = 0, start = 0; i < ends; i++) {
+        ((int[]) column)[i] = start;
         start += scratch.lengthAt(end(), i, arguments);
-      } else {
-        store(column, i, bits(holders.get(i), i, arguments, scratch));
+      }
+    } else {
+      for (int from = 0, count; from < ends; from += count) {
+        count = Math.min(scratch.readings.length, ends - from);
+        takeReadings(from, count, arguments, scratch);
+        for (int i = 0; i < count; i++) {
+          Primitive.setBitsAt(column, from + i, scratch.readings[i]);
+        }
       }
     }
     return column;
@@ -155,11 +252,14 @@ final class SlotReader {
 
   /** Whether the path leads through the elements of one of these tables. */
   boolean entersAnyOf(Set<Object> tables, Arguments arguments, Scratch scratch) {
-    for (int i = 0; i < depth; i++) {
-      if (places[i + 1].field == null
-          && scratch.objectsAt(places[i], arguments).stream()
-              .anyMatch(table -> isOrViews(table, tables))) {
-        return true;
+    for (int step = 0; step < depth; step++) {
+      if (places[step + 1].field == null) {
+        ObjectList entered = scratch.objectsAt(places[step], arguments);
+        for (int i = 0; i < entered.size(); i++) {
+          if (isOrViews(entered.get(i), tables)) {
+            return true;
+          }
+        }
       }
     }
     return false;
@@ -179,26 +279,6 @@ final class SlotReader {
 
   private Class<?> columnElement() {
     return slot.hasRows() ? type : Primitive.of(slot.element().charAt(0)).type();
-  }
-
-  private static void store(Object column, int i, long bits) {
-    if (column instanceof int[] ints) {
-      ints[i] = (int) bits;
-    } else if (column instanceof double[] doubles) {
-      doubles[i] = Double.longBitsToDouble(bits);
-    } else if (column instanceof float[] floats) {
-      floats[i] = Float.intBitsToFloat((int) bits);
-    } else if (column instanceof long[] longs) {
-      longs[i] = bits;
-    } else if (column instanceof short[] shorts) {
-      shorts[i] = (short) bits;
-    } else if (column instanceof char[] chars) {
-      chars[i] = (char) bits;
-    } else if (column instanceof byte[] bytes) {
-      bytes[i] = (byte) bits;
-    } else {
-      ((boolean[]) column)[i] = bits != 0;
-    }
   }
 
   /** After a {@link #read} of static data, whether every later one would give the same. */

@@ -70,20 +70,15 @@ final class Tables {
   }
 
   /** Appends the elements. Those of a map are its keys, and {@code values} gets the rest. */
-  static void addElements(
-      @Nullable Object table, List<@Nullable Object> elements, List<@Nullable Object> values) {
+  static void addElements(@Nullable Object table, ObjectList elements, ObjectList values) {
     if (table instanceof Object[] array) {
-      for (Object element : array) {
-        elements.add(element);
-      }
+      elements.addAll(array);
     } else if (table instanceof List<?> list && CommonLists.includes(list)) {
-      for (int i = 0; i < list.size(); i++) { // An iterator would be an allocation.
-        elements.add(list.get(i));
-      }
+      elements.addAll(list);
     } else if (table instanceof Collection<?> collection) {
-      elements.addAll(collection); // One call, which a thread-safe collection answers whole.
+      elements.addAll(collection.toArray()); // One call, which a thread-safe one answers whole.
     } else if (table instanceof Map<?, ?> map) {
-      pad(values, elements.size());
+      values.padTo(elements.size());
       map.forEach(
           (key, value) -> {
             elements.add(key);
@@ -93,12 +88,6 @@ final class Tables {
       for (int i = 0; i < text.length(); i++) {
         elements.add(text.charAt(i));
       }
-    }
-  }
-
-  static void pad(List<@Nullable Object> list, int size) {
-    while (list.size() < size) {
-      list.add(null);
     }
   }
 }

@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 public final class Getter {
   public final String name;
   public final Class<?> type;
-  private final MethodHandle handle;
+
+  /** Takes an {@code Object}, and gives what {@link #bits} or {@link #reference} does. */
+  public final MethodHandle handle;
 
   /** A field that its module hides is a {@link DeviceException}. */
   public Getter(UserCode code, Field field) {
