@@ -182,9 +182,18 @@ public final class LocalArrays {
     return machine.keeping(array, () -> machine.invoke(fill, List.of(array, zero)));
   }
 
+  /** A new array of the type that another was declared with. */
+  public static AbstractValue allocateLike(
+      Machine machine, AbstractObject array, AbstractValue length) {
+    if (array.kind() instanceof Kind.InputTable table) {
+      machine.knowledge().copiedTables.putIfAbsent(table.type(), table.path());
+    }
+    return allocate(machine, array.kind().type(), List.of(length));
+  }
+
   /** {@code Arrays.copyOf} */
   public static AbstractValue copyOf(Machine machine, AbstractObject array, AbstractValue length) {
-    AbstractValue copy = allocate(machine, array.kind().type(), List.of(length));
+    AbstractValue copy = allocateLike(machine, array, length);
     List<AbstractValue> both = List.of(machine.referenceTo(array), copy);
     String descriptor = "(" + Descriptors.OBJECT.repeat(2) + ")V";
     return machine.keeping(

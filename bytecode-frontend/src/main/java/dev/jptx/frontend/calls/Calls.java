@@ -135,7 +135,7 @@ public final class Calls {
       return Boxes.invoke(machine, box.primitive(), call, operands);
     }
     if (kind instanceof Kind.HostObject cell) {
-      return cell.isExact() && call.name().equals("getClass")
+      return cell.isExact() && call.isGetClass()
           ? Identity.classOf(machine, cell.type())
           : HostObjects.invoke(machine, receiver, call, operands);
     }
@@ -146,8 +146,7 @@ public final class Calls {
       result = result != null ? result : KnownClasses.invoke(machine, call, operands);
       return result != null ? result : HostCode.invokeOn(machine, receiver, call, operands);
     }
-    AbstractValue type =
-        call.name().equals("getClass") ? KnownClasses.classOfArray(machine, receiver) : null;
+    AbstractValue type = call.isGetClass() ? KnownClasses.classOfArray(machine, receiver) : null;
     return type != null ? type : ArrayAccess.invoke(machine, receiver, call, operands);
   }
 
@@ -171,7 +170,7 @@ public final class Calls {
           machine.out(), Identity.same(machine, operands.get(0), operands.get(1)));
     }
     if (inherited
-        && call.name().equals("getClass")
+        && call.isGetClass()
         && machine.reference(operands.get(0)).only().kind().hasOwnClass()) {
       return Identity.classOf(machine, Descriptors.of(actual));
     }

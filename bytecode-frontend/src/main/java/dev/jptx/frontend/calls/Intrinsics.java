@@ -169,8 +169,7 @@ final class Intrinsics {
           throw machine.refusal(Problem.HOST_COLLECTION, "Iterator.remove");
       case UNTYPED + "newLike" ->
           machine.dispatch(
-              operands.get(0),
-              array -> LocalArrays.allocate(machine, array.kind().type(), operands.subList(1, 2)));
+              operands.get(0), array -> LocalArrays.allocateLike(machine, array, operands.get(1)));
       case UNTYPED + "length" -> ArrayAccess.length(machine, operands.get(0));
       case UNTYPED + "copyElement" -> ArrayAccess.copyElement(machine, operands);
       case UNTYPED + "elementName" -> ArrayAccess.elementName(machine, operands.get(0));

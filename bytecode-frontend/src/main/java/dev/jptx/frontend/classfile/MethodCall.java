@@ -38,6 +38,11 @@ public record MethodCall(int opcode, String owner, String name, String descripto
     return name.equals("<init>");
   }
 
+  /** Whether it is {@link Object#getClass}, and no overload of the user's. */
+  public boolean isGetClass() {
+    return name.equals("getClass") && descriptor.startsWith("()");
+  }
+
   /** The types of its operands, the receiver's first. */
   public List<String> operandTypes() {
     List<String> types = Descriptors.parameters(descriptor);

@@ -8,6 +8,7 @@ import dev.jptx.frontend.Problem;
 import dev.jptx.frontend.classfile.Descriptors;
 import dev.jptx.frontend.classfile.Jdk;
 import dev.jptx.frontend.classfile.MethodCall;
+import dev.jptx.frontend.classfile.PrimitiveType;
 import dev.jptx.frontend.classfile.RuntimeClasses;
 import dev.jptx.frontend.machine.Checks;
 import dev.jptx.frontend.machine.Journal;
@@ -244,11 +245,13 @@ public final class HostCode {
     return reference.present();
   }
 
-  /** {@code String}'s own methods never return null. */
+  /** {@code String}'s own methods never return null, nor do those of a box that make text. */
   private static boolean mayBeNull(RecipeTerm recipe) {
     return recipe instanceof RecipeTerm.Invocation invocation
         && !invocation.call().isConstructor()
-        && !invocation.call().owner().equals("java/lang/String");
+        && !invocation.call().owner().equals("java/lang/String")
+        && !(invocation.call().resultType().equals(STRING)
+            && PrimitiveType.boxedBy(Descriptors.of(invocation.call().owner())).isPresent());
   }
 
   public static AbstractValue concatenate(

@@ -48,6 +48,10 @@ public final class HostObjects {
 
   private static final Set<String> READ_THE_STACK = Set.of("printStackTrace", "getStackTrace");
 
+  private static final MethodCall REQUIRE_NON_NULL =
+      MethodCall.ofStatic(
+          "java/util/Objects", "requireNonNull", "(%s)%<s".formatted(Descriptors.OBJECT));
+
   private HostObjects() {}
 
   /** Whether it is a builder or an exception, which a kernel may make anywhere. */
@@ -126,11 +130,15 @@ public final class HostObjects {
 
   /** The recipe of a thrown exception. */
   public static Expression thrown(Machine machine, AbstractObject exception) {
-    return exception.kind() instanceof HostObject kind
-            && kind.isExact()
-            && hasNoRecipe(machine, exception)
-        ? withUnknownMessage(kind.type())
-        : new RecipeBuilder(machine, true).object(Descriptors.OBJECT, exception);
+    boolean isExact = exception.kind() instanceof HostObject kind && kind.isExact();
+    if (isExact && hasNoRecipe(machine, exception)) {
+      return withUnknownMessage(exception.kind().type());
+    }
+    Expression recipe = new RecipeBuilder(machine, true).object(Descriptors.OBJECT, exception);
+    // What the host reads or computes may be null.
+    return isExact || recipe.term().hasUnknown()
+        ? recipe
+        : Expression.call(REQUIRE_NON_NULL, List.of(recipe));
   }
 
   /** An exception whose changes cannot be replayed, as when a loop makes them, keeps its class. */

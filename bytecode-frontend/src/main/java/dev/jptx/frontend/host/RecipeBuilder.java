@@ -145,7 +145,13 @@ public final class RecipeBuilder {
       return new Expression(hosted.recipe(), fields.stream().map(machine::value).toList());
     }
     if (kind instanceof Kind.HostObject) {
-      return operand(type, fields.get(Kind.HostObject.RECIPE));
+      Expression recipe = operand(type, fields.get(Kind.HostObject.RECIPE));
+      // A builder's recipe is its text, which will do unless the builder itself is wanted.
+      return HostObjects.isBuilder(type)
+          ? Expression.call(
+              MethodCall.constructor(Descriptors.internalName(type), "(" + STRING + ")V"),
+              List.of(recipe))
+          : recipe;
     }
     if (kind instanceof Kind.Box box) {
       return operand(box.primitive().descriptor(), fields.get(0));

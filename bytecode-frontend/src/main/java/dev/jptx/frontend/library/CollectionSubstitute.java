@@ -45,6 +45,12 @@ final class CollectionSubstitute {
     }
   }
 
+  static Object[] toArray(Object[] elements) {
+    Object[] copy = new Object[elements.length];
+    AnyArray.copyPrefix(elements, copy);
+    return copy;
+  }
+
   static Stream<Object> stream(Object[] elements) {
     return Arrays.stream(elements);
   }

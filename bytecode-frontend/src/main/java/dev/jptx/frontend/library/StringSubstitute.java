@@ -11,6 +11,10 @@ final class StringSubstitute {
     return text.length() == 0;
   }
 
+  static String toString(String text) {
+    return text;
+  }
+
   static int hashCode(String text) {
     int hash = 0;
     for (int i = 0; i < text.length(); i++) {

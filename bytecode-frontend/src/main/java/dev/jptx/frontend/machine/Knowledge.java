@@ -84,6 +84,11 @@ public final class Knowledge {
   /** Where each of the host's strings lies that a recipe can name. */
   public final Map<RecipeTerm, HostPath> stringPaths = new HashMap<>();
 
+  /**
+   * By its declared type, an array of the host's that the kernel copies. It may be of a subtype.
+   */
+  public final Map<String, HostPath> copiedTables = new HashMap<>();
+
   /** The objects that a recipe is being written for, outermost first. */
   public final List<AbstractObject> describing = new ArrayList<>();
 

@@ -216,6 +216,9 @@ public final class Merge {
             && (partner == null || candidate == leader)) {
           partner = candidate;
         }
+        if (partner == leader) {
+          break;
+        }
       }
       members.add(partner);
     }

@@ -95,8 +95,7 @@ public final class Enums {
               other -> new Scalar(machine.out().emit(Op.SUB, ordinal, ordinal(machine, other))));
       case "getDeclaringClass()Ljava/lang/Class;" -> Identity.classOf(machine, type);
       default ->
-          call.name().equals("getClass")
-                  && machine.classes().isFinal(Descriptors.internalName(type))
+          call.isGetClass() && machine.classes().isFinal(Descriptors.internalName(type))
               ? Identity.classOf(machine, type)
               : invokeAmong(machine, implementers(machine, constant, call), call, operands);
     };

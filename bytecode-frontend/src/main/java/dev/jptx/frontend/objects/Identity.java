@@ -14,6 +14,7 @@ import dev.jptx.frontend.state.AbstractObject;
 import dev.jptx.frontend.state.AbstractValue;
 import dev.jptx.frontend.state.AbstractValue.Choice;
 import dev.jptx.frontend.state.AbstractValue.Reference;
+import dev.jptx.frontend.state.HostPath;
 import dev.jptx.frontend.state.Kind;
 import dev.jptx.ir.Builder;
 import dev.jptx.ir.Op;
@@ -192,6 +193,7 @@ public final class Identity {
   }
 
   private static List<Choice> instances(Machine machine, Reference reference, String type) {
+    reference.choices().forEach(choice -> requireKnownClass(machine, choice.entity().kind(), type));
     return reference.choices().stream()
         .filter(
             choice ->
@@ -199,6 +201,17 @@ public final class Identity {
                     || (choice.entity().kind() instanceof Kind.Lambda lambda
                         && Lambdas.hasMarker(machine, lambda, type)))
         .toList();
+  }
+
+  /** On the JVM, a copy of the host's array has that array's class, which may be the type. */
+  private static void requireKnownClass(Machine machine, Kind kind, String type) {
+    HostPath original = machine.knowledge().copiedTables.get(kind.type());
+    if (original != null
+        && !(kind instanceof Kind.OnHost)
+        && !type.equals(kind.type())
+        && machine.classes().isAssignable(type, kind.type())) {
+      throw machine.refusal(Problem.UNKNOWN_CLASS, "a copy of " + original.name());
+    }
   }
 
   private static Value anyOf(Machine machine, Reference reference, List<Choice> some) {

@@ -65,6 +65,10 @@ public final class InputObjects {
   /** A substitute takes the elements as an array; of a map, its keys and its values. */
   private static AbstractValue invokeOnCollection(
       Machine machine, AbstractObject receiver, MethodCall call, List<AbstractValue> operands) {
+    if (call.isGetClass() && machine.position().inLibrary()) {
+      // The JDK asks only to take a shortcut for a class of its own, as in new ArrayList<>(list).
+      return Identity.classOf(machine, Descriptors.OBJECT);
+    }
     boolean isMap = machine.classes().isAssignable(receiver.kind().type(), "Ljava/util/Map;");
     List<String> steps =
         isMap ? List.of(Reading.ELEMENTS, Reading.VALUES) : List.of(Reading.ELEMENTS);

@@ -7,6 +7,7 @@ import com.google.common.hash.Hashing;
 import dev.jptx.Device;
 import dev.jptx.Kernel;
 import dev.jptx.conformance.Tags;
+import dev.jptx.frontend.KernelSpec;
 import dev.jptx.ir.PassListener;
 import dev.jptx.processor.classfiles.ClassFile;
 import dev.jptx.processor.classfiles.ClassFileCompiler;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -41,15 +43,15 @@ class ClassFilesTest {
 
   @Test
   void theIntactClassesCompile() throws URISyntaxException {
-    assertThat(compile()).isEqualTo("compiled");
+    assertThat(compile(KernelFilter.ALL)).isEqualTo("compiled");
   }
 
   @Test
   void aDamagedClassIsRefusedOrCompiles() throws InterruptedException {
     Set<HashCode> tried = new HashSet<>();
     Fuzzer.run(
-        "classes in the compiler",
-        30,
+        "classes in the compiler, no two alike",
+        25,
         List.of("unreadable", "refused", "compiled"),
         random -> {
           Damage damage = new Damage(random);
@@ -59,18 +61,19 @@ class ClassFilesTest {
                   ? damage.to(Build.original(file))
                   : Rewiring.of(Build.original(file), damage);
           if (!tried.add(Hashing.sha256().hashBytes(damaged))) {
-            return "repeated";
+            return Fuzzer.REPEATED;
           }
           Files.write(folder.resolve(file), damaged);
           try {
-            return compile();
+            // The kernel stream uses no other class.
+            return compile(spec -> file.equals("Sample.class") || !spec.name().equals("stream"));
           } finally {
             Files.write(folder.resolve(file), Build.original(file));
           }
         });
   }
 
-  private String compile() throws URISyntaxException {
+  private String compile(Predicate<KernelSpec> selection) throws URISyntaxException {
     List<Path> classPath = new ArrayList<>(List.of(root));
     for (Class<?> type : List.of(Device.class, Kernel.class)) {
       classPath.add(Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI()));
@@ -79,7 +82,7 @@ class ClassFilesTest {
     try (ClassFileCompiler compiler = new ClassFileCompiler(classPath, errors::add)) {
       ClassFile kernels = ClassFile.read(Files.readAllBytes(folder.resolve("Sample.class")));
       if (!kernels.kernels().isEmpty()) {
-        compiler.compile(kernels, KernelFilter.ALL, spec -> PassListener.NONE);
+        compiler.compile(kernels, selection, spec -> PassListener.NONE);
       }
     } catch (IOException | UncheckedIOException unreadable) {
       return "unreadable";

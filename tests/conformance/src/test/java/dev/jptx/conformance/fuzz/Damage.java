@@ -45,7 +45,7 @@ record Damage(SplittableRandom random) {
     return choices.get(random.nextInt(choices.size()));
   }
 
-  private int changes() {
+  int changes() {
     return random.nextBoolean() ? 1 : random.nextInt(1, 4);
   }
 

@@ -22,6 +22,9 @@ import java.util.stream.Stream;
  * {@code -Djptx.test.seed} gives the first.
  */
 final class Fuzzer {
+  /** The outcome for an input that an earlier seed gave, which does not count. */
+  static final String REPEATED = "repeated";
+
   private static final int FACTOR = Integer.getInteger("jptx.test.fuzz", 1);
   private static final long FIRST_SEED = Long.getLong("jptx.test.seed", 0);
 
@@ -49,8 +52,9 @@ final class Fuzzer {
       throws InterruptedException {
     Fuzzer fuzzer = new Fuzzer();
     ExecutorService executor = Executors.newSingleThreadExecutor(fuzzer::newWorker);
+    long seed = FIRST_SEED;
     try {
-      for (long seed = FIRST_SEED; seed < FIRST_SEED + (long) count * FACTOR; seed++) {
+      for (; fuzzer.inputs() < (long) count * FACTOR; seed++) {
         SplittableRandom random = new SplittableRandom(seed);
         fuzzer.await(seed, executor.submit(() -> attempt.run(random)));
       }
@@ -58,9 +62,14 @@ final class Fuzzer {
       executor.shutdownNow();
     }
     System.err.printf(
-        "%s inputs of damaged %s: %s%n", (long) count * FACTOR, what, fuzzer.outcomes);
+        "%s inputs of damaged %s, from seeds %s to %s: %s%n",
+        fuzzer.inputs(), what, FIRST_SEED, seed - 1, fuzzer.outcomes);
     assertThat(String.join("\n", fuzzer.faults.values())).isEmpty();
     assertThat(fuzzer.outcomes.keySet()).containsAll(expected);
+  }
+
+  private long inputs() {
+    return outcomes.values().stream().mapToLong(count -> count).sum();
   }
 
   private Thread newWorker(Runnable task) {
@@ -73,7 +82,10 @@ final class Fuzzer {
     long patience = MINUTES.toMillis(MINUTES_TO_HANG);
     for (long waited = 0; waited < patience; waited += MILLIS_TO_INTERRUPT) {
       try {
-        outcomes.merge(attempt.get(MILLIS_TO_INTERRUPT, MILLISECONDS), 1, Integer::sum);
+        String outcome = attempt.get(MILLIS_TO_INTERRUPT, MILLISECONDS);
+        if (!outcome.equals(REPEATED)) {
+          outcomes.merge(outcome, 1, Integer::sum);
+        }
         return;
       } catch (ExecutionException failed) {
         Throwable root = failed;
@@ -81,7 +93,10 @@ final class Fuzzer {
           root = root.getCause();
         }
         String place = top(root.getStackTrace());
-        faults.putIfAbsent(place, "seed %s: %.300s%s".formatted(seed, root, place));
+        String fault = "seed %s: %.300s%s".formatted(seed, root, place);
+        if (faults.putIfAbsent(place, fault) == null) {
+          System.err.println(fault); // A long run shows it at once.
+        }
         outcomes.merge("fault", 1, Integer::sum);
         return;
       } catch (TimeoutException stillRunning) {

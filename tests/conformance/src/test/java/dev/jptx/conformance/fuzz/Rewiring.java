@@ -31,7 +31,9 @@ final class Rewiring {
   static byte[] of(byte[] bytes, Damage damage) {
     Rewiring rewiring = new Rewiring(damage);
     new ClassReader(bytes).accept(rewiring.type, 0);
-    rewiring.change();
+    for (int i = damage.changes(); i > 0 && !rewiring.type.methods.isEmpty(); i--) {
+      rewiring.change();
+    }
     ClassWriter writer = new ClassWriter(0);
     rewiring.type.accept(writer);
     return writer.toByteArray();
@@ -40,7 +42,11 @@ final class Rewiring {
   private void change() {
     MethodNode method = damage.pick(type.methods);
     int flag = 1 << random.nextInt(15);
-    switch (method.instructions.size() == 0 ? random.nextInt(6) : random.nextInt(16)) {
+    List<AbstractInsnNode> code =
+        instructions(method, AbstractInsnNode.class).stream()
+            .filter(node -> node.getOpcode() >= 0)
+            .toList();
+    switch (code.isEmpty() ? random.nextInt(6) : random.nextInt(16)) {
       case 0 -> type.access ^= flag;
       case 1 -> method.access ^= flag;
       case 2 -> method.name = damage.pick(type.methods).name;
@@ -51,13 +57,7 @@ final class Rewiring {
                   ? anyClass()
                   : damage.pick(List.of("java/lang/Object", "java/lang/Enum", "java/lang/Record"));
       case 5 -> type.fields.forEach(field -> field.access ^= random.nextInt(3) == 0 ? flag : 0);
-      default ->
-          change(
-              method,
-              damage.pick(
-                  instructions(method, AbstractInsnNode.class).stream()
-                      .filter(node -> node.getOpcode() >= 0)
-                      .toList()));
+      default -> change(method, damage.pick(code));
     }
   }
 

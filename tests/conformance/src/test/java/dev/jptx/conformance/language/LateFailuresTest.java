@@ -21,6 +21,10 @@ class LateFailuresTest {
           .singleElement()
           .asString()
           .startsWith("[HOST_COLLECTION] Iterator.remove");
+      assertThat(build.errorsIn("ACopyOfAGenericArray"))
+          .singleElement()
+          .asString()
+          .startsWith("[UNKNOWN_CLASS] the class of a copy of ACopyOfAGenericArray.TABLE.items");
       assertThat(build.errorsIn("TargetsThatDoNotExist"))
           .map(error -> error.replaceFirst("(?s)\\[BAD_PTX].*knows no target (\\w+).*", "$1"))
           .containsExactlyInAnyOrder("sm_85", "sm_80a", "sm_90f", "sm_900");
