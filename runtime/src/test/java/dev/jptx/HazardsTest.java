@@ -1,6 +1,7 @@
 package dev.jptx;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.jptx.fake.FakeGpu;
 import dev.jptx.fixture.KernelsLauncher;
@@ -9,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -149,6 +151,28 @@ class HazardsTest extends CudaFixture {
     }
     assertThat(gpu.calls("cuStreamWaitEvent")).isLessThan(50);
     assertThat(sum.get(0)).isEqualTo(50);
+  }
+
+  @Test
+  void aFaultPassesThroughMoreStreamsThanAStackHasFrames() throws Exception {
+    List<ByteArray> arrays = List.of(device.bytes(1), device.bytes(1));
+    kernels.move(Grid.blocks(1), arrays.get(0), 5, 0);
+    List<GpuStream> streams = Stream.generate(device::newStream).limit(2000).toList();
+    for (int i = 0; i < streams.size(); i++) {
+      streams.get(i).copy(arrays.get(i % 2), arrays.get(1 - i % 2));
+      if (i % 50 == 0) {
+        gpu.catchUp();
+      }
+    }
+    gpu.catchUp();
+    FutureTask<Throwable> last =
+        new FutureTask<>(
+            () -> {
+              streams.get(streams.size() - 1).synchronize();
+              return catchThrowable(arrays.get(0)::toArray);
+            });
+    new Thread(null, last, "small stack", 180 << 10).start();
+    assertThat(last.get()).hasMessageContaining("Index 5");
   }
 
   @Test

@@ -17,12 +17,14 @@ class LoadPtxTest {
       .address_size 64
       .file 1 "Foreign.cu"
       // .entry commented(.param .u32 a) {
+      .visible .entry nothing();
       .visible .entry store(
         .param .u8 flag, /* one, two */
         .param .u64 .ptr .global .align 16 out,
         .param .f32 value,
         .param .align 16 .b8 pair[9],
         .param .s16 offset)
+      .pragma "nounroll";
       .reqntid 1, 1
       {
         .reg .b32 %r;

@@ -118,7 +118,7 @@ class StreamTest extends OnEveryDevice {
     }
     assertThat(forgotten.get()).isNull();
     assertThatThrownBy(bytes::toArray).hasMessageContaining("Index 7");
-    assertThat(queue.backend.queues).doesNotContain(queue);
+    assertThat(queue.backend.queues()).doesNotContain(queue);
   }
 
   @Test

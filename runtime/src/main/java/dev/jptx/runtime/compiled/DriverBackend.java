@@ -19,8 +19,8 @@ import dev.jptx.runtime.reflect.UserCode;
 import dev.jptx.runtime.reflect.WeakCache;
 import dev.jptx.spi.KernelStub;
 import java.nio.ByteBuffer;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +40,7 @@ public class DriverBackend extends Backend {
   /** What has ended all work on the GPU, if anything has. */
   volatile @Nullable Crash crash;
 
-  private final List<DriverQueue.StreamState> allStates = new CopyOnWriteArrayList<>();
+  private final Queue<DriverQueue.StreamState> allStates = new ConcurrentLinkedQueue<>();
 
   /** The copies of static arrays, which the kernels that read them keep. */
   private final WeakCache<Object, Table> tables = new WeakCache<>();
@@ -70,7 +70,7 @@ public class DriverBackend extends Backend {
   }
 
   private static Runnable disposal(
-      Driver driver, List<DriverQueue.StreamState> states, Faults faults) {
+      Driver driver, Queue<DriverQueue.StreamState> states, Faults faults) {
     return () -> {
       try {
         for (DriverQueue.StreamState state : states) {

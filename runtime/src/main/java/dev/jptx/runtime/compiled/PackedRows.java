@@ -177,7 +177,7 @@ public final class PackedRows {
       ByteBuffer sent = chunk.sent;
       if (sent != null) {
         ByteBuffer received = ByteBuffer.allocate(chunk.bytes);
-        chunk.region().readBytes(received);
+        chunk.region().readBytesDirectly(received);
         for (Row row : chunk.rows) {
           findChanges(row, row.in(sent), row.in(received));
         }

@@ -8,10 +8,12 @@ import dev.jptx.spi.KernelStub;
 import java.lang.ref.Reference;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -40,8 +42,7 @@ public abstract class Backend {
   /** Held while work retires, which it does in the order of its hazards, across queues. */
   final Lock retirement = new ReentrantLock();
 
-  /** Every queue that may still have work, oldest first. */
-  public final List<WorkQueue> queues = new CopyOnWriteArrayList<>();
+  private final Set<WorkQueue> queues = Collections.synchronizedSet(new LinkedHashSet<>());
 
   /** For blocking launches, so that each has its fault to itself and none holds up a stream. */
   public final Recycler<WorkQueue> privateQueues =
@@ -119,6 +120,15 @@ public abstract class Backend {
     return queue;
   }
 
+  /** Every queue that may still have work, oldest first. */
+  public final List<WorkQueue> queues() {
+    return List.copyOf(queues);
+  }
+
+  final void remove(WorkQueue queue) {
+    queues.remove(queue);
+  }
+
   /** Null unless the calling thread is capturing a graph. */
   public final @Nullable Recorder recorder() {
     Recorder recorder = recorders.isEmpty() ? null : recorders.get(Thread.currentThread());
@@ -171,7 +181,7 @@ public abstract class Backend {
   /** Waits for every stream. The faults that it does not throw stay with their streams. */
   public final void synchronize() {
     requireNoCapture("a wait for the device");
-    for (WorkQueue queue : queues) {
+    for (WorkQueue queue : queues()) {
       if (queue.role != WorkQueue.Role.PRIVATE) {
         queue.collect();
       }
@@ -181,7 +191,7 @@ public abstract class Backend {
 
   /** Waits for all queued work, takes no lock, and reports nothing. */
   final void catchUp() {
-    queues.forEach(WorkQueue::catchUp);
+    queues().forEach(WorkQueue::catchUp);
   }
 
   public final void close() {
@@ -191,7 +201,7 @@ public abstract class Backend {
     }
     List<RuntimeException> failures = new ArrayList<>();
     try {
-      for (WorkQueue queue : queues) {
+      for (WorkQueue queue : queues()) {
         try {
           queue.settle();
         } catch (RuntimeException e) {

@@ -61,7 +61,7 @@ public final class FinalReport {
     if (backend == null) {
       waiters.add(thread(this::end));
     } else {
-      for (WorkQueue queue : backend.queues) {
+      for (WorkQueue queue : backend.queues()) {
         waiters.add(thread(() -> backend.unlessClosed(queue::settle)));
       }
     }

@@ -2,7 +2,6 @@ package dev.jptx.runtime.device;
 
 import java.lang.ref.Cleaner;
 import java.lang.ref.WeakReference;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -10,7 +9,6 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Frees each of a device's allocations once: when it is closed or unreachable, and is not in use.
@@ -22,10 +20,8 @@ public final class Heap {
   private final Map<Memory, Ownership> live = new ConcurrentHashMap<>();
   private final Lock lock = new ReentrantLock();
 
-  /** What is to be freed as soon as it is idle. */
-  private final List<Retired> backlog = new ArrayList<>();
-
-  private volatile int backlogSize;
+  /** What is to be freed as soon as it is idle, and whether a pool may then keep it. */
+  private final Map<Memory, Boolean> backlog = new ConcurrentHashMap<>();
 
   /** Held, as a reader, while memory is being freed. That can wait for the whole GPU. */
   private final ReadWriteLock freeing = new ReentrantReadWriteLock();
@@ -36,8 +32,6 @@ public final class Heap {
    */
   private record Ownership(
       WeakReference<Region> owner, Runnable cleaning, Cleaner.Cleanable cleanable) {}
-
-  private record Retired(Memory memory, boolean reuse) {}
 
   Heap(Backend backend) {
     this.backend = backend;
@@ -72,8 +66,7 @@ public final class Heap {
     try {
       if (!memory.retired) {
         memory.retired = true;
-        backlog.add(new Retired(memory, reuse));
-        backlogSize = backlog.size();
+        backlog.put(memory, reuse);
       }
       Ownership ownership = live.remove(memory);
       if (ownership != null) {
@@ -82,58 +75,41 @@ public final class Heap {
     } finally {
       lock.unlock();
     }
-    if (memory.isIdle()) { // Otherwise, whatever makes it idle sweeps.
-      sweep();
-    }
+    freeIfIdle(memory); // Otherwise, whatever makes it idle frees it.
   }
 
   /** Frees what has become idle. */
   void sweep() {
-    if (backlogSize == 0) {
-      return;
-    }
-    freeing.readLock().lock();
-    try {
-      for (Retired idle; (idle = takeIdle()) != null; ) {
-        idle.memory().free(idle.reuse());
-      }
-    } finally {
-      freeing.readLock().unlock();
+    if (!backlog.isEmpty()) {
+      backlog.keySet().forEach(this::freeIfIdle);
     }
   }
 
-  private @Nullable Retired takeIdle() {
-    lock.lock();
-    try {
-      for (int i = backlog.size() - 1; i >= 0; i--) {
-        if (backlog.get(i).memory().isIdle()) {
-          backlogSize = backlog.size() - 1;
-          return backlog.remove(i);
+  /** Does nothing to memory that has not been retired. */
+  void freeIfIdle(Memory memory) {
+    if (backlog.containsKey(memory) && memory.isIdle()) {
+      freeing.readLock().lock();
+      try {
+        Boolean reuse = backlog.remove(memory);
+        if (reuse != null) {
+          memory.free(reuse);
         }
+      } finally {
+        freeing.readLock().unlock();
       }
-      return null;
-    } finally {
-      lock.unlock();
     }
   }
 
   /** Keeps a program that never waits from piling up closed arrays. */
   public void limitBacklog() {
-    if (backlogSize > LONGEST_BACKLOG) {
+    if (backlog.size() > LONGEST_BACKLOG) {
       finishBacklog();
     }
   }
 
   /** Waits for the work that holds closed memory, and frees that. */
   private void finishBacklog() {
-    List<Retired> waiting;
-    lock.lock();
-    try {
-      waiting = List.copyOf(backlog);
-    } finally {
-      lock.unlock();
-    }
-    waiting.forEach(retired -> retired.memory().catchUp());
+    List.copyOf(backlog.keySet()).forEach(Memory::catchUp);
     sweep();
   }
 
@@ -167,6 +143,5 @@ public final class Heap {
     }
     live.clear();
     backlog.clear();
-    backlogSize = 0;
   }
 }

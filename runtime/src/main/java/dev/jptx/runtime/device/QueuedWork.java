@@ -44,7 +44,7 @@ public final class QueuedWork {
   /** The other queues whose work it conflicts with, and the last such ticket of each. */
   final List<WorkQueue> predecessors = new ArrayList<>();
 
-  /** How many of them it waits for: all, unless the driver refused. */
+  /** How many of them it waits for: all, unless the driver refused. Retiring counts it down. */
   int ordered;
 
   private long[] predecessorTickets = {};
@@ -80,11 +80,15 @@ public final class QueuedWork {
   }
 
   public void add(Region region, RangeAccess.Mode mode) {
-    if (region.length > 0) {
+    add(region.memory, region.offset, region.end(), mode);
+  }
+
+  public void add(Memory memory, long from, long to, RangeAccess.Mode mode) {
+    if (from < to) {
       if (accessCount == accesses.size()) {
         accesses.add(new RangeAccess());
       }
-      accesses.get(accessCount++).set(region, mode);
+      accesses.get(accessCount++).set(memory, from, to, mode);
     }
   }
 

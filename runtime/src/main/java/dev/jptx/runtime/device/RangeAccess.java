@@ -32,10 +32,10 @@ public final class RangeAccess {
   public long to;
   public Mode mode = Mode.READ;
 
-  void set(Region region, Mode mode) {
-    this.memory = region.memory;
-    this.from = region.offset;
-    this.to = region.end();
+  void set(Memory memory, long from, long to, Mode mode) {
+    this.memory = memory;
+    this.from = from;
+    this.to = to;
     this.mode = mode;
   }
 

@@ -204,7 +204,12 @@ public final class Region {
   }
 
   public void readBytes(ByteBuffer target) {
-    copyOut(() -> memory.readBytes(offset, target));
+    access(() -> readBytesDirectly(target));
+  }
+
+  /** For a launch that has run, and so must get its results even if the device is closing. */
+  public void readBytesDirectly(ByteBuffer target) {
+    Trace.copy(backend.name, Trace.TO_HOST, bytes(), false, () -> memory.readBytes(offset, target));
   }
 
   public void writeBytes(ByteBuffer source) {
@@ -287,7 +292,7 @@ public final class Region {
     } finally {
       try {
         memory.borrowers.decrementAndGet();
-        backend.heap.sweep();
+        backend.heap.freeIfIdle(memory);
       } finally {
         backend.leave();
       }

@@ -5,6 +5,8 @@ import dev.jptx.runtime.compiled.DriverQueue;
 import dev.jptx.runtime.driver.Event;
 import dev.jptx.runtime.jfr.Trace;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
@@ -27,6 +29,7 @@ public class WorkQueue implements Command.Accesses {
   public static final int DEPTH = 1024;
 
   private static final long NAP_NANOS = 50_000;
+  private static final int LONGEST_CLOCK = 32;
 
   /** What a queue is used for. */
   public enum Role {
@@ -217,16 +220,22 @@ public class WorkQueue implements Command.Accesses {
   }
 
   private long[] awaited(WorkQueue other) {
-    if (!awaited.containsKey(other)) {
+    if (!awaited.containsKey(other) && Integer.bitCount(awaited.size()) == 1) { // As it doubles.
       awaited.keySet().removeIf(WorkQueue::isReleased);
     }
     return awaited.computeIfAbsent(other, any -> new long[1]);
   }
 
-  /** The last ticket of each queue that comes before an event recorded now. Under the lock. */
+  /**
+   * The last ticket of this queue, and of some others, that comes before an event recorded now.
+   * Leaving a queue out only makes later work wait for more than it needs. Under the lock.
+   */
   public final Map<WorkQueue, Long> vectorClock() {
     Map<WorkQueue, Long> clock = new HashMap<>();
-    awaited.forEach((other, last) -> clock.put(other, last[0]));
+    awaited.entrySet().stream()
+        .filter(known -> !known.getKey().hasFinished(known.getValue()[0]))
+        .limit(LONGEST_CLOCK)
+        .forEach(known -> clock.put(known.getKey(), known.getValue()[0]));
     clock.put(this, ticket);
     return clock;
   }
@@ -382,33 +391,60 @@ public class WorkQueue implements Command.Accesses {
     backend.heap.sweep();
   }
 
+  /** A queue's work up to a ticket. */
+  private record Prefix(WorkQueue queue, long last) {}
+
   /**
-   * Inspects finished work and its predecessors, which is finished too. Going backwards, it reads
+   * Retires finished work, after its predecessors. They may lead through any number of queues, so
+   * this does not recurse.
+   */
+  private void retire(long last) {
+    Deque<Prefix> stack = new ArrayDeque<>(1);
+    stack.push(new Prefix(this, last));
+    while (!stack.isEmpty()) {
+      Prefix top = stack.element();
+      inspectWithPredecessors(top);
+      Prefix earlier = top.queue.tryToRetire(top.last);
+      if (earlier == null) {
+        stack.pop();
+      } else {
+        stack.push(earlier);
+      }
+    }
+  }
+
+  /**
+   * Inspects finished work and its predecessors, which are finished too. Going backwards, it reads
    * each queue's reports in one piece, however the queues took turns.
    */
-  private void inspectWithPredecessors(long last) {
-    long known = inspected;
-    if (last > known) {
-      advance(finished, last);
-      inspect(last);
-      inspected = last;
-      for (long number = last; number > known; number--) {
-        QueuedWork work = work(number);
-        for (int i = 0; i < work.ordered; i++) {
-          work.predecessors.get(i).inspectWithPredecessors(work.predecessorTicket(i));
+  private static void inspectWithPredecessors(Prefix first) {
+    Deque<Prefix> stack = new ArrayDeque<>(0);
+    for (Prefix next = first; next != null; next = stack.poll()) {
+      WorkQueue queue = next.queue;
+      if (next.last > queue.inspected) {
+        advance(queue.finished, next.last);
+        queue.inspect(next.last);
+        while (queue.inspected < next.last) {
+          QueuedWork work = queue.work(++queue.inspected);
+          for (int i = 0; i < work.ordered; i++) {
+            stack.push(new Prefix(work.predecessors.get(i), work.predecessorTicket(i)));
+          }
         }
       }
     }
   }
 
-  /** The work's predecessors retire first. */
-  private void retire(long last) {
-    inspectWithPredecessors(last);
+  /** Retires inspected work, or stops at a predecessor that must retire first and returns that. */
+  private @Nullable Prefix tryToRetire(long last) {
     while (retired < last) {
       long next = retired + 1;
       QueuedWork work = work(next);
-      for (int i = 0; i < work.ordered; i++) {
-        work.predecessors.get(i).retire(work.predecessorTicket(i));
+      for (; work.ordered > 0; work.ordered--) {
+        WorkQueue other = work.predecessors.get(work.ordered - 1);
+        long earlier = work.predecessorTicket(work.ordered - 1);
+        if (!other.hasRetired(earlier)) {
+          return new Prefix(other, earlier);
+        }
       }
       LaunchFault carried = backend.faults.propagate(work);
       if (work.blocking) {
@@ -418,6 +454,7 @@ public class WorkQueue implements Command.Accesses {
       release(next);
       retired = next;
     }
+    return null;
   }
 
   /** Waits for the work so far, and throws the stream's faults that are due to the caller. */
@@ -458,7 +495,7 @@ public class WorkQueue implements Command.Accesses {
         released = true;
         awaited.clear();
         release();
-        backend.queues.remove(this);
+        backend.remove(this);
       }
     } finally {
       lock.unlock();

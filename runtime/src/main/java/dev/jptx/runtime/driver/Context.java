@@ -5,7 +5,12 @@ import com.sun.jna.Pointer;
 import dev.jptx.DeviceException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.LongToIntFunction;
 import java.util.function.ToIntFunction;
@@ -23,9 +28,18 @@ final class Context {
   final long handle;
   private final int device;
   private final Deque<Long> streams = new ConcurrentLinkedDeque<>();
-  private final Deque<Made> made = new ConcurrentLinkedDeque<>();
+  private final Set<Made> made = Collections.synchronizedSet(new LinkedHashSet<>());
 
-  record Made(long handle, LongToIntFunction destroy) {}
+  /** No record, since linking a record's {@code hashCode} would slow the opening of a GPU. */
+  static final class Made {
+    final long handle;
+    private final LongToIntFunction destroy;
+
+    private Made(long handle, LongToIntFunction destroy) {
+      this.handle = handle;
+      this.destroy = destroy;
+    }
+  }
 
   Context(int device) {
     long[] primary = {0};
@@ -75,13 +89,13 @@ final class Context {
 
   Made own(long handle, LongToIntFunction destroy) {
     Made thing = new Made(handle, destroy);
-    made.push(thing);
+    made.add(thing);
     return thing;
   }
 
   void destroy(Made thing) {
     if (made.remove(thing)) {
-      quietly(thing.destroy(), thing.handle());
+      quietly(thing.destroy, thing.handle);
     }
   }
 
@@ -98,7 +112,9 @@ final class Context {
   }
 
   void close() {
-    made.forEach(thing -> quietly(thing.destroy(), thing.handle()));
+    List<Made> newestFirst = new ArrayList<>(made);
+    Collections.reverse(newestFirst);
+    newestFirst.forEach(this::destroy);
     checkUnlessCrashed("cuDevicePrimaryCtxRelease", LibCuda.cuDevicePrimaryCtxRelease_v2(device));
   }
 

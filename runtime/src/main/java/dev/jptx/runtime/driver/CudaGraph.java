@@ -55,8 +55,7 @@ final class CudaGraph implements Driver.Graph {
   @Override
   public void launch(Driver.Stream stream) {
     context.enter();
-    checkUnlessCrashed(
-        "cuGraphLaunch", LibCuda.cuGraphLaunch(executable.handle(), stream.handle()));
+    checkUnlessCrashed("cuGraphLaunch", LibCuda.cuGraphLaunch(executable.handle, stream.handle()));
   }
 
   @Override

@@ -18,8 +18,10 @@ import org.jspecify.annotations.Nullable;
 public record PtxSignature(List<Slot> slots, int bytes, @Nullable Dim3 block) {
   private static final Pattern IGNORED =
       Pattern.compile("\"[^\"\\n]*\"|//[^\\n]*|/\\*.*?\\*/", Pattern.DOTALL);
+  // A head that ends in a semicolon only declares an entry. A .pragma has one of its own.
   private static final Pattern ENTRY =
-      Pattern.compile("\\.entry\\s+([\\w$%]+)\\s*(?:\\(([^)]*)\\))?([^{]*)");
+      Pattern.compile(
+          "\\.entry\\s+([\\w$%]++)\\s*+(?:\\(([^)]*)\\))?+((?:\\.pragma[^;]*;|[^{;])*+)\\{");
   // An .align after the type belongs to .ptr: it describes what the parameter points to.
   private static final Pattern PARAMETER =
       Pattern.compile(

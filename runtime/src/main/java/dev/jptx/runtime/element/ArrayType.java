@@ -2,7 +2,8 @@ package dev.jptx.runtime.element;
 
 import dev.jptx.format.StoredType;
 import dev.jptx.runtime.reflect.UserCode;
-import java.util.function.Consumer;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,15 +21,19 @@ public record ArrayType(Element element, int depth) {
     return new ArrayType(layouts.of(type, code), depth);
   }
 
-  /** Visits each innermost row of an array; of a flat one, the array itself. */
-  public static void forEachRow(Object array, Consumer<Object> action) {
-    if (!array.getClass().getComponentType().isArray()) {
-      action.accept(array);
-      return;
-    }
-    for (Object row : (Object[]) array) {
-      if (row != null) {
-        forEachRow(row, action);
+  /** The innermost rows of those arrays. A flat one is its own row. */
+  public static List<Object> rowsOf(List<?> arrays) {
+    List<Object> rows = new ArrayList<>();
+    addRows(arrays.toArray(), rows);
+    return rows;
+  }
+
+  private static void addRows(@Nullable Object[] arrays, List<Object> rows) {
+    for (Object array : arrays) {
+      if (array instanceof Object[] outer && outer.getClass().getComponentType().isArray()) {
+        addRows(outer, rows);
+      } else if (array != null) {
+        rows.add(array);
       }
     }
   }

@@ -110,7 +110,7 @@ public final class HostReader {
    */
   private void refuseAsTable(Object[] array, String name, Arguments arguments, Scratch scratch) {
     Set<Object> written = Collections.newSetFromMap(new IdentityHashMap<>());
-    ArrayType.forEachRow(array, written::add);
+    written.addAll(ArrayType.rowsOf(Collections.singletonList(array)));
     for (int i = 0; i < readers.length; i++) {
       Parameter slot = metadata.parameters[i];
       if (slot.isColumn()

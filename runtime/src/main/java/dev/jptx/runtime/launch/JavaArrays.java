@@ -12,7 +12,6 @@ import dev.jptx.runtime.element.Struct;
 import dev.jptx.runtime.metadata.Metadata;
 import dev.jptx.runtime.metadata.Metadata.Parameter;
 import dev.jptx.runtime.reflect.UserCode;
-import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -105,10 +104,10 @@ final class JavaArrays {
     List<Object> arrays = new ArrayList<>();
     for (Use use : uses) {
       if (use.slot.read() && use.slot.written()) {
-        ArrayType.forEachRow(use.array, arrays::add);
+        arrays.add(use.array);
       }
     }
-    return arrays;
+    return ArrayType.rowsOf(arrays);
   }
 
   /** Whether two slots lead to one array that is written. */
@@ -144,32 +143,21 @@ final class JavaArrays {
    * fewer rows is put in a set, which costs far more than looking a row up.
    */
   private static Set<Object> commonRows(List<Object> some, List<Object> others) {
-    if (outerRows(some) > outerRows(others)) {
-      return commonRows(others, some);
-    }
-    Set<Object> known = identitySet();
-    for (Object array : some) {
-      ArrayType.forEachRow(array, known::add);
-    }
     Set<Object> common = identitySet();
-    for (int i = 0; i < others.size() && !known.isEmpty(); i++) {
-      ArrayType.forEachRow(
-          others.get(i),
-          row -> {
-            if (known.contains(row)) {
-              common.add(row);
-            }
-          });
+    if (some.isEmpty() || others.isEmpty()) {
+      return common;
+    }
+    List<Object> first = ArrayType.rowsOf(some);
+    List<Object> second = ArrayType.rowsOf(others);
+    boolean firstIsShorter = first.size() < second.size();
+    Set<Object> known = identitySet();
+    known.addAll(firstIsShorter ? first : second);
+    for (Object row : firstIsShorter ? second : first) {
+      if (known.contains(row)) {
+        common.add(row);
+      }
     }
     return common;
-  }
-
-  private static long outerRows(List<Object> arrays) {
-    long rows = 0;
-    for (Object array : arrays) {
-      rows += array.getClass().getComponentType().isArray() ? Array.getLength(array) : 1;
-    }
-    return rows;
   }
 
   private static Set<Object> identitySet() {

@@ -333,6 +333,26 @@ class CopyBackTest extends OnEveryDevice<CopyBackTestLauncher> {
   }
 
   @Test
+  void closingTheDeviceLetsARunningLaunchCopyBack() throws InterruptedException {
+    int[] flat = new int[LARGE_BYTES];
+    int[][] rows = {{0}};
+    Natural[] records = {new Natural(0)};
+    Natural[][] recordRows = {{records[0]}};
+    Thread closer = new Thread(device::close);
+    whilePrinting(
+        () -> {
+          closer.start();
+          while (closer.getState() != Thread.State.WAITING) {
+            Thread.onSpinWait();
+          }
+        },
+        () -> kernels.mixed(ONE, flat, rows, records, recordRows, -1));
+    closer.join();
+    assertThat(List.of(flat[0], rows[0][0])).containsOnly(1);
+    assertThat(List.of(records[0], recordRows[0][0])).containsOnly(new Natural(1));
+  }
+
+  @Test
   void aSliceGetsOnlyItsChanges() {
     IntArray ints = device.ints(new int[] {1, 2, 3, 4, 5});
     RecordArray<Wide> wides = device.records(Wide.class, 4);
