@@ -63,6 +63,14 @@
     <!-- For scripts/gpu-check: the jars that the device tests and the twins need. -->
     <profile>
       <id>gpu-check</id>
+      <dependencies>
+        <!-- The one library of LibrariesTest that the folder has room for. -->
+        <dependency>
+          <groupId>commons-codec</groupId>
+          <artifactId>commons-codec</artifactId>
+          <version>1.19.0</version>
+        </dependency>
+      </dependencies>
       <build>
         <plugins>
           <plugin>
@@ -77,7 +85,7 @@
                 <configuration>
                   <outputDirectory>${project.build.directory}/gpu-check/lib</outputDirectory>
                   <excludeArtifactIds>
-                    jptx-processor,jptx-bytecode-frontend,jptx-ptx-backend,jptx-ir,javapoet,byte-buddy
+                    jptx-bytecode-frontend,jptx-ptx-backend,jptx-ir,javapoet,byte-buddy
                   </excludeArtifactIds>
                 </configuration>
               </execution>

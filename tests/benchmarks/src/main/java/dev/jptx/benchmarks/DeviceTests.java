@@ -3,10 +3,12 @@ package dev.jptx.benchmarks;
 import static org.junit.platform.engine.discovery.DiscoverySelectors.selectPackage;
 import static org.junit.platform.engine.discovery.PackageNameFilter.excludePackageNames;
 import static org.junit.platform.engine.discovery.PackageNameFilter.includePackageNames;
+import static org.junit.platform.launcher.core.LauncherDiscoveryRequestBuilder.request;
 
 import dev.jptx.Device;
 import java.util.List;
 import org.junit.platform.engine.TestExecutionResult;
+import org.junit.platform.engine.discovery.DiscoverySelectors;
 import org.junit.platform.engine.discovery.PackageNameFilter;
 import org.junit.platform.launcher.TagFilter;
 import org.junit.platform.launcher.TestExecutionListener;
@@ -20,7 +22,10 @@ import org.junit.platform.launcher.listeners.TestExecutionSummary;
 final class DeviceTests {
   private static final String ROOT = "dev.jptx.conformance";
   private static final int FAILURES_SHOWN = 20;
-  private static final int LINES_SHOWN = 8;
+  private static final int LINES_SHOWN = 80;
+
+  /** Those of {@code LibrariesTest} that use Commons Codec, which the folder holds. */
+  private static final String LIBRARY_CALLS = "Murmur128,XxHash,Crc32C,Blake3Hash,Base64Decode";
 
   private final boolean onGpu;
 
@@ -41,24 +46,44 @@ final class DeviceTests {
     return pass(includePackageNames(ROOT), "hopper");
   }
 
-  private static List<String> inFull(List<String> packages) {
-    return packages.stream().map(name -> ROOT + "." + name).toList();
+  /** These compile their kernels as they run. */
+  boolean passSnippets() {
+    System.setProperty("jptx.test.calls", LIBRARY_CALLS);
+    return passClasses("language.RecursionTest", "language.EverydayTest", "language.LibrariesTest");
+  }
+
+  boolean passRandomPrograms(int count) {
+    System.setProperty("jptx.test.programs", String.valueOf(count));
+    System.setProperty("jptx.test.gpu", String.valueOf(onGpu));
+    System.setProperty("jptx.test.ptxas", "none");
+    return passClasses("random.RandomProgramsTest");
+  }
+
+  private boolean passClasses(String... names) {
+    return pass(
+        request()
+            .selectors(
+                inFull(List.of(names)).stream().map(DiscoverySelectors::selectClass).toList()));
+  }
+
+  private static List<String> inFull(List<String> names) {
+    return names.stream().map(name -> ROOT + "." + name).toList();
   }
 
   private boolean pass(PackageNameFilter packages, String tags) {
+    return pass(
+        request()
+            .selectors(selectPackage(ROOT))
+            .filters(
+                packages,
+                TagFilter.includeTags(tags),
+                TagFilter.excludeTags(onGpu ? "toolchain" : "toolchain | slow")));
+  }
+
+  private boolean pass(LauncherDiscoveryRequestBuilder tests) {
     System.setProperty("jptx.test.devices", onGpu ? "cuda" : "simulator");
     SummaryGeneratingListener counter = new SummaryGeneratingListener();
-    LauncherFactory.create()
-        .execute(
-            LauncherDiscoveryRequestBuilder.request()
-                .selectors(selectPackage(ROOT))
-                .filters(
-                    packages,
-                    TagFilter.includeTags(tags),
-                    TagFilter.excludeTags(onGpu ? "toolchain" : "toolchain | slow"))
-                .build(),
-            counter,
-            new Progress());
+    LauncherFactory.create().execute(tests.build(), counter, new Progress());
     TestExecutionSummary summary = counter.getSummary();
     System.out.printf(
         "Tests: %d passed, %d failed, %d skipped%n",

@@ -53,7 +53,12 @@ public final class GpuCheck {
     }
     Outcome worst = Collections.max(outcomes);
     System.out.printf("%n%s%n%s on %s%n", summary, worst, device);
-    System.exit(worst == Outcome.PASSED ? 0 : worst == Outcome.FAILED ? DIFFERED : INCOMPLETE);
+    System.exit(
+        switch (worst) {
+          case SKIPPED, PASSED -> 0;
+          case UNFINISHED -> INCOMPLETE;
+          case FAILED -> DIFFERED;
+        });
   }
 
   /** Those that are named, in that order; otherwise all. */

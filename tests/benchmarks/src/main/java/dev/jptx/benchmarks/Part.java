@@ -2,16 +2,20 @@ package dev.jptx.benchmarks;
 
 import dev.jptx.Device;
 import dev.jptx.benchmarks.libraries.AlgorithmChecks;
+import dev.jptx.benchmarks.libraries.CubTable;
 import dev.jptx.benchmarks.libraries.GraphTable;
 import dev.jptx.benchmarks.libraries.HopperTable;
 import dev.jptx.benchmarks.measure.Size;
+import dev.jptx.benchmarks.measure.Steps;
+import dev.jptx.benchmarks.measure.Yardstick;
 import dev.jptx.benchmarks.suites.SuiteTimes;
+import dev.jptx.examples.ConjugateGradient;
+import dev.jptx.examples.SalesByStore;
+import dev.jptx.examples.VectorSearch;
 import dev.jptx.examples.hopper.HopperChecks;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -23,10 +27,13 @@ enum Part {
   KINDS("kinds"),
   ENTRIES("entries", "sass"),
   LANGUAGE("language", "cooperative", "instructions"),
+  SNIPPETS,
   HOPPER_API,
   ALGORITHMS,
   GRAPHS,
+  EXAMPLES,
   HOPPER,
+  RANDOM,
   CUB,
   SUITES,
   /** The packages that no other part names. */
@@ -42,35 +49,52 @@ enum Part {
   }
 
   /** Takes a part, whether to use the GPU, and the size. */
-  public static void main(String[] args) throws IOException {
+  public static void main(String[] args) {
     // The tests open devices of their own. This one keeps the context, which is slow to make.
     Device device = Boolean.parseBoolean(args[1]) ? Device.cuda() : Device.simulator();
-    System.exit(valueOf(args[0]).passOn(device, Size.valueOf(args[2])) ? 0 : 1);
+    Part part = valueOf(args[0]);
+    Optional<String> obstacle = part.obstacleOn(device);
+    if (obstacle.isPresent()) {
+      System.out.println("Skipped, since " + obstacle.get());
+      System.exit(Supervisor.SKIP);
+    }
+    System.exit(part.passOn(device, Size.valueOf(args[2])) ? 0 : 1);
   }
 
-  private boolean passOn(Device device, Size size) throws IOException {
+  private Optional<String> obstacleOn(Device device) {
+    return switch (this) {
+      case HOPPER_API, HOPPER -> HopperChecks.obstacleOn(device);
+      case CUB -> CubTable.obstacleOn(device);
+      default -> Optional.empty();
+    };
+  }
+
+  private boolean passOn(Device device, Size size) {
     DeviceTests tests = new DeviceTests(device);
     return switch (this) {
       case RANGES, KINDS, ENTRIES, LANGUAGE -> tests.passIn(packages);
-      case TESTS ->
-          tests.passOutside(Stream.of(values()).flatMap(part -> part.packages.stream()).toList());
-      case HOPPER_API -> lacksHopper(device) || tests.passOnHopper();
-      case HOPPER -> lacksHopper(device) || HopperTable.passOn(device, size);
+      case SNIPPETS -> tests.passSnippets();
+      case HOPPER_API -> tests.passOnHopper();
       case ALGORITHMS -> AlgorithmChecks.passOn(device, size);
       case GRAPHS -> GraphTable.passOn(device, size);
-      case CUB -> AlgorithmChecks.passBesideCub(device, size, Files.readString(Path.of("cub.ptx")));
+      case EXAMPLES ->
+          Steps.allPass(
+              List.of(
+                  () -> VectorSearch.run(device),
+                  () -> SalesByStore.run(device),
+                  () -> ConjugateGradient.run(device)));
+      case HOPPER -> HopperTable.passOn(device, size);
+      case RANDOM -> tests.passRandomPrograms(size == Size.LARGE ? 100 : 10);
+      case CUB -> CubTable.passOn(device, size);
       case SUITES -> SuiteTimes.passOn(device, size);
+      case TESTS ->
+          tests.passOutside(Stream.of(values()).flatMap(part -> part.packages.stream()).toList());
       case TWINS -> twinsAgree(device, size);
     };
   }
 
-  private static boolean lacksHopper(Device device) {
-    HopperChecks.obstacleOn(device).ifPresent(why -> System.out.println("Skipped, since " + why));
-    return HopperChecks.obstacleOn(device).isPresent();
-  }
-
-  private static boolean twinsAgree(Device device, Size size) throws IOException {
-    String baseline = Files.readString(Path.of("baseline.ptx"));
+  private static boolean twinsAgree(Device device, Size size) {
+    String baseline = Yardstick.packaged("baseline");
     Bench timed = new Bench(device, baseline);
     List<Bench> compared =
         device.gpu().isEmpty()

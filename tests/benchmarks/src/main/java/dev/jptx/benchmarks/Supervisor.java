@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.PrintStream;
-import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -20,6 +19,7 @@ import java.util.stream.Stream;
 final class Supervisor {
   /** From best to worst. */
   enum Outcome {
+    SKIPPED,
     PASSED,
     UNFINISHED,
     FAILED
@@ -27,6 +27,18 @@ final class Supervisor {
 
   /** Starts a line that names the step which begins. It is shown only if the part ends in it. */
   static final String STEP = "step: ";
+
+  /** The exit status of a part that this GPU cannot run. */
+  static final int SKIP = 77;
+
+  private static final List<String> JVM_OPTIONS =
+      List.of(
+          "-ea",
+          "-Dfile.encoding=UTF-8",
+          "-Dstdout.encoding=UTF-8",
+          "-XX:MaxRAMPercentage=60",
+          "-XX:-OmitStackTraceInFastThrow", // The tests compare messages with the JVM's.
+          "--enable-native-access=ALL-UNNAMED");
 
   private static final long POLL_MILLIS = 100;
 
@@ -45,7 +57,7 @@ final class Supervisor {
     this.out = out;
   }
 
-  /** Runs a main class with this JVM's options, and passes on its output. */
+  /** Runs a main class from this JVM's class path, and passes on its output. */
   Outcome run(Class<?> main, Object... arguments) throws IOException, InterruptedException {
     lastHeard = Instant.now();
     lastStep = "";
@@ -67,6 +79,9 @@ final class Supervisor {
       }
     }
     relay.join();
+    if (process.exitValue() == SKIP) {
+      return Outcome.SKIPPED;
+    }
     if (process.exitValue() > 1) {
       out.println("FAILED: it crashed with status " + process.exitValue() + lastStep);
     }
@@ -76,7 +91,7 @@ final class Supervisor {
   private static Process start(Class<?> main, Object... arguments) throws IOException {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(ManagementFactory.getRuntimeMXBean().getInputArguments());
+    command.addAll(JVM_OPTIONS);
     command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
     Stream.of(arguments).map(String::valueOf).forEach(command::add);
     return new ProcessBuilder(command).redirectErrorStream(true).start();

@@ -38,11 +38,13 @@ class SupervisorTest {
     assertThat(supervisor.run(Child.class, 1)).isEqualTo(Outcome.FAILED);
     assertThat(supervisor.run(Child.class, 134)).isEqualTo(Outcome.FAILED);
     assertThat(supervisor.run(Child.class, 0)).isEqualTo(Outcome.PASSED);
+    assertThat(supervisor.run(Child.class, Supervisor.SKIP)).isEqualTo(Outcome.SKIPPED);
     assertThat(printed.toString(UTF_8).lines())
         .containsExactly(
             "a result",
             "a result",
             "FAILED: it crashed with status 134 in the last test",
+            "a result",
             "a result");
   }
 

@@ -1,7 +1,6 @@
 package dev.jptx.benchmarks.libraries;
 
 import dev.jptx.Device;
-import dev.jptx.DeviceException;
 import dev.jptx.DoubleArray;
 import dev.jptx.FloatArray;
 import dev.jptx.IntArray;
@@ -9,6 +8,7 @@ import dev.jptx.LongArray;
 import dev.jptx.algorithms.Algorithms;
 import dev.jptx.benchmarks.measure.Result;
 import dev.jptx.benchmarks.measure.Size;
+import dev.jptx.benchmarks.measure.Steps;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -43,35 +43,7 @@ public final class AlgorithmChecks {
             () -> GemmTable.print(device, work),
             () -> CopyTable.print(device, work),
             () -> StreamTable.print(device, work)));
-    return allPass(steps);
-  }
-
-  /** Times the algorithms beside CUB's, and returns whether the results agreed. */
-  public static boolean passBesideCub(Device device, Size size, String ptx) {
-    try {
-      new Cub(device, ptx).close();
-    } catch (DeviceException e) {
-      System.out.println(
-          "No comparison with CUB, which needs sm_90 and a driver for CUDA 12.3: "
-              + e.getMessage());
-      return true;
-    }
-    Workload work = Workload.of(size);
-    CubTable table = new CubTable(device, ptx, work.timedElements(), work.timedKeys());
-    return table.printTimes(work.budget());
-  }
-
-  static boolean allPass(List<Runnable> steps) {
-    boolean passed = true;
-    for (Runnable step : steps) {
-      try {
-        step.run();
-      } catch (RuntimeException | LinkageError e) {
-        System.out.println("FAILED  " + e);
-        passed = false;
-      }
-    }
-    return passed;
+    return Steps.allPass(steps);
   }
 
   private void sums() {

@@ -264,5 +264,6 @@ final class Cub implements AutoCloseable {
   @Override
   public void close() {
     temporaries.forEach(DeviceArray::close);
+    module.close();
   }
 }

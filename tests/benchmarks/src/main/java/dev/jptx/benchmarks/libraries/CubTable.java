@@ -2,16 +2,21 @@ package dev.jptx.benchmarks.libraries;
 
 import dev.jptx.Device;
 import dev.jptx.DeviceArray;
+import dev.jptx.DeviceException;
 import dev.jptx.IntArray;
 import dev.jptx.IntRange;
 import dev.jptx.LongArray;
 import dev.jptx.Profile;
 import dev.jptx.algorithms.Algorithms;
 import dev.jptx.benchmarks.measure.Result;
+import dev.jptx.benchmarks.measure.Size;
+import dev.jptx.benchmarks.measure.Steps;
 import dev.jptx.benchmarks.measure.Turns;
+import dev.jptx.benchmarks.measure.Yardstick;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -21,7 +26,7 @@ import java.util.function.Supplier;
  * Runs the algorithms and ranges beside {@link Cub}'s on the same inputs, and prints counts or
  * times.
  */
-final class CubTable {
+public final class CubTable {
   /**
    * One algorithm on both sides.
    *
@@ -65,6 +70,23 @@ final class CubTable {
     this.keys = keys;
   }
 
+  /** Why the device cannot run the GPU check's copy of CUB, if it cannot. */
+  public static Optional<String> obstacleOn(Device device) {
+    try {
+      device.loadPtx(Yardstick.packaged("cub")).close();
+      return Optional.empty();
+    } catch (DeviceException e) {
+      return Optional.of("CUB's PTX needs sm_90 and a driver for CUDA 12.3: " + e.getMessage());
+    }
+  }
+
+  /** Times the algorithms beside CUB's, and returns whether the results agreed. */
+  public static boolean passOn(Device device, Size size) {
+    Workload work = Workload.of(size);
+    return new CubTable(device, Yardstick.packaged("cub"), work.timedElements(), work.timedKeys())
+        .printTimes(work.budget());
+  }
+
   /** On a simulator. Tells whether jptx had no more of anything than CUB. */
   boolean printCounts() {
     System.out.printf(
@@ -94,7 +116,7 @@ final class CubTable {
     System.out.printf(
         "%n%-32s%12s%12s%8s%n", "Million elements in a second", "Java", "CUB", "share");
     List<Boolean> agreed = new ArrayList<>();
-    forEachRow(row -> agreed.add(AlgorithmChecks.allPass(List.of(() -> printTime(row, budget)))));
+    forEachRow(row -> agreed.add(Steps.allPass(List.of(() -> printTime(row, budget)))));
     return !agreed.contains(false);
   }
 

@@ -10,6 +10,7 @@ import dev.jptx.Kernel;
 import dev.jptx.algorithms.Algorithms;
 import dev.jptx.benchmarks.measure.Inputs;
 import dev.jptx.benchmarks.measure.Size;
+import dev.jptx.benchmarks.measure.Steps;
 import dev.jptx.examples.inference.Decoder;
 import dev.jptx.examples.inference.ModelShape;
 import dev.jptx.examples.inference.Quantization;
@@ -35,7 +36,7 @@ public final class GraphTable {
 
   public static boolean passOn(Device device, Size size) {
     Workload work = Workload.of(size);
-    return AlgorithmChecks.allPass(
+    return Steps.allPass(
         List.of(
             () -> algorithms(device, work.keys() / size.pick(1, 1, 100)),
             () -> launches(device, work, size.pick(20, 20, 500)),

@@ -13,6 +13,7 @@ import dev.jptx.Kernel;
 import dev.jptx.benchmarks.measure.Inputs;
 import dev.jptx.benchmarks.measure.Result;
 import dev.jptx.benchmarks.measure.Size;
+import dev.jptx.benchmarks.measure.Steps;
 import dev.jptx.examples.hopper.FlashAttention;
 import dev.jptx.examples.hopper.HopperChecks;
 import dev.jptx.examples.hopper.HopperGemm;
@@ -49,7 +50,7 @@ public final class HopperTable {
     // More tiles than an H100 has clusters, so that each block comes round.
     int side = isLarge ? 2309 : 21;
     boolean passed =
-        AlgorithmChecks.allPass(
+        Steps.allPass(
             List.of(
                 told("float16", () -> checks.halfProduct(side, side + 30, isLarge ? 333 : 70)),
                 told("bfloat16", () -> checks.bfloat16Product(side + 30, side, 70)),
@@ -61,7 +62,7 @@ public final class HopperTable {
       System.out.printf("%-40s%12s%12s%8s%n", "Hopper", "Java TFLOP/s", "cuBLAS", "share");
       for (int n : isLarge ? List.of(4096, 8192) : List.of(16)) {
         passed &=
-            AlgorithmChecks.allPass(
+            Steps.allPass(
                 List.of(
                     () -> table.printProducts(n),
                     () -> table.printAttention(isLarge ? 16 * 16384 / n : 1, n)));

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -52,6 +53,15 @@ public final class Yardstick {
   /** The PTX of CUB's kernels, tuned for sm_90. */
   public String cub() throws IOException {
     return Files.readString(compile("cub", "-arch=sm_90"));
+  }
+
+  /** The PTX that {@code scripts/gpu-check} has compiled, and put on the class path. */
+  public static String packaged(String name) {
+    try (InputStream text = ClassLoader.getSystemResourceAsStream(name + ".ptx")) {
+      return new String(requireNonNull(text, name).readAllBytes(), UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   /** Copies out the module of a Java kernel that an sm_90 would load, which may lie in a jar. */

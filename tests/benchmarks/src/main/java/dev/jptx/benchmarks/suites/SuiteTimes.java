@@ -5,10 +5,8 @@ import dev.jptx.benchmarks.measure.Result;
 import dev.jptx.benchmarks.measure.Size;
 import dev.jptx.benchmarks.measure.Target;
 import dev.jptx.benchmarks.measure.Turns;
+import dev.jptx.benchmarks.measure.Yardstick;
 import dev.jptx.benchmarks.suites.Suite.Limits;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -24,15 +22,15 @@ public final class SuiteTimes {
   private final RatioColumn time = new RatioColumn("Time");
   private final RatioColumn besideRestrict = new RatioColumn("Time beside `__restrict__`");
 
-  private SuiteTimes(Suite suite, Device device, Size size) throws IOException {
+  private SuiteTimes(Suite suite, Device device, Size size) {
     this.size = size;
-    nvcc = Contender.nvcc(Files.readString(Path.of(suite.name() + ".ptx")), device);
-    restricted = Contender.nvcc(Files.readString(Path.of(suite.name() + ".restrict.ptx")), device);
+    nvcc = Contender.nvcc(Yardstick.packaged(suite.name()), device);
+    restricted = Contender.nvcc(Yardstick.packaged(suite.name() + ".restrict"), device);
     java = Contender.java(suite, device);
   }
 
   /** Prints a table for each suite, and returns whether all results agreed. */
-  public static boolean passOn(Device device, Size size) throws IOException {
+  public static boolean passOn(Device device, Size size) {
     boolean agreed = true;
     for (Suite suite : Suite.ALL) {
       agreed &= new SuiteTimes(suite, device, size).print(suite);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jptx.Device;
 import dev.jptx.benchmarks.measure.Size;
+import dev.jptx.benchmarks.measure.Steps;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -30,7 +31,7 @@ class AlgorithmChecksTest {
         () -> {
           throw new IllegalStateException("on purpose");
         };
-    assertThat(AlgorithmChecks.allPass(List.of(failing, () -> ran.add("second")))).isFalse();
+    assertThat(Steps.allPass(List.of(failing, () -> ran.add("second")))).isFalse();
     assertThat(ran).containsExactly("second");
   }
 
