@@ -74,7 +74,9 @@ public final class Folding {
       case ABS, FABS, SEXT8, SEXT16 -> x.is(value.op()) ? x : null;
       case TRUNC -> x.is(SEXT) || x.is(ZEXT) ? x.operand(0) : null;
       case TO_F64 -> x.is(SEXT) ? out.emit(Op.TO_F64, x.operand(0)) : null;
-      case TO_F32 -> toFloat(x);
+      case TO_F32 ->
+          x.is(SEXT) ? out.emit(Op.TO_F32, x.operand(0)) : FloatNarrowing.cast(out, Op.TO_F32, x);
+      case TO_I32, TO_I64 -> FloatNarrowing.cast(out, value.op(), x);
       // Only a NaN's payload can tell.
       case TO_HALF -> x.is(Op.FROM_HALF) ? out.emit(AND, x.operand(0), 0xffff) : null;
       default -> null;
@@ -90,23 +92,6 @@ public final class Folding {
       case FNEG -> out.emit(Op.XOR, out.emit(Op.BITCAST, x.operand(0)), sign);
       default -> null;
     };
-  }
-
-  /** Java has only a double {@code sqrt} and {@code floor}; on floats the float ones are exact. */
-  private @Nullable Value toFloat(Value x) {
-    if (isWidenedFloat(x)) {
-      return x.operand(0);
-    }
-    return switch (x.op()) {
-      case SQRT, SQRT_FAST, FLOOR, CEIL, RINT ->
-          isWidenedFloat(x.operand(0)) ? out.emit(x.op(), x.operand(0).operand(0)) : null;
-      case SEXT -> out.emit(Op.TO_F32, x.operand(0));
-      default -> null;
-    };
-  }
-
-  private static boolean isWidenedFloat(Value x) {
-    return x.is(Op.TO_F64) && x.operand(0).type() == Type.F32;
   }
 
   private @Nullable Value binary(Value x, Value y) {
@@ -129,6 +114,7 @@ public final class Folding {
       case XOR -> xor(x, y);
       case SHL, SHR, USHR, ROTL -> shift(x, y);
       case EQ, LT, ULT -> compare(x, y);
+      case FEQ, FLT, FLE -> FloatNarrowing.compare(out, op, x, y);
       case FMUL -> y.isConstant(y.type().encode(1)) ? x : null;
       case FADD -> y.isConstant(y.type().encode(-0.0)) ? x : null;
       case FDIV, FDIV_FAST -> divideFloat(x, y);

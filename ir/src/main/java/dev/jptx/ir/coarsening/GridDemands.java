@@ -36,14 +36,15 @@ final class GridDemands {
     boolean hasLoops = ControlFlow.of(interior.kernel()).hasLoops();
     Span x = group.x();
     preconditions.requireIntIds(Axis.X);
-    interior.require(preconditions);
+    int idsPerWarp = WARP_SIZE * x.size();
+    for (EdgeTest test : interior.tests()) {
+      test.require(preconditions);
+      requireThreads(
+          test.axis(), test.axis() == Axis.X ? WARPS_IN_A_ROW * idsPerWarp : FEWEST_ROWS);
+    }
     if (x.adjacent()) {
       boolean plane = !hasLoops && TileChoice.hasRows(interior.kernel());
-      int idsPerWarp = WARP_SIZE * x.size();
       requireFewEdges(lockstep, idsPerWarp, plane ? WARPS_IN_A_ROW * idsPerWarp : idsPerWarp);
-      if (interior.hasEdges()) {
-        requireThreads(Axis.X, WARPS_IN_A_ROW * idsPerWarp);
-      }
     } else if (x.size() > 1) {
       preconditions.requireAtMost(
           "there are at most " + Members.MOST_THREADS_APART + " threads along x",

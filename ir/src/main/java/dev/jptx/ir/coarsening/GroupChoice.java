@@ -255,10 +255,12 @@ final class GroupChoice {
 
   /**
    * Places that come from data are often near those of a neighbour, and adjacent ids then spread a
-   * warp's over more sectors. So those pay only where most accesses merge.
+   * warp's over more sectors. So those pay only where most accesses merge. The same goes for a load
+   * that only some members make.
    */
   private boolean isGathered(Access access) {
-    return !followsId(access.address(), 8);
+    return !followsId(access.address(), 8)
+        || (access.instruction.is(Op.LOAD) && !lockstep.inStep().contains(access.block));
   }
 
   private boolean followsId(Value value, int depth) {

@@ -1,19 +1,19 @@
 package dev.jptx.ir.coarsening;
 
 import dev.jptx.ir.Aux;
+import dev.jptx.ir.BasicBlock;
 import dev.jptx.ir.Builder;
 import dev.jptx.ir.Copier;
+import dev.jptx.ir.Exit;
 import dev.jptx.ir.IrKernel;
 import dev.jptx.ir.Op;
-import dev.jptx.ir.Special;
 import dev.jptx.ir.Special.Axis;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Polynomial;
-import dev.jptx.ir.launch.Formula;
-import dev.jptx.ir.launch.Formulas;
-import dev.jptx.ir.launch.Preconditions;
+import dev.jptx.ir.passes.ControlFlowSimplification;
+import dev.jptx.ir.passes.DeadCodeElimination;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -23,39 +23,25 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A kernel as it runs away from the edges of its data along one axis, where a clamp such as {@code
- * min(x + 1, w - 1)} or {@code x == 0 ? 0 : x - 1}, or a wrap such as {@code (x + 1) % w}, changes
- * nothing, and an index has a stride.
+ * A kernel as it runs away from the edges of its data. There, a clamp such as {@code min(x + 1, w -
+ * 1)} or {@code x == 0 ? 0 : x - 1}, or a wrap such as {@code (x + 1) % w}, changes nothing, so an
+ * index has a stride along the axis. And a guard such as {@code if (x + 1 < w)} skips no load.
  */
 final class Interior {
-  /** A clamp may act this far from an edge of the grid. */
-  private static final int MARGIN = 64;
-
-  /** A smaller constant limit is more likely a table's end than a row's. */
-  private static final int SHORTEST_FIXED_ROW = 8 * MARGIN - 1;
-
   private static final int DEEPEST = 4;
-
-  /** Holds in the interior: {@code left op right} has that outcome. Of the id and arguments. */
-  record Test(Op op, Polynomial left, Polynomial right, boolean outcome) {
-    /** For {@link Op#LT}, a sum that is not negative where the test holds. */
-    Polynomial slack() {
-      Polynomial lead = right.unwrapped().minus(left.unwrapped());
-      return outcome ? lead.plus(-1) : lead.times(-1);
-    }
-  }
 
   private final IrKernel whole;
   private final Axis axis;
   private final LeadingGuards guards;
-  private final Set<Test> tests = new LinkedHashSet<>();
+  private final Set<EdgeTest> tests = new LinkedHashSet<>();
 
-  /** For each clamp, the operand that it gives in the interior. */
+  /** What each clamp and each guard gives in the interior. */
   private final Map<Value, Value> usual = new HashMap<>();
 
   /** The remainders, such as {@code (x - 1 + w) % w}, that give that operand less their divisor. */
   private final Set<Value> reduced = new HashSet<>();
 
+  private boolean hasGuards;
   private IrKernel kernel;
 
   private Interior(IrKernel whole, Axis axis) {
@@ -80,10 +66,17 @@ final class Interior {
           .filter(value -> value.is(Op.ELEMENT))
           .forEach(element -> interior.unclamped(element.operand(1), DEEPEST));
     }
+    if (!flow.hasLoops()) {
+      flow.blocks().forEach(interior::noteGuards);
+    }
     if (interior.hasEdges()) {
       Removal removal = interior.new Removal();
       removal.code.copyRegion(flow.blocks());
       interior.kernel = removal.out.kernel();
+    }
+    if (interior.hasGuards) {
+      ControlFlowSimplification.run(interior.kernel);
+      DeadCodeElimination.run(interior.kernel);
     }
     return interior;
   }
@@ -114,24 +107,24 @@ final class Interior {
     return !tests.isEmpty();
   }
 
-  Set<Test> tests() {
+  Set<EdgeTest> tests() {
     return tests;
   }
 
-  /** Asks that nearly all of the grid lies in the interior. */
-  void require(Preconditions preconditions) {
-    Formulas formulas = preconditions.formulas();
-    for (Test test : tests) {
-      if (test.op == Op.LT) {
-        Formula lastBlock =
-            formulas.apply(
-                Formula.Operator.SUB,
-                formulas.threads(axis),
-                formulas.extent(Special.Kind.BLOCK_DIM, axis));
-        preconditions.requireAtMost(
-            "indices are clamped only near the grid's edges",
-            slope(test.slack()) > 0 ? formulas.of(0) : lastBlock,
-            formulas.of(test.slack().filter(this::isId, false).plus(MARGIN)));
+  /** A branch to a return leaves the code after it in one piece, so it may stay. */
+  private void noteGuards(BasicBlock block) {
+    if (block.exit() instanceof Exit.Branch branch
+        && !branch.ifTrue().onlyReturns()
+        && !branch.ifFalse().onlyReturns()) {
+      for (boolean outcome : List.of(true, false)) {
+        for (LeadingGuards.Term term : LeadingGuards.split(branch.condition(), outcome)) {
+          EdgeTest test = EdgeTest.of(term.condition(), guards);
+          if (test != null) {
+            tests.add(test);
+            usual.put(term.condition(), whole.constant(Type.BOOL, test.outcome() ? 1 : 0));
+            hasGuards = true;
+          }
+        }
       }
     }
   }
@@ -185,17 +178,18 @@ final class Interior {
     Polynomial left = unclamped(sides.get(0), depth);
     Polynomial right = unclamped(sides.get(1), depth);
     Polynomial lead = right.minus(left);
-    if (left.has(this::isForeign) || right.has(this::isForeign) || Math.abs(slope(lead)) != 1) {
+    long slope = EdgeTest.slope(lead, axis);
+    if (!EdgeTest.isOfId(left, axis) || !EdgeTest.isOfId(right, axis) || Math.abs(slope) != 1) {
       return;
     }
     boolean firstFollows = unclamped(arms.get(0), depth).has(this::isId);
     boolean secondFollows = unclamped(arms.get(1), depth).has(this::isId);
     // If both arms follow the id, a constant marks the near edge, and an argument the far one.
-    boolean nearEdge = lead.filter(this::isId, false).isConstant();
+    boolean nearEdge = EdgeTest.withoutId(lead, axis).isConstant();
     boolean outcome =
-        op == Op.LT && (firstFollows == secondFollows ? nearEdge == slope(lead) > 0 : firstFollows);
-    Test test = new Test(op, left, right, outcome);
-    if ((outcome ? firstFollows : secondFollows) && (op == Op.EQ || isPlausible(test.slack()))) {
+        op == Op.LT && (firstFollows == secondFollows ? nearEdge == slope > 0 : firstFollows);
+    EdgeTest test = new EdgeTest(axis, op, left, right, outcome);
+    if ((outcome ? firstFollows : secondFollows) && test.isPlausible()) {
       tests.add(test);
       usual.put(clamp, arms.get(outcome ? 0 : 1));
     }
@@ -210,31 +204,16 @@ final class Interior {
     Polynomial result = reduces ? dividend.minus(length) : dividend;
     if (divisor.is(Op.ARGUMENT)
         && result.terms().size() == 1
-        && slope(result) == 1
-        && Math.abs(result.constant()) < MARGIN
+        && EdgeTest.slope(result, axis) == 1
+        && Math.abs(result.constant()) < EdgeTest.MARGIN
         && guards.limitsId(axis, divisor)) {
-      tests.add(new Test(Op.LT, result, Polynomial.constant(Type.I32, 0), false));
-      tests.add(new Test(Op.LT, result, length, true));
+      tests.add(new EdgeTest(axis, Op.LT, result, Polynomial.constant(Type.I32, 0), false));
+      tests.add(new EdgeTest(axis, Op.LT, result, length, true));
       usual.put(remainder, remainder.operand(0));
       if (reduces) {
-        tests.add(new Test(Op.LT, dividend, length, false)); // or the sum has overflowed
+        tests.add(new EdgeTest(axis, Op.LT, dividend, length, false)); // or the sum has overflowed
         reduced.add(remainder);
       }
     }
-  }
-
-  private boolean isPlausible(Polynomial slack) {
-    return !slack.filter(this::isId, false).isConstant()
-        || slack.constant() >= (slope(slack) > 0 ? -MARGIN : SHORTEST_FIXED_ROW - MARGIN);
-  }
-
-  private boolean isForeign(Value value) {
-    return !isId(value) && !value.is(Op.ARGUMENT);
-  }
-
-  /** The id's coefficient if that is a constant, else 0. */
-  private long slope(Polynomial sum) {
-    List<Polynomial.Term> terms = sum.filter(this::isId, true).terms();
-    return terms.size() == 1 && terms.get(0).factors().size() == 1 ? terms.get(0).coefficient() : 0;
   }
 }

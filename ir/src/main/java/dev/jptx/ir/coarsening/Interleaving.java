@@ -93,7 +93,7 @@ final class Interleaving {
       }
       members.add(new Member(own, settled));
     }
-    for (Interior.Test test : interior.tests()) {
+    for (EdgeTest test : interior.tests()) {
       for (int i = 0; i < members.size(); i++) {
         goOnIf(lastThenFirst(i).passes(test), inTurn);
       }
@@ -384,7 +384,7 @@ final class Interleaving {
       return id != null && instruction.type() == Type.I64 ? out.emit(Op.SEXT, id) : id;
     }
 
-    Value passes(Interior.Test test) {
+    Value passes(EdgeTest test) {
       Value holds = out.emit(test.op(), valueOf(test.left()), valueOf(test.right()));
       return test.outcome() ? holds : out.not(holds);
     }

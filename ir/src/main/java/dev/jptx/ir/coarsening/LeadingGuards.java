@@ -28,15 +28,16 @@ final class LeadingGuards {
         && guard.ifTrue().onlyReturns() != guard.ifFalse().onlyReturns()
         && block.body().stream().allMatch(value -> value.op().isPure())) {
       boolean outcome = guard.ifFalse().onlyReturns();
-      terms.put(block, split(new Term(guard.condition(), outcome)));
+      terms.put(block, split(guard.condition(), outcome));
       block = guard.target(outcome);
     }
   }
 
-  private static List<Term> split(Term whole) {
+  /** The parts that must all be so for the condition to have that outcome. */
+  static List<Term> split(Value whole, boolean outcome) {
     List<Term> parts = new ArrayList<>();
     Set<Term> seen = new HashSet<>();
-    Deque<Term> pending = new ArrayDeque<>(List.of(whole));
+    Deque<Term> pending = new ArrayDeque<>(List.of(new Term(whole, outcome)));
     while (!pending.isEmpty()) {
       Term term = pending.pop();
       Value condition = term.condition;

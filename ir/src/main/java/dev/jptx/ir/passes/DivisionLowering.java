@@ -129,7 +129,8 @@ public final class DivisionLowering {
     }
     if (Long.bitCount(divisor) == 1) {
       int shift = Long.numberOfTrailingZeros(divisor);
-      Value towardZero = out.emit(USHR, out.emit(SHR, x, width - 1), width - shift);
+      Value signs = shift == 1 ? x : out.emit(SHR, x, width - 1);
+      Value towardZero = out.emit(USHR, signs, width - shift);
       return out.emit(SHR, out.emit(ADD, x, towardZero), shift);
     }
     Reciprocal reciprocal = Reciprocal.of(divisor, width, width - 1);

@@ -78,9 +78,20 @@ public final class StrengthReduction {
           isLowMask(value)
               ? keptIfWithin(value, new Range(0, value.operand(1).bits()), prover)
               : null;
+      case EQ -> testBits(out, value.operand(0), value.operand(1));
       case SHR, USHR -> shiftRight(out, value, prover);
       default -> null;
     };
+  }
+
+  /** A remainder by a power of two is the low bits, unless the dividend is negative. */
+  private static @Nullable Value testBits(Builder out, Value remainder, Value wanted) {
+    long divisor = remainder.isWithConstant(Op.REM) ? remainder.operand(1).bits() : 0;
+    if (divisor < 0 || Long.bitCount(divisor) != 1 || !wanted.isConstant() || wanted.bits() < 0) {
+      return null;
+    }
+    long sign = wanted.isConstant(0) ? 0 : Range.of(wanted.type()).min();
+    return out.emit(Op.EQ, out.emit(Op.AND, remainder.operand(0), sign | (divisor - 1)), wanted);
   }
 
   /** Bits that are shifted out need not be mixed in first. */

@@ -169,6 +169,45 @@ class TilesTest extends AtEveryEntry<TilesTestLauncher> {
     }
   }
 
+  @Kernel
+  static void guarded(int w, int h, int[] in, int[] out) {
+    int x = globalIdX();
+    int y = globalIdY();
+    if (x >= w || y >= h) {
+      return;
+    }
+    int sum = 0;
+    for (int dy = -1; dy <= 1; dy++) {
+      for (int dx = -1; dx <= 1; dx++) {
+        if (x + dx >= 0 && x + dx < w && y + dy >= 0 && y + dy < h) {
+          sum = 31 * sum + in[(y + dy) * w + x + dx];
+        }
+      }
+    }
+    sum += x == w - 2 || (sum & 8) == 0 ? 1 : in[y * w + w - 1 - x];
+    out[y * w + x] += sum;
+  }
+
+  @Test
+  void guardsAtEveryEdge() {
+    for (int w : new int[] {512, 509}) {
+      int h = rows(w == 512 ? 19 : 22, w);
+      Grid grid = Grid.covering(w, h).blockSize(32, 2);
+      Run<TilesTestLauncher, int[]> run =
+          (on, k) -> {
+            IntArray out = ints(on, w * h + 1);
+            k.guarded(grid, w, h, ints(on, w * h), out);
+            return out.toArray();
+          };
+      assertAgreesIn(w == 512 ? WIDE : GROUPED, run);
+      if (kind == DeviceKind.SIMULATOR) {
+        long loads = device.profile(() -> assertResultsAgree(run)).total().globalLoads();
+        long ungrouped = 11L * w * h / 32;
+        assertThat(loads).isLessThan(ungrouped * 9 / 10);
+      }
+    }
+  }
+
   @Test
   void aFaultInAGroupOfRows() {
     int w = 41;
