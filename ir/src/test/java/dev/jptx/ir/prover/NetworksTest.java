@@ -12,13 +12,18 @@ import org.junit.jupiter.api.Test;
 class NetworksTest {
   private static final int WIRES = 32;
 
+  /** A question that takes all of its steps allocates about 50 KB, and a comparator asks four. */
   @Test
-  void aSortingNetworkCostsLittleMoreThanOtherArithmetic() {
-    assertThat(bytesAllocated("min", "max")).isLessThan(20 * bytesAllocated("and", "or"));
+  void theComparatorsOfASortingNetworkTakeFewSteps() {
+    IrKernel kernel = oddEvenTranspositionSort();
+    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    long before = threads.getCurrentThreadAllocatedBytes();
+    ConditionElimination.run(kernel);
+    long bytes = threads.getCurrentThreadAllocatedBytes() - before;
+    assertThat(bytes / (WIRES * WIRES / 2)).isLessThan(60_000);
   }
 
-  /** For an odd-even transposition sort whose comparators are these two operations. */
-  private static long bytesAllocated(String low, String high) {
+  private static IrKernel oddEvenTranspositionSort() {
     StringBuilder text = new StringBuilder("kernel k(a: array 4 i32)\nb0:\nv0 = argument a 0\n");
     int[] wires = new int[WIRES];
     int next = 1;
@@ -31,13 +36,9 @@ class NetworksTest {
         String pair = " v" + wires[i] + ", v" + wires[i + 1] + "\n";
         wires[i] = next++;
         wires[i + 1] = next++;
-        text.append("v" + wires[i] + " = " + low + pair + "v" + wires[i + 1] + " = " + high + pair);
+        text.append("v" + wires[i] + " = min" + pair + "v" + wires[i + 1] + " = max" + pair);
       }
     }
-    IrKernel kernel = IrParser.parse(text.toString());
-    ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    long before = threads.getCurrentThreadAllocatedBytes();
-    ConditionElimination.run(kernel);
-    return threads.getCurrentThreadAllocatedBytes() - before;
+    return IrParser.parse(text.toString());
   }
 }

@@ -72,6 +72,29 @@ class IndirectBoundsTest extends Sweep<IndirectBoundsTestLauncher> {
   }
 
   @Kernel
+  static void lastBelow(int limit, int count, int[] a) {
+    int last = 0;
+    for (int i = 0; i < count; i++) {
+      a[last] += i;
+      if (i < limit) {
+        last = i;
+      }
+    }
+  }
+
+  @Test
+  void theTestBeforeAnUpdateBoundsTheIndex() {
+    assertAllEndAlike(7, IndirectBoundsTestLauncher::lastBelow);
+    assertAgreesIn(
+        FAST_OR_WIDE,
+        (on, k) -> {
+          int[] a = new int[7];
+          k.lastBelow(ONE, 7, 20, a);
+          return a;
+        });
+  }
+
+  @Kernel
   static void masked(int mask, int count, int[] a) {
     int sum = 0;
     for (int i = 0; i < Math.min(count, 20); i++) {
