@@ -17,6 +17,9 @@ public interface Command {
     /** Reads them again. The result grows whenever they have changed, tables' elements aside. */
     long reread();
 
+    /** Until this call, the capture's other launches of the kernel get the same static data. */
+    void endReading();
+
     /** The Java arrays among them. */
     List<Object> tables();
   }

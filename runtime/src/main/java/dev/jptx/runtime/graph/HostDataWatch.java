@@ -20,17 +20,25 @@ final class HostDataWatch {
   private final IdentityHashMap<Object, Object> snapshots = new IdentityHashMap<>();
 
   void add(Command.WithHostData launch) {
-    long changes = launch.reread();
-    requireSameTables(launch);
-    readings.add(new Reading(launch, changes));
+    try {
+      long changes = launch.reread();
+      requireSameTables(launch);
+      readings.add(new Reading(launch, changes));
+    } finally {
+      launch.endReading();
+    }
   }
 
   void requireUnchanged() {
-    for (Reading reading : readings) {
-      if (reading.launch.reread() != reading.changes) {
-        throw changed(reading.launch);
+    try {
+      for (Reading reading : readings) {
+        if (reading.launch.reread() != reading.changes) {
+          throw changed(reading.launch);
+        }
+        requireSameTables(reading.launch);
       }
-      requireSameTables(reading.launch);
+    } finally {
+      readings.forEach(reading -> reading.launch.endReading());
     }
   }
 

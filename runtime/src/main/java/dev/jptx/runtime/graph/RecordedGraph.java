@@ -51,8 +51,14 @@ public final class RecordedGraph {
 
   private long readHostData() {
     long changes = 0;
-    for (int i = 0; i < hostReaders.size(); i++) { // An iterator would be an allocation.
-      changes += hostReaders.get(i).reread();
+    try {
+      for (int i = 0; i < hostReaders.size(); i++) { // An iterator would be an allocation.
+        changes += hostReaders.get(i).reread();
+      }
+    } finally {
+      for (int i = 0; i < hostReaders.size(); i++) {
+        hostReaders.get(i).endReading();
+      }
     }
     return changes;
   }

@@ -224,7 +224,9 @@ public final class Call implements Launch, Command {
           requireQueued(onHost);
           recorder.add(
               handle.queue,
-              HostDataLaunch.isNeededBy(metadata) ? new HostDataLaunch(this, metadata) : this);
+              HostDataLaunch.isNeededBy(metadata)
+                  ? new HostDataLaunch(this, metadata, reader.scratchFor(recorder))
+                  : this);
           recorded = true;
           return;
         }
@@ -264,14 +266,14 @@ public final class Call implements Launch, Command {
   }
 
   /** For a recorded launch: reads all the host data that any form of the kernel would. */
-  Arguments readHostData() {
+  Arguments readHostData(Scratch shared) {
     try {
-      reader.read(arguments, scratch);
+      reader.read(arguments, shared);
       requireQueued(checkArrays());
-      reader.readForPtx(arguments, scratch);
+      reader.readForPtx(arguments, shared);
       return arguments;
     } finally {
-      scratch.clear();
+      shared.clearArguments();
     }
   }
 

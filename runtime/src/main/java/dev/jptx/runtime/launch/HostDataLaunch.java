@@ -3,6 +3,7 @@ package dev.jptx.runtime.launch;
 import dev.jptx.runtime.device.Arguments;
 import dev.jptx.runtime.device.Command;
 import dev.jptx.runtime.device.WorkQueue;
+import dev.jptx.runtime.hostdata.Scratch;
 import dev.jptx.runtime.metadata.Metadata;
 import java.util.Arrays;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class HostDataLaunch implements Command.WithHostData {
   private final Call call;
   private final Metadata metadata;
+  private final Scratch scratch;
 
   /** By slot, what was read last. */
   private final long[] scalars;
@@ -20,12 +22,12 @@ final class HostDataLaunch implements Command.WithHostData {
   private final @Nullable Object[] references;
   private long changes;
 
-  HostDataLaunch(Call call, Metadata metadata) {
+  HostDataLaunch(Call call, Metadata metadata, Scratch scratch) {
     this.call = call;
+    this.scratch = scratch;
     this.metadata = metadata;
     scalars = new long[metadata.parameters.length];
     references = new Object[scalars.length];
-    reread();
   }
 
   static boolean isNeededBy(Metadata kernel) {
@@ -45,7 +47,7 @@ final class HostDataLaunch implements Command.WithHostData {
   @Override
   @SuppressWarnings("ReferenceEquality")
   public long reread() {
-    Arguments now = call.readHostData();
+    Arguments now = call.readHostData(scratch);
     for (int i = 0; i < scalars.length; i++) {
       if (isHostData(metadata.parameters[i])
           && (now.scalars[i] != scalars[i] || now.references[i] != references[i])) {
@@ -55,6 +57,11 @@ final class HostDataLaunch implements Command.WithHostData {
       }
     }
     return changes;
+  }
+
+  @Override
+  public void endReading() {
+    scratch.clear();
   }
 
   @Override
