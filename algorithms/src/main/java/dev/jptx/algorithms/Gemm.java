@@ -27,6 +27,7 @@ final class Gemm {
   private final boolean tensorCores;
   private final int bandRows;
   private final GemmLauncher kernels;
+  private final CpuAlgorithms cpu;
   private final Sgemm sgemm;
   private final TensorGemm tensorGemm;
 
@@ -44,6 +45,7 @@ final class Gemm {
     this.tensorCores = tensorCores;
     device = stream.device();
     kernels = new GemmLauncher(stream);
+    cpu = new CpuAlgorithms(stream);
     sgemm = new Sgemm(stream);
     tensorGemm = new TensorGemm(stream);
   }
@@ -101,7 +103,11 @@ final class Gemm {
   }
 
   void multiply(GemmShape shape, FloatArray a, FloatArray b, FloatArray c) {
-    multiply(shape, a, b, c, asFloats(FloatArray.class, kernels::copyFloats));
+    if (c.length() > 0 && cpu.accepts(a, b, c)) {
+      cpu.multiply(shape.m(), shape.k(), a, b, c); // It needs no padding.
+    } else {
+      multiply(shape, a, b, c, asFloats(FloatArray.class, kernels::copyFloats));
+    }
   }
 
   void multiply(GemmShape shape, HalfArray a, HalfArray b, FloatArray c) {

@@ -42,7 +42,7 @@ final class Sgemm {
   /** Queues {@code c = a * b}. */
   void multiply(GemmShape shape, FloatArray a, FloatArray b, FloatArray c) {
     if (cpu.accepts(a, b, c)) {
-      cpu.multiply(shape.m(), a, b, c);
+      cpu.multiply(shape.m(), shape.k(), a, b, c);
     } else {
       kernels.tile(shape.blocks(TILE), shape, a, b, c);
     }

@@ -2,6 +2,7 @@ package dev.jptx.algorithms;
 
 import static dev.jptx.algorithms.ElementType.call;
 import static dev.jptx.algorithms.ElementType.download;
+import static java.util.Collections.nCopies;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jptx.Device;
@@ -152,6 +153,36 @@ class CpuTest {
     assertThat(indices.toArray()).isEqualTo(OnOneDevice.ordered(values, ElementType::compare));
     assertThat(OnOneDevice.ordered(values, (a, b) -> ElementType.compare(b, a)))
         .startsWith(best.toArray());
+  }
+
+  @Test
+  void aProductThatUnderflowsHasTheKernelsSign() {
+    for (int k : new int[] {7, 8}) {
+      assertSameBits(
+          (device, algorithms) -> {
+            FloatArray a = (FloatArray) ElementType.FLOAT.upload(device, nCopies(k, 1e-30f));
+            FloatArray b = (FloatArray) ElementType.FLOAT.upload(device, nCopies(k, -1e-30f));
+            FloatArray c = device.floats(1);
+            algorithms.gemm(1, 1, k, a, b, c);
+            return List.of(c);
+          });
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theBestFewAreFoundAmongEdgesAndTies(ElementType type) {
+    List<Number> values = new ArrayList<>(type.edges);
+    values.addAll(type.random(100));
+    values.addAll(type.edges);
+    values.sort(ElementType::compare);
+    for (int n = 40; n <= values.size(); n++) {
+      List<Number> rising = values.subList(0, n);
+      IntArray best = CPU.ints(3);
+      call(new Algorithms(CPU), "topK", type.upload(CPU, rising), best);
+      assertThat(OnOneDevice.ordered(rising, (a, b) -> ElementType.compare(b, a)))
+          .startsWith(best.toArray());
+    }
   }
 
   @Test

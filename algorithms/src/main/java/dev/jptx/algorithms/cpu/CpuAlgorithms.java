@@ -139,10 +139,11 @@ public final class CpuAlgorithms {
   }
 
   /** For a product of m rows that is not empty. Rows may end in zeros. */
-  public void multiply(int m, FloatArray a, FloatArray b, FloatArray c) {
+  public void multiply(int m, int k, FloatArray a, FloatArray b, FloatArray c) {
     work.run(
         List.of(a, b),
         List.of(c),
-        () -> HeapProduct.multiply(m, new HeapNumbers(a), new HeapNumbers(b), new HeapNumbers(c)));
+        () ->
+            HeapProduct.multiply(m, k, new HeapNumbers(a), new HeapNumbers(b), new HeapNumbers(c)));
   }
 }

@@ -66,6 +66,25 @@ final class HeapNumbers {
     return bits(index);
   }
 
+  /**
+   * The first index from one up to another whose order is above that at {@code bar}, or the end.
+   */
+  int nextGreater(int bar, int from, int to) {
+    long least = order(bar);
+    int i = from;
+    if (isWhole()) {
+      while (i < to && bits(i) <= least) {
+        i++;
+      }
+    } else {
+      double value = real(bar); // A comparison settles most elements, and costs less than an order.
+      while (i < to && (real(i) < value || order(i) <= least)) {
+        i++;
+      }
+    }
+    return i;
+  }
+
   /** A floating-point element. */
   double real(int index) {
     return array instanceof float[] floats

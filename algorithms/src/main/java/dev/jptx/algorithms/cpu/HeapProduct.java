@@ -10,13 +10,15 @@ final class HeapProduct {
   private static final int PANEL_ROWS = 128;
   private static final int LEAST_PRODUCTS_TO_SHARE = 1 << 18;
 
+  /** The kernel pads k to a multiple of this with zeros, which make a sum of -0.0 into 0.0. */
+  private static final int KERNEL_DEPTH = 8;
+
   private HeapProduct() {}
 
   /** A's rows may be longer than B has rows, and are then filled up with zeros. */
-  static void multiply(int m, HeapNumbers a, HeapNumbers b, HeapNumbers c) {
+  static void multiply(int m, int k, HeapNumbers a, HeapNumbers b, HeapNumbers c) {
     int n = c.length / m;
     int aStride = a.length / m;
-    int k = b.length / n;
     long tasks = (long) c.length * k / LEAST_PRODUCTS_TO_SHARE;
     int cores = Runtime.getRuntime().availableProcessors();
     new Chunks(m, (int) Math.max(1, Math.min(tasks, Math.min(m, 2L * cores))))
@@ -27,6 +29,7 @@ final class HeapProduct {
               int width = Math.min(n, PANEL_COLUMNS);
               float[][] panel = new float[Math.min(k, PANEL_ROWS)][width];
               float[] sums = new float[width];
+              float[] zeros = new float[width];
               for (int left = 0; left < n; left += Math.min(width, n - left)) {
                 int columns = Math.min(width, n - left);
                 for (int top = 0; top < k; top += Math.min(panel.length, k - top)) {
@@ -40,8 +43,8 @@ final class HeapProduct {
                     for (int i = 0; i < depth; i++) {
                       addProducts((float) a.real(row * aStride + top + i), panel[i], sums, columns);
                     }
-                    if (top + depth == k && k < aStride) {
-                      addProducts(0, new float[columns], sums, columns); // It makes -0.0 into 0.0.
+                    if (top + depth == k && k % KERNEL_DEPTH != 0) {
+                      addProducts(0, zeros, sums, columns);
                     }
                     System.arraycopy(sums, 0, c.array, c.offset + row * n + left, columns);
                   }

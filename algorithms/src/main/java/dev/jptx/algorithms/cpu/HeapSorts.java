@@ -7,8 +7,8 @@ import java.util.stream.IntStream;
 final class HeapSorts {
   private static final int DIGITS = 1 << Byte.SIZE;
 
-  /** A selection sorts its candidates no sooner than it has so many. */
-  private static final int LEAST_CANDIDATES = 256;
+  /** So many pairs are sorted by insertion. A selection sorts its candidates no sooner. */
+  private static final int FEW = 32;
 
   private HeapSorts() {}
 
@@ -87,22 +87,18 @@ final class HeapSorts {
 
   /** Pairs that start with the best k of a range that has at least as many. */
   private static Pairs select(HeapNumbers scores, int from, int to, int k) {
-    Pairs candidates = new Pairs((int) Math.min(to - from, Math.max(LEAST_CANDIDATES, 2L * k)));
+    Pairs candidates = new Pairs((int) Math.min(to - from, Math.max(FEW, 2L * k)));
     int count = 0;
-    boolean hasThreshold = false;
-    long threshold = 0;
-    for (int i = from; i < to; i++) {
-      long key = ~scores.order(i);
-      if (key < threshold || !hasThreshold) {
-        if (count == candidates.keys.length) {
-          candidates.sort(count);
-          count = k;
-          threshold = candidates.keys[k - 1];
-          hasThreshold = true;
-        }
-        candidates.keys[count] = key;
-        candidates.indices[count++] = i;
+    int worst = -1; // The index of the k-th score at the last sort.
+    for (int i = from; i < to; ) {
+      if (count == candidates.keys.length) {
+        candidates.sort(count);
+        count = k;
+        worst = candidates.indices[k - 1];
       }
+      candidates.keys[count] = ~scores.order(i);
+      candidates.indices[count++] = i;
+      i = worst < 0 ? i + 1 : scores.nextGreater(worst, i + 1, to);
     }
     candidates.sort(count);
     return candidates;
@@ -120,6 +116,10 @@ final class HeapSorts {
 
     /** A stable radix sort of the first so many, by the bytes in which their keys differ. */
     void sort(int count) {
+      if (count <= FEW) {
+        insert(count);
+        return;
+      }
       long least = Long.MAX_VALUE;
       long most = Long.MIN_VALUE;
       for (int i = 0; i < count; i++) {
@@ -127,10 +127,24 @@ final class HeapSorts {
         most = Math.max(most, keys[i]);
       }
       Pairs spare = new Pairs(keys.length);
-      int width = count == 0 ? 0 : Long.SIZE - Long.numberOfLeadingZeros(most - least);
+      int width = Long.SIZE - Long.numberOfLeadingZeros(most - least);
       for (int shift = 0; shift < width; shift += Byte.SIZE) {
         distribute(Chunks.of(count), least, shift, spare);
         swap(spare);
+      }
+    }
+
+    private void insert(int count) {
+      for (int i = 1; i < count; i++) {
+        long key = keys[i];
+        int index = indices[i];
+        int at = i;
+        for (; at > 0 && keys[at - 1] > key; at--) {
+          keys[at] = keys[at - 1];
+          indices[at] = indices[at - 1];
+        }
+        keys[at] = key;
+        indices[at] = index;
       }
     }
 

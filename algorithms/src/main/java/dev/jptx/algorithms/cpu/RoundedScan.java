@@ -1,7 +1,9 @@
 package dev.jptx.algorithms.cpu;
 
 import dev.jptx.runtime.collective.SinglePassScan;
+import dev.jptx.runtime.collective.Tiles;
 import dev.jptx.runtime.cpu.Combinable;
+import dev.jptx.runtime.cpu.TileRelay;
 import dev.jptx.runtime.cpu.TileScan;
 import java.lang.reflect.Array;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -12,8 +14,6 @@ import org.jspecify.annotations.Nullable;
  * after each element that ends a run; such an element adds nothing.
  */
 final class RoundedScan {
-  private static final int SPINS = 1 << 8;
-
   /** Adding it changes nothing, not even the sign of a zero. */
   private static final double IDENTITY = -0.0;
 
@@ -31,13 +31,10 @@ final class RoundedScan {
   private final HeapNumbers target;
   private final SinglePassScan<?> kernel;
   private final int tileLength;
-  private final int tiles;
-  private final AtomicInteger nextTile = new AtomicInteger();
 
-  /** The tiles that the two fields after it cover. Only the next tile's thread may use those. */
-  private volatile int followed;
-
+  /** These two cover the tiles that have followed. */
   private double before;
+
   private int runsBefore;
 
   RoundedScan(
@@ -52,38 +49,23 @@ final class RoundedScan {
     this.target = target;
     this.kernel = kernel;
     tileLength = kernel.tileLength();
-    tiles = (int) (((long) values.length + tileLength - 1) / tileLength);
     before = result == Result.EXCLUSIVE ? 0.0 : IDENTITY;
   }
 
-  /** One pass, as in the kernel: a tile waits only for the one before, which has been started. */
   void scan() {
-    int cores = Runtime.getRuntime().availableProcessors();
-    Chunks.inParallel(Math.max(1, Math.min(cores, tiles / 2)), thread -> work());
-  }
-
-  @SuppressWarnings("ThreadPriorityCheck") // The earlier tile's thread may need the core.
-  private void work() {
-    Tile tile = new Tile();
-    for (int number; (number = nextTile.getAndIncrement()) < tiles; ) {
-      try {
-        tile.sum(number * tileLength);
-      } finally { // After an error too, or the others would wait for ever.
-        for (int spin = 0; followed < number; spin++) {
-          if (spin < SPINS) {
-            Thread.onSpinWait();
-          } else {
-            Thread.yield();
+    int tiles = Tiles.covering(values.length, tileLength);
+    TileRelay relay = new TileRelay(Tile::new);
+    AtomicInteger next = new AtomicInteger();
+    Chunks.inParallel(
+        Math.max(1, Math.min(Runtime.getRuntime().availableProcessors(), tiles / 2)),
+        thread -> {
+          for (int number; (number = next.getAndIncrement()) < tiles; ) {
+            relay.run(number);
           }
-        }
-        tile.follow();
-        followed = number + 1;
-      }
-      tile.finish();
-    }
+        });
   }
 
-  private final class Tile {
+  private final class Tile implements TileRelay.Tile {
     private final int slots = TileScan.slots(kernel, Math.min(tileLength, values.length));
     private final Object array = Array.newInstance(values.array.getClass().componentType(), slots);
     private final HeapNumbers sums = new HeapNumbers(array);
@@ -105,9 +87,10 @@ final class RoundedScan {
       sums.setReal(TileScan.IDENTITY, IDENTITY);
     }
 
-    void sum(int first) {
-      start = first;
-      length = Math.min(tileLength, values.length - first);
+    @Override
+    public void start(long number) {
+      start = (int) number * tileLength;
+      length = Math.min(tileLength, values.length - start);
       System.arraycopy(values.array, values.offset + start, array, TileScan.ELEMENTS, length);
       runs = 0;
       for (int i = 0; ends != null && i < length; i++) {
@@ -120,7 +103,8 @@ final class RoundedScan {
       scan.reduce(length);
     }
 
-    void follow() {
+    @Override
+    public void follow() {
       firstRun = runsBefore;
       runsBefore += runs;
       sums.setReal(TileScan.BEFORE, before);
@@ -128,7 +112,8 @@ final class RoundedScan {
       before = sums.real(TileScan.TOTAL);
     }
 
-    void finish() {
+    @Override
+    public void finish() {
       scan.finish(result != Result.INCLUSIVE);
       if (ends == null) {
         System.arraycopy(array, TileScan.ELEMENTS, target.array, target.offset + start, length);

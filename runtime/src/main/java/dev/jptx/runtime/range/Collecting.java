@@ -7,6 +7,7 @@ import dev.jptx.runtime.jvm.JvmLoop;
 import dev.jptx.runtime.range.chain.Chain;
 import dev.jptx.runtime.range.chain.ValueType;
 import dev.jptx.runtime.range.cpu.CpuCollection;
+import java.util.function.Consumer;
 
 /** A terminal operation that stores a sequence: {@code toArray} and {@code into}. */
 public abstract sealed class Collecting<T, S> permits Storing, Scanning {
@@ -23,7 +24,14 @@ public abstract sealed class Collecting<T, S> permits Storing, Scanning {
   /** Stores the elements if there is room for them, and gives their number. */
   abstract long launch(RangeLaunch launch, DeviceArray<?> output);
 
-  abstract CpuCollection<T> collect(ValueType<T, S> resolved, JvmLoop loop);
+  /** The work of one run on the CPU. */
+  abstract CpuCollection<T, S> collect(ValueType<T, S> resolved, JvmLoop loop);
+
+  /** Does the work in place of the kernel that writes {@code output}. */
+  void runOnCpu(RangeLaunch launch, Object output, Consumer<JvmLoop> work) {
+    launch.runOnCpuWithWorkspace(
+        work, output, chain.isFiltered() || !(output instanceof DeviceArray));
+  }
 
   /** Gives a Java array of the type's elements. */
   public final Object toArray(RangeTarget target) {
@@ -41,21 +49,23 @@ public abstract sealed class Collecting<T, S> permits Storing, Scanning {
     }
   }
 
-  Object toArrayOnCpu(RangeLaunch launch) {
+  private Object toArrayOnCpu(RangeLaunch launch) {
     ValueType<T, S> resolved = launch.resolve(type);
+    if (!chain.isFiltered()) {
+      Object all = resolved.newArray((int) chain.source().size());
+      intoOnCpu(launch, all);
+      return all;
+    }
     Object[] result = {resolved.newArray(0)};
     long[] count = {0};
-    launch.runOnCpuWithWorkspace(
-        loop -> {
-          CpuCollection<T> elements = collect(resolved, loop);
-          count[0] = elements.count();
-          if (count[0] <= Element.LONGEST_ARRAY) {
-            result[0] = resolved.newArray((int) count[0]);
-            elements.store(result[0]);
-          }
-        },
+    runOnCpu(
+        launch,
         result[0],
-        true);
+        loop -> {
+          CpuCollection<T, S> elements = collect(resolved, loop);
+          result[0] = elements.toArray();
+          count[0] = elements.count();
+        });
     javaLength(count[0]);
     return result[0];
   }
@@ -80,19 +90,10 @@ public abstract sealed class Collecting<T, S> permits Storing, Scanning {
     return fitting(target.isCpu() ? intoOnCpu(launch, part) : launch(launch, part), output);
   }
 
-  long intoOnCpu(RangeLaunch launch, DeviceArray<?> output) {
-    long[] count = {chain.source().size()};
-    launch.runOnCpuWithWorkspace(
-        loop -> {
-          CpuCollection<T> elements = collect(launch.resolve(type), loop);
-          count[0] = chain.isFiltered() ? elements.count() : count[0];
-          if (count[0] <= output.length()) {
-            elements.store(output);
-          }
-        },
-        output,
-        chain.isFiltered());
-    return count[0];
+  private long intoOnCpu(RangeLaunch launch, Object output) {
+    long[] count = {0};
+    runOnCpu(launch, output, loop -> count[0] = collect(launch.resolve(type), loop).into(output));
+    return chain.isFiltered() ? count[0] : chain.source().size();
   }
 
   private static long fitting(long count, DeviceArray<?> output) {

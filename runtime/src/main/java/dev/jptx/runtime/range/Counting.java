@@ -4,7 +4,6 @@ import dev.jptx.DeviceArray;
 import dev.jptx.Gpu;
 import dev.jptx.LongArray;
 import dev.jptx.runtime.range.chain.Chain;
-import dev.jptx.runtime.range.cpu.CpuCollection;
 import dev.jptx.runtime.range.gpu.Workspace;
 import java.util.function.LongConsumer;
 
@@ -40,9 +39,9 @@ public record Counting(Reducing<Long, LongConsumer> ones) {
     DeviceArray<?> first = Reducing.firstElement(output);
     RangeLaunch launch = ones.begin(target);
     if (target.isCpu()) {
-      long[] count = {ones.chain().source().size()};
+      long count = ones.chain().source().size();
       launch.runOnCpuWithWorkspace(
-          loop -> loop.once(() -> CpuCollection.write(count, first, 0)), first, false);
+          loop -> loop.once(() -> ((LongArray) first).set(0, count)), first, false);
       return;
     }
     try (DeviceArray<?> unused = target.uninitializedLongs(0)) {

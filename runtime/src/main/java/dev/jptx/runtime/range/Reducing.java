@@ -7,7 +7,6 @@ import dev.jptx.runtime.range.chain.IntValues;
 import dev.jptx.runtime.range.chain.Tallied;
 import dev.jptx.runtime.range.chain.Tallies;
 import dev.jptx.runtime.range.chain.ValueType;
-import dev.jptx.runtime.range.cpu.CpuCollection;
 import dev.jptx.runtime.range.cpu.CpuReduction;
 import dev.jptx.runtime.range.gpu.ChainPositions;
 import dev.jptx.runtime.range.gpu.TreeReduction;
@@ -125,15 +124,7 @@ public record Reducing<T, S>(
     DeviceArray<?> first = firstElement(output);
     RangeLaunch launch = begin(target);
     if (target.isCpu()) {
-      ValueType<T, S> resolved = launch.resolve(type);
-      Object one = resolved.newArray(1);
-      runOnCpu(
-          launch,
-          first,
-          total -> {
-            resolved.slots(one, null).set(0, result(total));
-            CpuCollection.write(one, first, 0);
-          });
+      runOnCpu(launch, first, total -> type.store(first, 0, result(total)));
       return;
     }
     try (DeviceArray<?> header = target.zeroedLongs(Workspace.HEADER_LENGTH)) {
@@ -163,7 +154,7 @@ public record Reducing<T, S>(
 
   private void runOnCpu(RangeLaunch launch, Object output, Consumer<Tallied<T>> receiver) {
     ValueType<T, S> resolved = launch.resolve(type);
-    boolean exact = resolved.isExact() || anyOrder() || operator instanceof Selection;
+    boolean exact = resolved.isExact() || operator instanceof Selection;
     boolean mustCount = exact && tallyWords > 0 && chain.isFiltered();
     T start = neutral == null || mustCount ? null : neutral.value;
     launch.runOnCpuWithWorkspace(

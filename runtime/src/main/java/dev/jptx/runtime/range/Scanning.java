@@ -81,23 +81,9 @@ public final class Scanning<T, S> extends Collecting<T, S> {
   }
 
   @Override
-  CpuCollection<T> collect(ValueType<T, S> resolved, JvmLoop loop) {
-    return CpuCollection.ofScan(onCpu(resolved), loop);
-  }
-
-  @Override
-  Object toArrayOnCpu(RangeLaunch launch) {
-    ValueType<T, S> resolved = launch.resolve(type);
-    if (chain.isFiltered() || !resolved.isExact()) {
-      return super.toArrayOnCpu(launch);
-    }
-    Object results = resolved.newArray((int) chain.source().size());
-    launch.runOnCpuWithWorkspace(loop -> onCpu(resolved).fill(results, loop), results, true);
-    return results;
-  }
-
-  private CpuScan<T, S> onCpu(ValueType<T, S> resolved) {
+  CpuCollection<T, S> collect(ValueType<T, S> resolved, JvmLoop loop) {
     SinglePassScan<?> kernel = new SinglePassScan<>(tallies(resolved));
-    return new CpuScan<>(chain, resolved, identity, operator, kernel);
+    return new CpuCollection<>(
+        chain, resolved, new CpuScan<>(chain, resolved, identity, operator, kernel), loop);
   }
 }

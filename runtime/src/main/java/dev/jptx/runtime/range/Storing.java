@@ -11,6 +11,7 @@ import dev.jptx.runtime.range.gpu.Workspace;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /** Stores a chain's elements: each from its own thread or, after a filter, by compaction. */
 public final class Storing<T, S> extends Collecting<T, S> {
@@ -96,39 +97,23 @@ public final class Storing<T, S> extends Collecting<T, S> {
     Object all = resolved.newArray(count);
     int at = 0;
     for (Object part : parts) {
-      CpuCollection.write(part, all, at);
+      System.arraycopy(part, 0, all, at, Array.getLength(part));
       at += Array.getLength(part);
     }
     return all;
   }
 
   @Override
-  CpuCollection<T> collect(ValueType<T, S> resolved, JvmLoop loop) {
-    return CpuCollection.of(chain, resolved, loop);
+  CpuCollection<T, S> collect(ValueType<T, S> resolved, JvmLoop loop) {
+    return new CpuCollection<>(chain, resolved, null, loop);
   }
 
   @Override
-  Object toArrayOnCpu(RangeLaunch launch) {
+  void runOnCpu(RangeLaunch launch, Object output, Consumer<JvmLoop> work) {
     if (chain.isFiltered()) {
-      return super.toArrayOnCpu(launch);
+      super.runOnCpu(launch, output, work);
+    } else {
+      launch.runOnCpu(work, new Object[] {output});
     }
-    Object output = launch.resolve(type).newArray((int) chain.source().size());
-    fillOnCpu(launch, output);
-    return output;
-  }
-
-  @Override
-  long intoOnCpu(RangeLaunch launch, DeviceArray<?> output) {
-    if (chain.isFiltered()) {
-      return super.intoOnCpu(launch, output);
-    }
-    fillOnCpu(launch, output);
-    return output.length();
-  }
-
-  private void fillOnCpu(RangeLaunch launch, Object output) {
-    launch.runOnCpu(
-        loop -> CpuCollection.fill(chain, launch.resolve(type), loop, output),
-        new Object[] {output});
   }
 }

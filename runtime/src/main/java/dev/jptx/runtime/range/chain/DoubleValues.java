@@ -88,7 +88,8 @@ public record DoubleValues()
     return Slots.of(DoubleSlots.class, array, operator, role);
   }
 
-  static final class DoubleSlots extends Slots<Double, DoubleConsumer> implements DoubleConsumer {
+  static final class DoubleSlots extends Slots<Double, DoubleConsumer>
+      implements DoubleConsumer, Slots.Pairwise {
     private final double[] values;
     private final DoubleBinaryOperator operator;
     private final Role role;
@@ -119,6 +120,17 @@ public record DoubleValues()
     @Override
     public void combine(int target, int earlier, int later) {
       values[target] = operator.applyAsDouble(values[earlier], values[later]);
+    }
+
+    @Override
+    public void combineEight(int target, int first) {
+      values[target] = operator.applyAsDouble(four(first), four(first + 4));
+    }
+
+    private double four(int first) {
+      return operator.applyAsDouble(
+          operator.applyAsDouble(values[first], values[first + 1]),
+          operator.applyAsDouble(values[first + 2], values[first + 3]));
     }
 
     @Override

@@ -91,7 +91,7 @@ public record FloatValues()
 
   @SuppressWarnings("serial")
   static final class FloatSlots extends Slots<Float, FloatRange.Action>
-      implements FloatRange.Action {
+      implements FloatRange.Action, Slots.Pairwise {
     private final float[] values;
     private final FloatBinaryOperator operator;
     private final Role role;
@@ -122,6 +122,17 @@ public record FloatValues()
     @Override
     public void combine(int target, int earlier, int later) {
       values[target] = operator.applyAsFloat(values[earlier], values[later]);
+    }
+
+    @Override
+    public void combineEight(int target, int first) {
+      values[target] = operator.applyAsFloat(four(first), four(first + 4));
+    }
+
+    private float four(int first) {
+      return operator.applyAsFloat(
+          operator.applyAsFloat(values[first], values[first + 1]),
+          operator.applyAsFloat(values[first + 2], values[first + 3]));
     }
 
     @Override

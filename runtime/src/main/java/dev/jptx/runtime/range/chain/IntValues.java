@@ -88,7 +88,8 @@ public record IntValues() implements ValueType.Numeric<Integer, IntConsumer>, Wo
     return Slots.of(IntSlots.class, array, operator, role);
   }
 
-  static final class IntSlots extends Slots<Integer, IntConsumer> implements IntConsumer {
+  static final class IntSlots extends Slots<Integer, IntConsumer>
+      implements IntConsumer, Slots.Exact {
     private final int[] values;
     private final IntBinaryOperator operator;
     private final Role role;
@@ -122,6 +123,14 @@ public record IntValues() implements ValueType.Numeric<Integer, IntConsumer>, Wo
     @Override
     public void combine(int target, int earlier, int later) {
       values[target] = operator.applyAsInt(values[earlier], values[later]);
+    }
+
+    @Override
+    public void prepend(int slot, int count) {
+      int before = values[slot];
+      for (int i = 0; i < count; i++) {
+        values[i] = operator.applyAsInt(before, values[i]);
+      }
     }
 
     @Override

@@ -86,7 +86,8 @@ public record LongValues() implements ValueType.Numeric<Long, LongConsumer>, Wor
     return Slots.of(LongSlots.class, array, operator, role);
   }
 
-  static final class LongSlots extends Slots<Long, LongConsumer> implements LongConsumer {
+  static final class LongSlots extends Slots<Long, LongConsumer>
+      implements LongConsumer, Slots.Exact {
     private final long[] values;
     private final LongBinaryOperator operator;
     private final Role role;
@@ -120,6 +121,14 @@ public record LongValues() implements ValueType.Numeric<Long, LongConsumer>, Wor
     @Override
     public void combine(int target, int earlier, int later) {
       values[target] = operator.applyAsLong(values[earlier], values[later]);
+    }
+
+    @Override
+    public void prepend(int slot, int count) {
+      long before = values[slot];
+      for (int i = 0; i < count; i++) {
+        values[i] = operator.applyAsLong(before, values[i]);
+      }
     }
 
     @Override

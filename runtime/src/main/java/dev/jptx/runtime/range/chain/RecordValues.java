@@ -88,7 +88,8 @@ public record RecordValues<R extends Record>(
     return Slots.of(RecordSlots.class, array, operator, role);
   }
 
-  static final class RecordSlots<R> extends Slots<R, Consumer<R>> implements Consumer<R> {
+  static final class RecordSlots<R> extends Slots<R, Consumer<R>>
+      implements Consumer<R>, Slots.Pairwise, Slots.Exact {
     private final R[] values;
     private final BinaryOperator<R> operator;
     private final Role role;
@@ -131,7 +132,6 @@ public record RecordValues<R extends Record>(
       values[target] = apply(values[earlier], values[later]);
     }
 
-    /** The JIT allocates none of the six partial results. */
     @Override
     public void combineEight(int target, int first) {
       values[target] =
@@ -140,6 +140,14 @@ public record RecordValues<R extends Record>(
 
     private R pair(int first) {
       return apply(values[first], values[first + 1]);
+    }
+
+    @Override
+    public void prepend(int slot, int count) {
+      R before = values[slot];
+      for (int i = 0; i < count; i++) {
+        values[i] = apply(before, values[i]);
+      }
     }
 
     @Override

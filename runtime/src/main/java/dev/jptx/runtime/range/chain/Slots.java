@@ -25,6 +25,18 @@ public abstract class Slots<T, S> implements Combinable {
     SCAN
   }
 
+  /** The slots of a type that may round. */
+  public interface Pairwise {
+    /** Combines eight neighbours pairwise, and stores none of the partial results. */
+    void combineEight(int target, int first);
+  }
+
+  /** The slots of a type that may be exact. */
+  public interface Exact {
+    /** Combines the value of a later slot with each of the first so many. */
+    void prepend(int slot, int count);
+  }
+
   /** Where it appends next, or how many it has folded. */
   public int size;
 
@@ -74,17 +86,6 @@ public abstract class Slots<T, S> implements Combinable {
 
   /** Gives what it has folded so far, and goes on from {@code next}. */
   public abstract T exchangeFolded(T next);
-
-  /** Combines eight neighbours pairwise, and may overwrite them. */
-  public void combineEight(int target, int first) {
-    combine(first, first, first + 1);
-    combine(first + 2, first + 2, first + 3);
-    combine(first + 4, first + 4, first + 5);
-    combine(first + 6, first + 6, first + 7);
-    combine(first, first, first + 2);
-    combine(first + 4, first + 4, first + 6);
-    combine(target, first, first + 4);
-  }
 
   public abstract T get(int slot);
 

@@ -1,9 +1,10 @@
 package dev.jptx.runtime.range.cpu;
 
 import dev.jptx.DeviceArray;
+import dev.jptx.runtime.cpu.TileRelay;
 import dev.jptx.runtime.device.ApiAccess;
 import dev.jptx.runtime.device.Region;
-import dev.jptx.runtime.element.Struct;
+import dev.jptx.runtime.element.Element;
 import dev.jptx.runtime.jvm.JvmLoop;
 import dev.jptx.runtime.range.chain.Chain;
 import dev.jptx.runtime.range.chain.Feed;
@@ -11,17 +12,21 @@ import dev.jptx.runtime.range.chain.Slots;
 import dev.jptx.runtime.range.chain.ValueType;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A chain's elements, gathered in segments by all cores, and then stored in their places. A scan
- * finishes each segment in between, when it knows what came before.
+ * Stores a chain's elements, or their scan, in one pass. Each core gathers a segment in a buffer,
+ * and stores it once the segments before it have been counted.
  */
-public final class CpuCollection<T> {
-  /** Neighbouring elements. */
-  interface Segment<T> {
-    int count();
+public final class CpuCollection<T, S> {
+  /** A buffer for the elements of neighbouring positions. */
+  interface Segment {
+    /** Gives the number of the elements. */
+    int gather(long start, int positions);
+
+    /** As in {@link TileRelay.Tile}. */
+    default void follow() {}
 
     /** Gives an array that holds the elements, from {@link #first} on. */
     Object finish();
@@ -29,135 +34,175 @@ public final class CpuCollection<T> {
     default int first() {
       return 0;
     }
+  }
 
-    /** Takes the combination of the earlier segments, and returns it combined with this one. */
-    default T follow(T before) {
-      return before;
+  /** Takes so many elements of an array, from the first on, and their place among all. */
+  private interface Receiver {
+    void accept(Object elements, int first, int count, long at);
+  }
+
+  private record Part(Object elements, int at) {}
+
+  private final Chain<S> chain;
+  private final ValueType<T, S> type;
+  private final @Nullable CpuScan<T, S> scan;
+  private final JvmLoop loop;
+  private final Pieces segments;
+
+  /** The elements of the segments that have followed. */
+  private volatile long total;
+
+  public CpuCollection(
+      Chain<S> chain, ValueType<T, S> type, @Nullable CpuScan<T, S> scan, JvmLoop loop) {
+    this.chain = chain;
+    this.type = type;
+    this.scan = scan;
+    this.loop = loop;
+    int length = (int) Math.min(loop.pieceLength(), Pieces.BATCH);
+    segments =
+        new Pieces(loop, chain.source().size(), scan == null ? length : scan.segmentLength(length));
+  }
+
+  /** Stores those that fit a Java array or a device array, and gives the number of all. */
+  public long into(Object target) {
+    Region region = target instanceof DeviceArray<?> array ? ApiAccess.api().region(array) : null;
+    Object flat = region == null ? target : flat(region);
+    long room = region == null ? Array.getLength(target) : region.length;
+    int offset = region == null ? 0 : (int) region.offset;
+    if (flat != null && scan == null && !chain.isFiltered()) {
+      fill(flat, offset);
+      return segments.size();
     }
-  }
-
-  private record Plain<T>(int count, Object finish) implements Segment<T> {}
-
-  private final Pieces pieces;
-  private final List<List<Segment<T>>> segments = new ArrayList<>();
-
-  private CpuCollection(Pieces pieces) {
-    this.pieces = pieces;
-    for (int piece = 0; piece < pieces.count(); piece++) {
-      segments.add(new ArrayList<>());
-    }
-  }
-
-  public static <T, S> CpuCollection<T> of(Chain<S> chain, ValueType<T, S> type, JvmLoop loop) {
-    Pieces pieces = new Pieces(loop, chain.source().size());
-    CpuCollection<T> all = new CpuCollection<>(pieces);
-    pieces.forEach(
-        piece -> {
-          int room = (int) Math.min(pieces.length(), Pieces.BATCH);
-          Object buffer = type.newArray(room);
-          Slots<T, S> slots = type.slots(buffer, null);
-          Feed<?> feed = slots.fedBy(chain);
-          pieces.forEachBatch(
-              piece,
-              (from, to) -> {
-                slots.size = 0;
-                feed.pushAll(from, to);
-                if (slots.size > 0) {
-                  Object kept = buffer;
-                  if (to < pieces.end(piece) || slots.size < room / 2) {
-                    kept = type.newArray(slots.size);
-                    System.arraycopy(buffer, 0, kept, 0, slots.size);
-                  }
-                  all.segments.get(piece).add(new Plain<>(slots.size, kept));
-                }
-              });
-        });
-    return all;
-  }
-
-  public static <T, S> CpuCollection<T> ofScan(CpuScan<T, S> scan, JvmLoop loop) {
-    long size = scan.chain().source().size();
-    int tile = scan.segmentLength(loop.pieceLength());
-    Pieces pieces = new Pieces(loop, size, Math.max(tile, loop.pieceLength()));
-    CpuCollection<T> all = new CpuCollection<>(pieces);
-    pieces.forEach(
-        piece -> {
-          long end = pieces.end(piece);
-          for (long at = pieces.start(piece); at < end && !loop.hasFailed(); at += tile) {
-            all.segments.get(piece).add(scan.segment(at, (int) Math.min(tile, end - at)));
-          }
-        });
-    loop.once(
-        () -> {
-          T before = scan.identity();
-          for (List<Segment<T>> ofPiece : all.segments) {
-            for (Segment<T> segment : ofPiece) {
-              before = segment.follow(before);
+    pass(
+        Long.MAX_VALUE,
+        (elements, first, count, at) -> {
+          int fitting = (int) Math.min(count, room - at);
+          if (flat == null) {
+            Slots<T, S> slots = type.slots(elements, null);
+            for (int i = 0; i < fitting; i++) {
+              type.store((DeviceArray<?>) target, at + i, slots.get(first + i));
             }
+          } else if (fitting > 0) {
+            System.arraycopy(elements, first, flat, offset + (int) at, fitting);
           }
         });
-    return all;
+    return total;
   }
 
-  public long count() {
-    return countBefore(segments.size());
+  /** The Java array behind a region, if a store to it needs no conversion and no check. */
+  private @Nullable Object flat(Region region) {
+    return region.isView() || !type.javaType().isPrimitive() ? null : region.memory.flat;
   }
 
-  private long countBefore(int piece) {
-    long count = 0;
-    for (List<Segment<T>> ofPiece : segments.subList(0, piece)) {
-      for (Segment<T> segment : ofPiece) {
-        count += segment.count();
-      }
-    }
-    return count;
-  }
-
-  /** Stores them at the start of a Java array or a device array that has room. */
-  public void store(Object target) {
-    pieces.forEach(
-        piece -> {
-          long at = countBefore(piece);
-          for (Segment<T> segment : segments.get(piece)) {
-            write(segment.finish(), segment.first(), segment.count(), target, at);
-            at += segment.count();
-          }
-        });
-  }
-
-  /** Stores the elements of a chain without filters, whose places are known beforehand. */
-  public static <T, S> void fill(
-      Chain<S> chain, ValueType<T, S> type, JvmLoop loop, Object target) {
-    new Pieces(loop, chain.source().size())
+  /** Needs no buffer, since each element's place is known beforehand. */
+  private void fill(Object array, int offset) {
+    new Pieces(loop, segments.size())
         .forEachBatch(
             (from, to) -> {
-              boolean direct = !(target instanceof DeviceArray);
-              Object array = direct ? target : type.newArray((int) (to - from));
               Slots<T, S> slots = type.slots(array, null);
-              slots.size = direct ? (int) from : 0;
+              slots.size = offset + (int) from;
               slots.fedBy(chain).pushAll(from, to);
-              if (!direct) {
-                write(array, target, from);
-              }
             });
   }
 
-  /** Stores a Java array's elements in a Java array, or in a device array that a launch holds. */
-  public static void write(Object elements, Object target, long at) {
-    write(elements, 0, Array.getLength(elements), target, at);
+  /** For an unknown number. If no array is that long, it stops early and gives an empty one. */
+  public Object toArray() {
+    List<Part> parts = new ArrayList<>();
+    pass(
+        Element.LONGEST_ARRAY,
+        (elements, first, count, at) -> {
+          Object copy = type.newArray(count);
+          System.arraycopy(elements, first, copy, 0, count);
+          synchronized (parts) {
+            parts.add(new Part(copy, (int) at));
+          }
+        });
+    if (total > Element.LONGEST_ARRAY || loop.hasFailed()) {
+      return type.newArray(0);
+    } else if (parts.size() == 1) {
+      return parts.get(0).elements;
+    }
+    Object all = type.newArray((int) total);
+    loop.run(
+        parts.size(),
+        number -> {
+          Part part = parts.get((int) number);
+          System.arraycopy(part.elements, 0, all, part.at, Array.getLength(part.elements));
+          return true;
+        });
+    return all;
   }
 
-  private static void write(Object elements, int first, int count, Object target, long at) {
-    if (target instanceof DeviceArray<?> array) {
-      Region region = ApiAccess.api().region(array);
-      if (region.memory.element instanceof Struct struct
-          && struct.firstNullPath(Arrays.copyOfRange((Object[]) elements, first, first + count))
-              != null) {
-        throw new NullPointerException("a record that holds a null cannot be stored");
+  /** The elements that {@link #toArray} has met. */
+  public long count() {
+    return total;
+  }
+
+  private void pass(long most, Receiver receiver) {
+    TileRelay relay = new TileRelay(() -> new Placed(receiver));
+    loop.run(
+        segments.count(),
+        number -> {
+          relay.run(number);
+          return total <= most;
+        });
+  }
+
+  /** A segment, and its place among all elements. */
+  private final class Placed implements TileRelay.Tile {
+    private final Receiver receiver;
+    private final Segment segment;
+    private int count;
+    private long at;
+
+    Placed(Receiver receiver) {
+      this.receiver = receiver;
+      int room = (int) segments.end(0);
+      segment = scan == null ? new Plain(room) : scan.segment(room);
+    }
+
+    @Override
+    public void start(long number) {
+      long start = segments.start(number);
+      count = segment.gather(start, (int) (segments.end(number) - start));
+    }
+
+    @Override
+    public void follow() {
+      segment.follow();
+      at = total;
+      total = at + count;
+    }
+
+    @Override
+    public void finish() {
+      if (count > 0) {
+        receiver.accept(segment.finish(), segment.first(), count, at);
       }
-      region.writeDirectly(at, elements, first, count);
-    } else {
-      System.arraycopy(elements, first, target, (int) at, count);
+    }
+  }
+
+  private final class Plain implements Segment {
+    private final Object elements;
+    private final Slots<T, S> slots;
+    private final Feed<?> feed;
+
+    Plain(int room) {
+      elements = type.newArray(room);
+      slots = type.slots(elements, null);
+      feed = slots.fedBy(chain);
+    }
+
+    @Override
+    public int gather(long start, int positions) {
+      slots.size = 0;
+      feed.pushAll(start, start + positions);
+      return slots.size;
+    }
+
+    @Override
+    public Object finish() {
+      return elements;
     }
   }
 }

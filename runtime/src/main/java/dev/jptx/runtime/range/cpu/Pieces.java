@@ -13,8 +13,11 @@ public record Pieces(JvmLoop loop, long size, long length) {
     void run(long from, long to);
   }
 
+  /**
+   * Makes fewer than 2^16 pieces, even if a run that failed at once has made the work look brief.
+   */
   public Pieces(JvmLoop loop, long size) {
-    this(loop, size, loop.pieceLength());
+    this(loop, size, Math.max(loop.pieceLength(), Long.highestOneBit(size >> 14)));
   }
 
   long count() {
@@ -38,7 +41,7 @@ public record Pieces(JvmLoop loop, long size, long length) {
         });
   }
 
-  void forEachBatch(int piece, Batch batch) {
+  private void forEachBatch(int piece, Batch batch) {
     for (long at = start(piece); at < end(piece) && !loop.hasFailed(); at += BATCH) {
       batch.run(at, Math.min(end(piece), at + BATCH));
     }

@@ -15,11 +15,8 @@ interface SlotLoops {
   /** Likewise, where a gap stands for nothing. It uses up {@code gaps}. */
   void reduce(int count, boolean[] gaps);
 
-  /** Combines the value of another slot with each from one up to another. */
-  void prepend(int slot, int from, int to);
-
-  /** Closes the gaps among so many slots from {@code first} on. */
-  void compact(int first, int count, boolean[] gaps);
+  /** Closes the gaps among the slots from one up to another. */
+  void compact(int from, int to, boolean[] gaps);
 
   /** What is copied. */
   final class Code implements SlotLoops {
@@ -34,7 +31,7 @@ interface SlotLoops {
       int left = count;
       for (; left >= 8 && left % 8 == 0; left /= 8) {
         for (int i = 0; i < left / 8; i++) {
-          slots.combineEight(i, 8 * i);
+          ((Slots.Pairwise) slots).combineEight(i, 8 * i);
         }
       }
       for (; left > 1; left -= left / 2) {
@@ -62,15 +59,8 @@ interface SlotLoops {
     }
 
     @Override
-    public void prepend(int slot, int from, int to) {
-      for (int i = from; i < to; i++) {
-        slots.combine(i, slot, i);
-      }
-    }
-
-    @Override
-    public void compact(int first, int count, boolean[] gaps) {
-      for (int i = first, next = first; i < first + count; i++) {
+    public void compact(int from, int to, boolean[] gaps) {
+      for (int i = from, next = from; i < to; i++) {
         slots.move(next, i);
         next += gaps[i] ? 0 : 1;
       }

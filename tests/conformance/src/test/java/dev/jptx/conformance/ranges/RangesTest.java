@@ -6,14 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.assertj.core.api.InstanceOfAssertFactories.MAP;
 
+import dev.jptx.ByteArray;
 import dev.jptx.Device;
+import dev.jptx.DoubleRange;
 import dev.jptx.FloatArray;
+import dev.jptx.FloatRange;
 import dev.jptx.GpuGraph;
 import dev.jptx.GpuStream;
 import dev.jptx.IntArray;
 import dev.jptx.IntRange;
 import dev.jptx.KernelException;
 import dev.jptx.LongArray;
+import dev.jptx.LongRange;
 import dev.jptx.RecordArray;
 import dev.jptx.conformance.Bitwise;
 import dev.jptx.conformance.DeviceKind;
@@ -22,7 +26,6 @@ import dev.jptx.runtime.device.ApiAccess;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -107,6 +110,7 @@ class RangesTest extends OnEveryDevice<Device> {
       assertThat(device.range(range[0], range[1]).average())
           .isEqualTo(IntStream.range(range[0], range[1]).average());
     }
+    assertThat(device.range(1L, 3L).toArray()).containsExactly(1, 2);
     long last = Long.MAX_VALUE;
     assertThat(device.range(last - 70, last).max()).hasValue(last - 1);
     assertThatIllegalArgumentException()
@@ -148,6 +152,20 @@ class RangesTest extends OnEveryDevice<Device> {
       int[] kept = large(n).range(0, n).map(i -> x[i]).filter(v -> v % 3 == 0).toArray();
       Bitwise.assertEqual(kept, IntStream.of(x).filter(v -> v % 3 == 0).toArray());
     }
+  }
+
+  @Test
+  void aFilterMayKeepWholeRowsOfWideLoads() {
+    int[] x = IntStream.range(0, 5000).toArray();
+    assertThat(device.range(0, x.length).map(i -> x[i]).filter(v -> v % 1000 != 999).toArray())
+        .isEqualTo(IntStream.of(x).filter(v -> v % 1000 != 999).toArray());
+  }
+
+  /** The last block has a thread for each of 256 others, and so takes three rows of four. */
+  @Test
+  void aReductionCombinesAllOfItsBlocks() {
+    int n = 513 * 256;
+    assertThat(large(LARGE).range(0, n).filter(i -> isMultiple(i & 3, 3)).count()).isEqualTo(n / 2);
   }
 
   private Device fast;
@@ -224,11 +242,17 @@ class RangesTest extends OnEveryDevice<Device> {
   }
 
   @Test
-  void extremesFollowMathMin() {
-    float[][] cases = {{}, {0f, -0f, 1}, {3, Float.NaN, 1}, {Float.POSITIVE_INFINITY}};
+  void extremesFollowMathMinAndMax() {
+    float infinity = Float.POSITIVE_INFINITY;
+    float[][] cases = {{}, {0f, -0f, 1}, {-0f, 0f}, {3, Float.NaN, 1}, {infinity}, {-infinity}};
     for (float[] x : cases) {
-      Optional<Float> expected = IntStream.range(0, x.length).mapToObj(i -> x[i]).reduce(Math::min);
-      assertThat(device.range(0, x.length).mapToFloat(i -> x[i]).min()).isEqualTo(expected);
+      List<Float> all = IntStream.range(0, x.length).mapToObj(i -> x[i]).toList();
+      FloatRange floats = device.range(-1, x.length).filter(i -> i >= 0).mapToFloat(i -> x[i]);
+      assertThat(floats.min()).isEqualTo(all.stream().reduce(Math::min));
+      assertThat(floats.max()).isEqualTo(all.stream().reduce(Math::max));
+      DoubleRange doubles = device.range(0, x.length).mapToDouble(i -> x[i]);
+      assertThat(doubles.min()).isEqualTo(all.stream().mapToDouble(v -> v).min());
+      assertThat(doubles.max()).isEqualTo(all.stream().mapToDouble(v -> v).max());
     }
   }
 
@@ -393,6 +417,21 @@ class RangesTest extends OnEveryDevice<Device> {
   }
 
   @Test
+  void aScanAfterAFilterStaysWithinATargetThatIsTooShort() {
+    IntArray room = device.ints(5);
+    assertThatIllegalArgumentException()
+        .isThrownBy(
+            () ->
+                device
+                    .range(1, 90)
+                    .filter(i -> i % 2 == 1)
+                    .scan(0, Integer::sum)
+                    .into(room.slice(1, 3)))
+        .withMessageContaining("has 45 elements");
+    assertThat(room.toArray()).startsWith(0).endsWith(0);
+  }
+
+  @Test
   void aFloatingPointScanHasTheSameBitsEverywhere() {
     int[] x = data(20_001);
     float[] sums =
@@ -545,6 +584,24 @@ class RangesTest extends OnEveryDevice<Device> {
       invert(cpu, values);
       assertThat(values.toArray())
           .isEqualTo(IntStream.rangeClosed(1, 40).map(i -> 1000 / (1000 / (1000 / i))).toArray());
+    }
+  }
+
+  /** An array whose address is known has a second copy, for the simulator. */
+  @Test
+  void theCpuStoresInSlicesAndViewsOfAnArrayWhoseAddressIsKnown() {
+    try (Device cpu = Device.cpu()) {
+      ByteArray bytes = cpu.bytes(8 * Long.BYTES);
+      for (LongArray out : List.of(cpu.longs(8), bytes.asLongs())) {
+        assertThat(out.address()).isNotZero();
+        LongRange two = cpu.range(5L, 7L);
+        two.sumInto(out);
+        two.countInto(out.slice(1, 1));
+        two.into(out.slice(2, 2));
+        two.scan(0, Long::sum).into(out.slice(4, 2));
+        two.filter(i -> i > 5).into(out.slice(6, 2));
+        assertThat(out.toArray()).containsExactly(11, 2, 5, 6, 5, 11, 6, 0);
+      }
     }
   }
 
