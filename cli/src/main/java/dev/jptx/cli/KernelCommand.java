@@ -1,5 +1,7 @@
 package dev.jptx.cli;
 
+import dev.jptx.compiler.WarmUp;
+import dev.jptx.frontend.ClassSource;
 import dev.jptx.processor.classfiles.ClassFileCompiler;
 import java.io.File;
 import java.io.IOException;
@@ -42,6 +44,7 @@ abstract class KernelCommand implements Callable<Integer> {
 
   @Override
   public final Integer call() throws IOException {
+    WarmUp.start(ClassSource::own);
     if (ToolProvider.getSystemJavaCompiler() == null) {
       throw new IOException("this command needs a JDK, and runs on a JRE");
     }

@@ -43,6 +43,12 @@ class PtxModuleTest {
         .withMessageContaining("[b, a]");
   }
 
+  @Test
+  void takesTextThatEndsAsACString() {
+    assertThat(PtxModule.parse(".version 8.0 .entry k { ret; }\n\0").entryNames())
+        .containsExactly("k");
+  }
+
   @ParameterizedTest(name = "{0}")
   @CsvSource(
       delimiterString = "=>",

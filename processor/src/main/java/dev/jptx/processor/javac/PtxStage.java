@@ -12,6 +12,7 @@ import com.sun.source.util.TaskListener;
 import com.sun.source.util.TreePath;
 import com.sun.source.util.Trees;
 import dev.jptx.compiler.Compilation;
+import dev.jptx.compiler.WarmUp;
 import dev.jptx.format.RangeKeys;
 import dev.jptx.frontend.ClassSource;
 import dev.jptx.frontend.KernelSpec;

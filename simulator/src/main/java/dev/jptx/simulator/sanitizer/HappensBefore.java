@@ -130,10 +130,10 @@ final class HappensBefore {
   }
 
   static boolean covers(VectorClock clock, long key, long then) {
-    if (isAsynchronous(key)) return then < clock.get(key);
-    return then < clock.get(key | WHOLE_BLOCK)
-        || then < clock.get(warpOf(key))
-        || then < clock.get(key);
+    if (isAsynchronous(key)) return clock.isAfter(key, then);
+    return clock.isAfter(key | WHOLE_BLOCK, then)
+        || clock.isAfter(warpOf(key), then)
+        || clock.isAfter(key, then);
   }
 
   /** Whether a proxy fence lies between what {@code key} did at {@code then} and the lane. */
@@ -305,7 +305,7 @@ final class HappensBefore {
 
   /** Whether a load that observed that write precedes the lane. */
   boolean hasObserved(int lane, long word, long key, long then) {
-    return then < known[lane].get(writerOf(word, key));
+    return known[lane].isAfter(writerOf(word, key), then);
   }
 
   /** A key for one thread's writes to one word. A collision could only hide a race. */

@@ -25,7 +25,9 @@ final class VectorClock {
   /** The bit that tells the children apart; 0 in a leaf. */
   private final long bit;
 
+  /** A leaf's time, or the latest in a branch, so that most searches end at the root. */
   private final long time;
+
   private final int entries;
   private final @Nullable VectorClock low;
   private final @Nullable VectorClock high;
@@ -42,18 +44,20 @@ final class VectorClock {
   private VectorClock(long bit, VectorClock low, VectorClock high) {
     this.prefix = low.prefix & -(bit << 1);
     this.bit = bit;
-    this.time = 0;
+    this.time = Math.max(low.time, high.time);
     this.entries = low.entries + high.entries;
     this.low = low;
     this.high = high;
   }
 
-  /** The time of a key; 0 if there is none. */
-  long get(long key) {
-    if (this == EVERYTHING) return Long.MAX_VALUE;
+  /** Whether the key has a time that is later than {@code then}. */
+  boolean isAfter(long key, long then) {
     VectorClock node = this;
-    while (node.bit != 0) node = node.child(key);
-    return node.prefix == key ? node.time : 0;
+    while (node.time > then) {
+      if (node.bit == 0) return node.prefix == key;
+      node = node.child(key);
+    }
+    return this == EVERYTHING;
   }
 
   VectorClock with(long key, long time) {

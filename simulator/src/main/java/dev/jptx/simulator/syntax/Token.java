@@ -10,7 +10,9 @@ public record Token(String text, int line, int offset) {
     char[] chars = (source + "\n\n").toCharArray();
     int line = 1;
     int start = 0;
-    while (start < source.length()) {
+    // NVRTC ends its PTX as a C string, and drivers accept that.
+    int length = source.length() - (source.endsWith("\0") ? 1 : 0);
+    while (start < length) {
       boolean comment = chars[start] == '/' && (chars[start + 1] == '/' || chars[start + 1] == '*');
       int end = comment ? commentEnd(source, start) : tokenEnd(chars, start);
       if (end < 0) throw new BadPtx(line, "a comment or string is never closed");

@@ -1,4 +1,4 @@
-package dev.jptx.processor.javac;
+package dev.jptx.compiler;
 
 import dev.jptx.Gpu;
 

@@ -1,7 +1,5 @@
-package dev.jptx.processor.javac;
+package dev.jptx.compiler;
 
-import dev.jptx.compiler.Compilation;
-import dev.jptx.compiler.KernelCompiler;
 import dev.jptx.frontend.ClassSource;
 import dev.jptx.frontend.KernelSpec;
 import dev.jptx.frontend.KernelSpec.ParameterSpec;
@@ -12,11 +10,11 @@ import java.util.OptionalInt;
 import java.util.stream.Stream;
 
 /**
- * Compiles a sample kernel while javac is still busy, and throws the result away. Much of a cold
- * compilation is spent loading the compiler's classes and linking their lambdas.
+ * Compiles a sample kernel while the caller is still busy, and throws the result away. Much of a
+ * cold compilation is spent loading the compiler's classes and linking their lambdas.
  */
-final class WarmUp {
-  private static final String SAMPLE = "dev/jptx/processor/javac/SampleKernel";
+public final class WarmUp {
+  private static final String SAMPLE = "dev/jptx/compiler/SampleKernel";
   private static final String GPU = "dev/jptx/Gpu";
 
   private static boolean started;
@@ -24,7 +22,7 @@ final class WarmUp {
   private WarmUp() {}
 
   /** Only the first call does anything: a build tool may keep the processor loaded. */
-  static synchronized void start(ClassSource classes) {
+  public static synchronized void start(ClassSource classes) {
     if (!started && Runtime.getRuntime().availableProcessors() > 1) {
       started = true;
       // Read here, since javac's files belong to its own thread.

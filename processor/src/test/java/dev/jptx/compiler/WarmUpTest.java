@@ -1,8 +1,7 @@
-package dev.jptx.processor.javac;
+package dev.jptx.compiler;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.jptx.compiler.Compilation;
 import dev.jptx.frontend.ClassSource;
 import org.junit.jupiter.api.Test;
 
