@@ -96,7 +96,7 @@ final class StructCode {
     try {
       return MethodHandles.lookup().findStatic(StructCode.class, name, type);
     } catch (ReflectiveOperationException impossible) {
-      throw new AssertionError(impossible);
+      throw new LinkageError(name, impossible);
     }
   }
 
