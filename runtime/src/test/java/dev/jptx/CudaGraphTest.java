@@ -309,6 +309,6 @@ class CudaGraphTest extends CudaFixture {
       System.setOut(out);
       System.clearProperty("jptx.output.mib");
     }
-    assertThat(text.toString(UTF_8).lines().count()).isEqualTo(replays * 170 * 256L);
+    assertThat(text.toString(UTF_8).lines().count()).isEqualTo(replays * 170L * 256);
   }
 }

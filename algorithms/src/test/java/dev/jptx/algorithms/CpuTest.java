@@ -160,10 +160,10 @@ class CpuTest {
     for (int k : new int[] {7, 8}) {
       assertSameBits(
           (device, algorithms) -> {
-            FloatArray a = (FloatArray) ElementType.FLOAT.upload(device, nCopies(k, 1e-30f));
-            FloatArray b = (FloatArray) ElementType.FLOAT.upload(device, nCopies(k, -1e-30f));
+            DeviceArray<?> a = ElementType.FLOAT.upload(device, nCopies(k, 1e-30f));
+            DeviceArray<?> b = ElementType.FLOAT.upload(device, nCopies(k, -1e-30f));
             FloatArray c = device.floats(1);
-            algorithms.gemm(1, 1, k, a, b, c);
+            algorithms.gemm(1, 1, k, (FloatArray) a, (FloatArray) b, c);
             return List.of(c);
           });
     }
