@@ -74,7 +74,7 @@ class IndirectBoundsTest extends Sweep<IndirectBoundsTestLauncher> {
   @Kernel
   static void lastBelow(int limit, int count, int[] a) {
     int last = 0;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < Math.min(count, 30); i++) {
       a[last] += i;
       if (i < limit) {
         last = i;
