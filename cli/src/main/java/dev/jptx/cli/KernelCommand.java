@@ -1,8 +1,8 @@
 package dev.jptx.cli;
 
-import dev.jptx.compiler.WarmUp;
 import dev.jptx.frontend.ClassSource;
 import dev.jptx.processor.classfiles.ClassFileCompiler;
+import dev.jptx.processor.warmup.WarmUp;
 import java.io.File;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -221,15 +221,15 @@ public final class Metadata {
     List<Parameter> slots = new ArrayList<>();
     int arguments = 0;
     for (Section item : values.items(Keys.ARGUMENTS, Keys.NAME)) {
-      slots.add(Slots.ofArgument(item));
+      slots.add(SlotParser.ofArgument(item));
       arguments = Math.max(arguments, item.parameter() + 1);
     }
     for (Section item : values.items(Keys.STATICS, Keys.CLASS)) {
       finalSlots.set(slots.size(), item.flag(Keys.FINAL));
       if (item.has(Keys.EXPECTED)) {
-        expectedTables.add(Slots.expected(item, slots.size()));
+        expectedTables.add(SlotParser.expected(item, slots.size()));
       }
-      slots.add(Slots.ofStatic(item));
+      slots.add(SlotParser.ofStatic(item));
     }
     parameters = slots.toArray(new Parameter[0]);
     argumentCount = arguments;

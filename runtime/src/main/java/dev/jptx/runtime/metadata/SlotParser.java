@@ -14,8 +14,8 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Parses the slots of a kernel's arguments and static data. */
-final class Slots {
-  private Slots() {}
+final class SlotParser {
+  private SlotParser() {}
 
   static Parameter ofArgument(Section item) {
     Source source = item.has(Keys.READING) ? source(item, "") : null;

@@ -1,5 +1,7 @@
-package dev.jptx.compiler;
+package dev.jptx.processor.warmup;
 
+import dev.jptx.compiler.Compilation;
+import dev.jptx.compiler.KernelCompiler;
 import dev.jptx.frontend.ClassSource;
 import dev.jptx.frontend.KernelSpec;
 import dev.jptx.frontend.KernelSpec.ParameterSpec;
@@ -14,7 +16,7 @@ import java.util.stream.Stream;
  * cold compilation is spent loading the compiler's classes and linking their lambdas.
  */
 public final class WarmUp {
-  private static final String SAMPLE = "dev/jptx/compiler/SampleKernel";
+  private static final String SAMPLE = "dev/jptx/processor/warmup/SampleKernel";
   private static final String GPU = "dev/jptx/Gpu";
 
   private static boolean started;

@@ -1,7 +1,8 @@
-package dev.jptx.compiler;
+package dev.jptx.processor.warmup;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jptx.compiler.Compilation;
 import dev.jptx.frontend.ClassSource;
 import org.junit.jupiter.api.Test;
 

@@ -1,4 +1,4 @@
-package dev.jptx.compiler;
+package dev.jptx.processor.warmup;
 
 import dev.jptx.Gpu;
 
