@@ -27,21 +27,23 @@ final class Cases {
     if (value.is(lower ? Op.MIN : Op.MAX)) {
       return List.of(new Case(value.operand(0), List.of()), new Case(value.operand(1), List.of()));
     }
-    if (!query.atLaunch) {
-      return List.of();
-    }
+    return query.atLaunch ? byTests(query.structure, value) : List.of();
+  }
+
+  /** Those of a select or of a join's parameter. */
+  static List<Case> byTests(Structure structure, Value value) {
     if (value.is(Op.SELECT)) {
       return List.of(
           new Case(value.operand(1), List.of(new Structure.Test(value.operand(0), true))),
           new Case(value.operand(2), List.of(new Structure.Test(value.operand(0), false))));
     }
-    BasicBlock join = query.structure.joinOf(value);
+    BasicBlock join = structure.joinOf(value);
     if (join == null) {
       return List.of();
     }
-    List<Value> passed = query.structure.alternatives(value);
+    List<Value> passed = structure.alternatives(value);
     return IntStream.range(0, passed.size())
-        .mapToObj(way -> new Case(passed.get(way), query.structure.testsInto(join, way)))
+        .mapToObj(way -> new Case(passed.get(way), structure.testsInto(join, way)))
         .toList();
   }
 }

@@ -1,12 +1,11 @@
 package dev.jptx.ir.prover;
 
 import dev.jptx.ir.Range;
-import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.Polynomial;
+import dev.jptx.ir.prover.Cases.Case;
 import dev.jptx.ir.prover.Counters.Counter;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +27,10 @@ record Follower(@Nullable End below, @Nullable End above, List<Counter> witnesse
     if (!query.atLaunch) {
       return null;
     }
-    Set<Value> updates = new LinkedHashSet<>();
-    addUpdates(query.structure, variable.next(), DEEPEST, updates);
-    boolean mayStay = updates.remove(variable.value());
-    List<Polynomial> sums = updates.stream().map(Polynomial::of).toList();
+    List<Case> updates = new ArrayList<>();
+    addUpdates(query.structure, new Case(variable.next(), List.of()), DEEPEST, updates);
+    boolean mayStay = updates.removeIf(update -> update.source() == variable.value());
+    List<Polynomial> sums = updates.stream().map(Case::source).map(Polynomial::of).toList();
     if (sums.size() > Cases.MOST
         || sums.stream().anyMatch(sum -> sum.has(variable.value()::equals))
         || sums.stream().noneMatch(sum -> sum.has(variable.header().parameters()::contains))) {
@@ -43,21 +42,25 @@ record Follower(@Nullable End below, @Nullable End above, List<Counter> witnesse
         Stream.concat(Stream.of(variable), mayStay ? Stream.empty() : counters.stream()).toList());
   }
 
-  private static void addUpdates(Structure structure, Value next, int depth, Set<Value> updates) {
-    List<Value> alternatives = depth == 0 ? List.of() : structure.alternatives(next);
-    if (alternatives.isEmpty()) {
+  private static void addUpdates(Structure structure, Case next, int depth, List<Case> updates) {
+    List<Case> cases = depth == 0 ? List.of() : Cases.byTests(structure, next.source());
+    if (cases.isEmpty()) {
       updates.add(next);
     }
-    alternatives.forEach(one -> addUpdates(structure, one, depth - 1, updates));
+    for (Case one : cases) {
+      List<Structure.Test> tests =
+          Stream.concat(next.tests().stream(), one.tests().stream()).toList();
+      addUpdates(structure, new Case(one.source(), tests), depth - 1, updates);
+    }
   }
 
   private static @Nullable End findEnd(
-      Query query, Counter variable, Set<Value> updates, boolean mayStay, boolean lower) {
+      Query query, Counter variable, List<Case> updates, boolean mayStay, boolean lower) {
     int mark = query.facts.mark();
     variable.tests().forEach(test -> Guards.assume(query, test));
     Bound later = leastOf(query, updates, lower);
     query.facts.forgetSince(mark);
-    Bound first = leastOf(query, Set.of(variable.first()), lower);
+    Bound first = leastOf(query, List.of(new Case(variable.first(), List.of())), lower);
     if (later == null || first == null) {
       return null;
     }
@@ -72,10 +75,13 @@ record Follower(@Nullable End below, @Nullable End above, List<Counter> witnesse
         : new End(always.looseIf(isSentinel), later);
   }
 
-  private static @Nullable Bound leastOf(Query query, Set<Value> values, boolean lower) {
+  private static @Nullable Bound leastOf(Query query, List<Case> cases, boolean lower) {
     Bound all = null;
-    for (Value value : values) {
-      Bound least = query.least(Counters.oriented(query.exact(value), lower));
+    for (Case one : cases) {
+      int mark = query.facts.mark();
+      one.tests().forEach(test -> Guards.assumeCase(query, test));
+      Bound least = query.least(Counters.oriented(query.exact(one.source()), lower));
+      query.facts.forgetSince(mark);
       if (least == null || least.loose()) {
         return null;
       }
