@@ -56,8 +56,17 @@ public final class HostReader {
     readers = new SlotReader[metadata.parameters.length];
   }
 
-  /** The launches of one capture share a scratch, so that a replay reads their static data once. */
+  /**
+   * The launches of one capture share a scratch, so that a replay reads their static data once. But
+   * a launch numbers identities together with those of its own arguments.
+   */
   public Scratch scratchFor(Object capture) {
+    for (Parameter slot : metadata.parameters) {
+      Metadata.Source source = slot.source();
+      if (source != null && source.reading() == Reading.IDENTITY) {
+        return new Scratch(readers.length);
+      }
+    }
     return ofGraphs.get(capture, () -> new Scratch(readers.length));
   }
 

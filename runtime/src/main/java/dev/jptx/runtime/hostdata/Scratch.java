@@ -166,9 +166,6 @@ public final class Scratch {
 
   /** Readies it for another launch of the kernel that is to see the same static data. */
   public void clearArguments() {
-    if (!identities.isEmpty()) {
-      clear(); // The arguments and the static data were numbered together.
-    }
     for (Found each : found) {
       if (!each.isStatic) {
         each.clear();
