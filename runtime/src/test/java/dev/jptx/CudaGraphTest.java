@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 class CudaGraphTest extends CudaFixture {
   private static final Grid THREAD = Grid.blocks(1).blockSize(1);
   private static final int[] TABLE = {0};
+  private static final int[] OTHER_TABLE = {0};
 
   private final GpuStream stream = device.defaultStream();
   private final FloatArray x = device.floats(new float[] {1});
@@ -259,23 +260,46 @@ class CudaGraphTest extends CudaFixture {
     assertThat(out.toArray()).containsExactly(3, 3, 2, 1);
   }
 
-  @Test
-  void aReplayFollowsATableThatOtherLaunchesCopyToo() {
+  private KernelHandle readerOf(String table) {
     String metadata =
         """
         bytes=24
         static.0.class=dev.jptx.CudaGraphTest
-        static.0.path=TABLE
+        static.0.path=%s
         static.0.offset=16
         static.0.size=8
         static.0.length.offset=12
         static.0.length.size=4
         static.0.element=I
         static.0.read=true
-        """;
+        """
+            .formatted(table);
     String body = "ld.param.u64 %d1, [table]; ld.global.u32 %r0, [%d1]; st.global.u32 [%d0], %r0;";
     String entry = TextKernel.entry("k", body).replace("extra)", "extra, .param .u64 table)");
-    KernelHandle reader = new TextKernel(metadata, entry).on(device);
+    return new TextKernel(metadata, entry).on(device);
+  }
+
+  @Test
+  void aReplayFollowsEachOfItsTables() {
+    List<KernelHandle> readers = List.of(readerOf("TABLE"), readerOf("OTHER_TABLE"));
+    IntArray out = device.ints(2);
+    for (int[] changed : List.of(TABLE, OTHER_TABLE)) {
+      try (GpuGraph graph =
+          stream.capture(
+              () -> {
+                readers.get(0).begin(THREAD).put(out.slice(0, 1)).launch();
+                readers.get(1).begin(THREAD).put(out.slice(1, 1)).launch();
+              })) {
+        changed[0]++;
+        graph.launch();
+        assertThat(out.toArray()).containsExactly(TABLE[0], OTHER_TABLE[0]);
+      }
+    }
+  }
+
+  @Test
+  void aReplayFollowsATableThatOtherLaunchesCopyToo() {
+    KernelHandle reader = readerOf("TABLE");
     IntArray out = device.ints(2);
     TABLE[0] = 1;
     try (GpuGraph graph =

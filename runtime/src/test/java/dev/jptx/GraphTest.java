@@ -93,6 +93,24 @@ class GraphTest extends OnEveryDevice {
   }
 
   @Test
+  void aReplayKeepsItsOrderForAnArrayOfWhichItAlsoTakesASlice() {
+    try (GpuStream other = device.newStream();
+        FloatArray source = device.floats(new float[] {1, 2});
+        FloatArray total = device.floats(2)) {
+      KernelsLauncher there = new KernelsLauncher(other);
+      other
+          .capture(
+              () -> {
+                there.saxpy(ONE, 1, source, total);
+                there.saxpy(ONE, 1, source.slice(0, 1), total.slice(0, 1));
+              })
+          .launch();
+      source.set(1, 100);
+      assertThat(total.get(1)).isEqualTo(2);
+    }
+  }
+
+  @Test
   void aClosedArrayOrStreamRefusesTheWholeReplay() {
     FloatArray last = device.floats(2);
     GpuGraph graph =

@@ -22,6 +22,7 @@ import org.junit.jupiter.api.Test;
 /** Graphs of compiled kernels and ranges: their host data, printing and faults. */
 class ReplaysTest extends OnEveryDevice<ReplaysTestLauncher> {
   private static final int[] TABLE = {0};
+  private static final int[][] ROWS = {{0}, {0}};
   private static int offset;
 
   static final class Model {
@@ -35,7 +36,7 @@ class ReplaysTest extends OnEveryDevice<ReplaysTestLauncher> {
 
   @Kernel
   static void apply(Model model, int fixed, IntArray out) {
-    out.set(0, model.scale * model.weights.get(0) + TABLE[0] + offset + fixed);
+    out.set(0, model.scale * model.weights.get(0) + TABLE[0] + ROWS[1][0] + offset + fixed);
   }
 
   @Kernel
@@ -51,6 +52,7 @@ class ReplaysTest extends OnEveryDevice<ReplaysTestLauncher> {
     Model model = new Model();
     model.weights = device.ints(new int[] {2});
     TABLE[0] = 0;
+    ROWS[1][0] = 0;
     offset = 0;
     return model;
   }
@@ -126,7 +128,8 @@ class ReplaysTest extends OnEveryDevice<ReplaysTestLauncher> {
     Model model = model();
     IntArray out = device.ints(1);
     List<Runnable> changes =
-        List.of(() -> model.scale ^= 1, () -> TABLE[0] ^= 1, () -> offset ^= 1);
+        List.of(
+            () -> model.scale ^= 1, () -> TABLE[0] ^= 1, () -> ROWS[1][0] ^= 1, () -> offset ^= 1);
     for (Runnable change : changes) {
       for (int rounds = 1; rounds <= 2; rounds++) { // The second round undoes the first.
         IntStream each = IntStream.range(0, rounds);

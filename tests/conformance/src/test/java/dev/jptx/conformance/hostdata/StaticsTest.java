@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.jptx.IntArray;
 import dev.jptx.Kernel;
 import dev.jptx.conformance.OnEveryDevice;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -58,6 +59,22 @@ class StaticsTest extends OnEveryDevice<StaticsTestLauncher> {
     results = new int[2];
     kernels.fill(threads(2));
     assertThat(results).containsExactly(1, 2);
+  }
+
+  private static final int[] STEPS = new int[4];
+
+  @Kernel
+  static void accumulate(int[] out) {
+    for (int i = 1; i < out.length; i++) {
+      out[i] = STEPS[i - 1] + 1;
+    }
+  }
+
+  @Test
+  void aStaticTableShowsTheStoresToAnArgumentThatIsTheSameArray() {
+    Arrays.fill(STEPS, 0);
+    kernels.accumulate(ONE, STEPS);
+    assertThat(STEPS).containsExactly(0, 1, 2, 3);
   }
 
   interface Scale {

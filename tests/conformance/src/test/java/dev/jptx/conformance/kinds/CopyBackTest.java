@@ -282,6 +282,40 @@ class CopyBackTest extends OnEveryDevice<CopyBackTestLauncher> {
   }
 
   @Kernel
+  static void countBoth(int[] first, int[] second) {
+    Atomics.add(first, 0, 1);
+    Atomics.add(second, 0, 1);
+  }
+
+  @Test
+  void launchesShareTwoCountersInEitherOrder() {
+    int[][] counters = {{0}, {0}};
+    onFourThreads(
+        n -> {
+          for (int i = 0; i < 25; i++) {
+            kernels.countBoth(threads(64), counters[n % 2], counters[1 - n % 2]);
+          }
+        });
+    assertThat(List.of(counters[0][0], counters[1][0])).containsOnly(4 * 25 * 64);
+  }
+
+  @Kernel
+  static void neighbours(Small[] out) {
+    int i = 4 * globalIdX();
+    out[i + 1] = new Small((byte) 0);
+    out[i + 3] = new Small((byte) -1);
+  }
+
+  @Test
+  void storesAtConstantDistancesAreFoundAmongNulls() {
+    Small[] out = new Small[8];
+    kernels.neighbours(threads(2), out);
+    Small low = new Small((byte) 0);
+    Small high = new Small((byte) -1);
+    assertThat(out).containsExactly(null, low, null, high, null, low, null, high);
+  }
+
+  @Kernel
   static void thrice(int[] a, int[] b, int[] c) {
     int i = globalIdX();
     a[i] = i;

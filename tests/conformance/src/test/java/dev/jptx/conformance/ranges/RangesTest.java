@@ -161,6 +161,15 @@ class RangesTest extends OnEveryDevice<Device> {
         .isEqualTo(IntStream.of(x).filter(v -> v % 1000 != 999).toArray());
   }
 
+  @Test
+  void wideLoadsStopAtTheLastIndex() {
+    for (int n = 4607; n <= 4609; n++) {
+      int[] x = data(n);
+      assertThat(device.range(0, n).map(i -> x[i]).sum()).isEqualTo(IntStream.of(x).sum());
+      assertThat(device.range(0, n).filter(i -> i > 0).toArray()).hasSize(n - 1);
+    }
+  }
+
   /** The last block has a thread for each of 256 others, and so takes three rows of four. */
   @Test
   void aReductionCombinesAllOfItsBlocks() {
