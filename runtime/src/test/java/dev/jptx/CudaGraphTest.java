@@ -9,12 +9,15 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import com.sun.management.ThreadMXBean;
 import dev.jptx.fake.FakeGpu;
 import dev.jptx.fake.FakeLibCuda;
+import dev.jptx.fixture.KernelsLauncher;
 import dev.jptx.fixture.TextKernel;
+import dev.jptx.format.StatusLayout;
 import dev.jptx.spi.KernelHandle;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.lang.management.ManagementFactory;
 import java.lang.ref.Reference;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -232,6 +235,23 @@ class CudaGraphTest extends CudaFixture {
     }
     device.trim();
     assertThat(catchThrowable(bytes::toArray)).hasMessageContaining("Index 3");
+  }
+
+  @Test
+  void aNewArrayDoesNotGetTheStatusBlocksOfAQueuedReplay() {
+    ByteArray bytes = device.bytes(1);
+    byte[] ones = new byte[StatusLayout.SIZE];
+    Arrays.fill(ones, (byte) 1);
+    try (GpuStream other = device.newStream()) {
+      KernelsLauncher there = new KernelsLauncher(other);
+      try (GpuGraph graph = other.capture(() -> there.move(THREAD, bytes, 3, 0))) {
+        device.synchronize();
+        graph.launch();
+      }
+      ByteArray fresh = device.bytes(ones);
+      assertThat(catchThrowable(bytes::toArray)).hasMessageContaining("Index 3");
+      assertThat(fresh.toArray()).isEqualTo(ones);
+    }
   }
 
   @Test
