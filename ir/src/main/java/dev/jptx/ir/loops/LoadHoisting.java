@@ -35,6 +35,9 @@ public final class LoadHoisting {
    */
   private record Step(Value value, @Nullable Boolean outcome) {}
 
+  /** Where the first trip would end, with the copies of the guarded loads that it has made. */
+  private record Skip(BasicBlock block, List<Value> loaded) {}
+
   private final KernelEntry entry;
   private final Loops loops;
   private final Loop loop;
@@ -199,12 +202,12 @@ public final class LoadHoisting {
     Copier copier = new Copier(out);
     copier.bind(loop.header().parameters(), arguments);
     out.enter(loop.preheader());
-    List<BasicBlock> skipping = new ArrayList<>();
+    List<Skip> skipping = new ArrayList<>();
     List<Value> guarded = new ArrayList<>();
     for (Step step : steps.subList(0, stepsNeeded)) {
       Value value = step.value.current();
       if (step.outcome != null) {
-        skipping.add(goOnIf(out, copier.get(value), step.outcome));
+        skipping.add(new Skip(goOnIf(out, copier.get(value), step.outcome), copier.get(guarded)));
         continue;
       }
       copier.copy(List.of(value));
@@ -235,10 +238,15 @@ public final class LoadHoisting {
 
   /** A load that was skipped gives zero, and the loop ends before it would use that. */
   private static void join(
-      Builder out, List<BasicBlock> skipping, List<Value> loads, List<Value> copies) {
+      Builder out, List<Skip> skipping, List<Value> loads, List<Value> copies) {
     BasicBlock join = out.kernel().newBlock();
-    List<Value> zeros = loads.stream().map(load -> out.constant(load.type(), 0)).toList();
-    skipping.forEach(block -> block.exitBy(new Exit.Jump(join, zeros)));
+    for (Skip skip : skipping) {
+      List<Value> passed = new ArrayList<>(skip.loaded);
+      for (Value skipped : loads.subList(passed.size(), loads.size())) {
+        passed.add(out.constant(skipped.type(), 0));
+      }
+      skip.block.exitBy(new Exit.Jump(join, passed));
+    }
     out.jump(join, copies);
     out.enter(join);
     loads.forEach(load -> load.replaceWith(out.kernel().addParameter(join, load.type())));

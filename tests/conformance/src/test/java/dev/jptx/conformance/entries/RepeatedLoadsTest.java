@@ -37,6 +37,33 @@ class RepeatedLoadsTest extends Sweep<RepeatedLoadsTestLauncher> {
   }
 
   @Kernel
+  static void leaveBetweenLoads(int x, int y, int[] offsets, int[] sorted, int[] out) {
+    int sum = 0;
+    for (int k = 0; k < Math.min(y, 9); k++) {
+      sum += offsets[4];
+      if (sum > 10 * x) {
+        break;
+      }
+      sum += sorted[2];
+    }
+    out[0] = sum;
+    try {
+      for (int k = 0; k < offsets[x]; k++) {
+        sum += sorted[y];
+      }
+    } catch (ArrayIndexOutOfBoundsException e) {
+      sum = -1;
+    }
+    out[1] = sum;
+  }
+
+  @Test
+  void aLoadKeepsItsValueWhenALaterTestEndsTheFirstTrip() {
+    assertAllEndAlike(
+        2, (k, grid, x, y, out) -> k.leaveBetweenLoads(grid, x, y, OFFSETS, SORTED, out));
+  }
+
+  @Kernel
   static void gatherSome(int x, int y, int[] places, int[] values, int[] out) {
     int sum = 0;
     for (int k = 0; k < Math.min(y, places[0]); k++) {
