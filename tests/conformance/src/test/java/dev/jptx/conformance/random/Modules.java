@@ -25,6 +25,9 @@ final class Modules {
 
   /** Each module's name prefixes its entries and its variable. */
   static void assertAssemble(List<Ptx> modules) throws IOException {
+    if (ARCHITECTURE.equals("none")) { // On a GPU, the driver assembles them.
+      return;
+    }
     Ptxas.assertAssembles(modules.get(0)); // As it stands, and for each generation.
     Map<String, StringBuilder> byHeader = new TreeMap<>();
     for (Ptx module : modules) {
