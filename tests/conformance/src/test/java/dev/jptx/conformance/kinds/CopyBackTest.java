@@ -4,7 +4,7 @@ import static dev.jptx.Gpu.globalIdX;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
-import static org.assertj.core.api.Assumptions.assumeThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jptx.Atomics;
 import dev.jptx.Grid;
@@ -350,7 +350,7 @@ class CopyBackTest extends OnEveryDevice<CopyBackTestLauncher> {
 
   @Test
   void aRecordThatCannotBeRebuiltLeavesEveryArrayAsItWas() {
-    assumeThat(kind).isIn(DeviceKind.SIMULATOR, DeviceKind.CUDA);
+    assumeTrue(kind == DeviceKind.SIMULATOR || kind == DeviceKind.CUDA);
     for (int bad : new int[] {0, 1}) {
       int[] flat = {0};
       int[][] rows = {{0}};
