@@ -76,7 +76,7 @@ public final class CpuCollection<T, S> {
     pass(
         Long.MAX_VALUE,
         (elements, first, count, at) -> {
-          int fitting = (int) Math.min(count, room - at);
+          int fitting = (int) Math.min(count, Math.max(0, room - at));
           if (flat == null) {
             Slots<T, S> slots = type.slots(elements, null);
             for (int i = 0; i < fitting; i++) {

@@ -50,6 +50,17 @@ class HugeRangesTest {
   }
 
   @Test
+  void theCpuCountsElementsFarBeyondAShortTarget() {
+    long n = (1L << 31) + (1 << 20);
+    try (Device cpu = Device.cpu()) {
+      IntArray out = cpu.ints(10);
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> cpu.range(0L, n).filter(i -> i >= 0).mapToInt(i -> (int) i).into(out))
+          .withMessageContaining("has " + n + " elements");
+    }
+  }
+
+  @Test
   void aCountKeepsAllItsBitsBetweenLanesAndBlocks() {
     long[][] wordsAndCount = {{1, 1L << 31}, {1, (1L << 32) - 1}, {2, 3L << 31}, {2, 1L << 62}};
     for (long[] one : wordsAndCount) {
