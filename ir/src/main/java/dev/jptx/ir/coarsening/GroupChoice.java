@@ -208,7 +208,7 @@ final class GroupChoice {
     return value.is(Op.LOAD) || value.is(Op.STORE);
   }
 
-  private static boolean canShare(Value value) {
+  static boolean canShare(Value value) {
     if (TileChoice.seesOtherThanId(value, Special.Axis.X)) {
       return false;
     }

@@ -66,7 +66,7 @@ final class Interior {
           .filter(value -> value.is(Op.ELEMENT))
           .forEach(element -> interior.unclamped(element.operand(1), DEEPEST));
     }
-    if (!flow.hasLoops()) {
+    if (!flow.hasLoops() && !flow.hasInstruction(Interior::forbidsSomeGroup)) {
       flow.blocks().forEach(interior::noteGuards);
     }
     if (interior.hasEdges()) {
@@ -109,6 +109,11 @@ final class Interior {
 
   Set<EdgeTest> tests() {
     return tests;
+  }
+
+  /** Groups are chosen by the interior, so no guard may hide this: the edges are grouped too. */
+  private static boolean forbidsSomeGroup(Value instruction) {
+    return !GroupChoice.canShare(instruction) || TileChoice.seesOtherThanId(instruction, Axis.Y);
   }
 
   /** A branch to a return leaves the code after it in one piece, so it may stay. */

@@ -168,7 +168,7 @@ enum Stage {
           new Order(UNROLLING, CHECK_MERGING, "only a body without branches is interleaved"),
           new Order(OUTLINING, CONDITION_ELIMINATION, "a rare arm is known by its own test"),
           new Order(LOAD_SCHEDULING, INLINING, "loads move only within a block"),
-          new Order(UNROLLING, ADDRESS_LOWERING, "the trips of a run share an address"),
+          new Order(UNROLLING, ADDRESS_LOWERING, "offsets tell accesses apart only within a trip"),
           new Order(ACCESS_ALIGNMENT, VECTORIZATION, "only aligned accesses merge"),
           new Order(ADDRESS_LOWERING, VECTORIZATION, "neighbours are found by constant offsets"),
           new Order(VECTORIZATION, DOT_PRODUCT_RECOGNITION, "factors must lie in words"),
