@@ -100,7 +100,7 @@ class EdgeCodeTest extends AtEveryEntry<EdgeCodeTestLauncher> {
     assertAgreesIn(
         ANY,
         (on, k) -> {
-          IntArray out = on.ints(w * h);
+          IntArray out = ints(on, w * h);
           k.rows(Grid.covering(w, h), w, h, ints(on, w * h), out);
           return out.toArray();
         });
