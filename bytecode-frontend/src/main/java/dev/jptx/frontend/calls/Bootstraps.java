@@ -56,8 +56,13 @@ public final class Bootstraps {
   private static AbstractValue concatenate(
       Machine machine, InvokeDynamicInsnNode site, List<AbstractValue> operands) {
     Iterator<Object> constants = Arrays.asList(site.bsmArgs).iterator();
-    String template =
-        constants.hasNext() ? (String) constants.next() : NEXT_OPERAND.repeat(operands.size());
+    Object first = constants.hasNext() ? constants.next() : NEXT_OPERAND.repeat(operands.size());
+    if (!(first instanceof String template)
+        || count(template, NEXT_OPERAND) != operands.size()
+        || count(template, NEXT_CONSTANT) != Math.max(0, site.bsmArgs.length - 1)) {
+      throw machine.refusal(
+          Problem.UNSUPPORTED_BYTECODE, "a concatenation whose template does not fit its operands");
+    }
     Iterator<String> operandTypes = Descriptors.parameters(site.desc).iterator();
     Iterator<AbstractValue> remaining = operands.iterator();
     List<String> types = new ArrayList<>();
@@ -73,6 +78,10 @@ public final class Bootstraps {
       }
     }
     return HostCode.concatenate(machine, types, parts);
+  }
+
+  private static int count(String template, String tag) {
+    return template.length() - template.replace(tag, "").length();
   }
 
   /** A pattern switch: the first label from a given one on that matches, or -1 for null. */

@@ -118,6 +118,11 @@ public final class Classes {
     if (!name.equals(node.name)) {
       throw damaged(name, "it holds " + node.name);
     }
+    // ASM reads the index 0 as null.
+    if (node.methods.stream().anyMatch(method -> method.name == null || method.desc == null)
+        || node.fields.stream().anyMatch(field -> field.name == null || field.desc == null)) {
+      throw damaged(name, "a member has no name or no type");
+    }
     return node;
   }
 

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -31,8 +30,9 @@ public final class Constructors {
     List<Field> components = classes.instanceFields(className);
     String descriptor =
         components.stream().map(Field::descriptor).collect(Collectors.joining("", "(", ")V"));
-    Method constructor = Objects.requireNonNull(classes.declared(className, "<init>", descriptor));
-    return IntStream.range(0, components.size())
+    Method constructor = classes.declared(className, "<init>", descriptor);
+    return constructor != null
+            && IntStream.range(0, components.size())
                 .allMatch(i -> storedArgument(constructor, components.get(i)) == i)
             && hasNoSideEffects(classes, constructor, true)
         ? constructor

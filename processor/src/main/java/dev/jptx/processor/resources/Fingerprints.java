@@ -122,8 +122,9 @@ public final class Fingerprints {
     return read.computeIfAbsent(
         className,
         name -> {
-          byte[] bytes = classes.read(name).orElseThrow();
           try {
+            byte[] bytes =
+                classes.read(name).orElseThrow(() -> new IOException(name + " is missing"));
             return new Read(ClassFingerprint.checksum(bytes), ParsedClass.of(bytes));
           } catch (IOException e) {
             throw new UncheckedIOException(name, e);

@@ -1,6 +1,7 @@
 package dev.jptx.conformance.fuzz;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
@@ -21,11 +22,14 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.function.Predicate;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The compiler meets a damaged class file, by the way that the command line takes. */
 @Tag(Tags.TOOLCHAIN)
@@ -53,24 +57,35 @@ class ClassFilesTest {
         "classes in the compiler, no two alike",
         25,
         List.of("unreadable", "refused", "compiled"),
-        random -> {
-          Damage damage = new Damage(random);
-          String file = (random.nextBoolean() ? "Sample" : damage.pick(Build.CLASSES)) + ".class";
-          byte[] damaged =
-              random.nextBoolean()
-                  ? damage.to(Build.original(file))
-                  : Rewiring.of(Build.original(file), damage);
-          if (!tried.add(Hashing.sha256().hashBytes(damaged))) {
-            return Fuzzer.REPEATED;
-          }
-          Files.write(folder.resolve(file), damaged);
-          try {
-            // The kernel stream uses no other class.
-            return compile(spec -> file.equals("Sample.class") || !spec.name().equals("stream"));
-          } finally {
-            Files.write(folder.resolve(file), Build.original(file));
-          }
-        });
+        random -> compileDamaged(random, tried));
+  }
+
+  /** A bad template of a concatenation, a nameless method, a missing constructor or class. */
+  @ParameterizedTest
+  @ValueSource(longs = {9107200, 9061767, 9078008, 9041256, 9054471, 9066034})
+  void rareDamageIsNoCrash(long seed) {
+    assertThatCode(() -> compileDamaged(new SplittableRandom(seed), new HashSet<>()))
+        .doesNotThrowAnyException();
+  }
+
+  private String compileDamaged(SplittableRandom random, Set<HashCode> tried)
+      throws IOException, URISyntaxException {
+    Damage damage = new Damage(random);
+    String file = (random.nextBoolean() ? "Sample" : damage.pick(Build.CLASSES)) + ".class";
+    byte[] damaged =
+        random.nextBoolean()
+            ? damage.to(Build.original(file))
+            : Rewiring.of(Build.original(file), damage);
+    if (!tried.add(Hashing.sha256().hashBytes(damaged))) {
+      return Fuzzer.REPEATED;
+    }
+    Files.write(folder.resolve(file), damaged);
+    try {
+      // The kernel stream uses no other class.
+      return compile(spec -> file.equals("Sample.class") || !spec.name().equals("stream"));
+    } finally {
+      Files.write(folder.resolve(file), Build.original(file));
+    }
   }
 
   private String compile(Predicate<KernelSpec> selection) throws URISyntaxException {
