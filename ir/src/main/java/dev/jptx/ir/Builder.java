@@ -63,6 +63,19 @@ public final class Builder {
     block.exitBy(new Exit.Jump(target, arguments));
   }
 
+  /** Branches, and goes on in a new block for that outcome. Returns the one for the other. */
+  public BasicBlock goOnIf(Value condition, boolean outcome) {
+    Exit.Branch branch = new Exit.Branch(condition, kernel.newBlock(), kernel.newBlock(), site);
+    block.exitBy(branch);
+    block = branch.target(outcome);
+    return branch.target(!outcome);
+  }
+
+  /** Goes on where the condition holds, and else jumps. */
+  public void goOnIf(Value condition, BasicBlock otherwise, List<Value> arguments) {
+    goOnIf(condition, true).exitBy(new Exit.Jump(otherwise, arguments));
+  }
+
   public Value not(Value condition) {
     return emit(Op.NOT, condition);
   }

@@ -304,11 +304,7 @@ final class Interleaving {
       return;
     }
     restarts |= otherwise == inTurn;
-    BasicBlock onward = coarse.newBlock();
-    BasicBlock leaving = coarse.newBlock();
-    leaving.exitBy(new Exit.Jump(otherwise, List.of()));
-    out.block().exitBy(new Exit.Branch(condition, onward, leaving, out.site()));
-    out.enter(onward);
+    out.goOnIf(condition, otherwise, List.of());
   }
 
   private void runOneByOne(Lockstep.DivergentRegion region) {

@@ -207,7 +207,7 @@ public final class LoadHoisting {
     for (Step step : steps.subList(0, stepsNeeded)) {
       Value value = step.value.current();
       if (step.outcome != null) {
-        skipping.add(new Skip(goOnIf(out, copier.get(value), step.outcome), copier.get(guarded)));
+        skipping.add(new Skip(out.goOnIf(copier.get(value), step.outcome), copier.get(guarded)));
         continue;
       }
       copier.copy(List.of(value));
@@ -225,15 +225,6 @@ public final class LoadHoisting {
     }
     out.jump(loop.header(), arguments);
     blocks.forEach(block -> block.body().removeAll(hoisted));
-  }
-
-  /** Returns the block for the other outcome. */
-  private static BasicBlock goOnIf(Builder out, Value condition, boolean outcome) {
-    Exit.Branch branch =
-        new Exit.Branch(condition, out.kernel().newBlock(), out.kernel().newBlock(), out.site());
-    out.block().exitBy(branch);
-    out.enter(branch.target(outcome));
-    return branch.target(!outcome);
   }
 
   /** A load that was skipped gives zero, and the loop ends before it would use that. */

@@ -177,12 +177,8 @@ public final class ScalarPromotion {
 
   /** Runs an action under a condition, and goes on with its result or zero. */
   private Value when(Value condition, Supplier<Value> action, Type type) {
-    BasicBlock then = entry.kernel().newBlock();
-    BasicBlock otherwise = entry.kernel().newBlock();
     BasicBlock join = entry.kernel().newBlock();
-    out.block().exitBy(new Exit.Branch(condition, then, otherwise, out.site()));
-    otherwise.exitBy(new Exit.Jump(join, List.of(out.constant(type, 0))));
-    out.enter(then);
+    out.goOnIf(condition, join, List.of(out.constant(type, 0)));
     out.jump(join, List.of(action.get()));
     out.enter(join);
     return entry.kernel().addParameter(join, type);

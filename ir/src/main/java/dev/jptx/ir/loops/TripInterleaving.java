@@ -2,7 +2,6 @@ package dev.jptx.ir.loops;
 
 import dev.jptx.ir.BasicBlock;
 import dev.jptx.ir.Builder;
-import dev.jptx.ir.Exit;
 import dev.jptx.ir.KernelParameter;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
@@ -109,11 +108,7 @@ final class TripInterleaving {
     }
     Value passes = CombinedTest.emit(out, conditions);
     if (!passes.isConstant(1)) {
-      BasicBlock onward = out.kernel().newBlock();
-      BasicBlock failing = out.kernel().newBlock();
-      failing.exitBy(new Exit.Jump(fallback, List.of()));
-      out.block().exitBy(new Exit.Branch(passes, onward, failing, out.site()));
-      out.enter(onward);
+      out.goOnIf(passes, fallback, List.of());
     }
   }
 

@@ -79,12 +79,12 @@ final class TiledLoop {
     }
     Value actives = WarpBlocks.ballot(out, active);
     Value allFit = out.emit(Op.EQ, WarpBlocks.ballot(out, out.emit(Op.AND, active, fits)), actives);
-    goOnIf(out.emit(Op.AND, allFit, out.not(out.emit(Op.EQ, actives, 0))), done, state);
+    out.goOnIf(out.emit(Op.AND, allFit, out.not(out.emit(Op.EQ, actives, 0))), done, state);
     allocateTiles(actives, wide);
     loopOverTiles(state, trips);
 
     enter(done);
-    goOnIf(active, kernel.newBlock(), List.of());
+    out.goOnIf(active, kernel.newBlock(), List.of());
     out.jump(loop.header(), done.parameters());
   }
 
@@ -120,18 +120,18 @@ final class TiledLoop {
     BasicBlock inFlight = kernel.newBlock();
     List<Value> registers =
         types.stream().map(type -> kernel.addParameter(inFlight, type)).toList();
-    goOnIf(hasNext, inFlight, stale);
+    out.goOnIf(hasNext, inFlight, stale);
     out.jump(
         inFlight,
         tiles.values().stream().flatMap(tile -> tile.fetch(firstColumn).stream()).toList());
 
     enter(inFlight);
     BasicBlock used = kernel.newBlockLike(loop.header());
-    goOnIf(active, used, state);
+    out.goOnIf(active, used, state);
     loopOverVectors(state, firstNew, used);
 
     enter(used);
-    goOnIf(hasNext, done, used.parameters());
+    out.goOnIf(hasNext, done, used.parameters());
     leaveIfALaneFailed(used.parameters());
     WarpBlocks.sync(out);
     Iterator<Value> unstored = registers.iterator();
@@ -149,7 +149,7 @@ final class TiledLoop {
     Value column = kernel.addParameter(header, Type.I32);
     out.jump(header, join(initial, List.of(firstColumn), List.of()));
     enter(header);
-    goOnIf(out.emit(Op.LT, column, rows.columns()), exit, state);
+    out.goOnIf(out.emit(Op.LT, column, rows.columns()), exit, state);
     Map<Walk, List<Value>> elements = new HashMap<>();
     tiles.forEach((walk, tile) -> elements.put(walk, tile.read(column, count)));
     for (int i = 0; i < count; i++) {
@@ -174,16 +174,8 @@ final class TiledLoop {
   /** Its pieces would be missing. The others go on alone, since they may fail too. */
   private void leaveIfALaneFailed(List<Value> state) {
     if (mayFail) {
-      goOnIf(out.emit(Op.EQ, out.emit(Op.LIVE_LANES), -1), done, state);
+      out.goOnIf(out.emit(Op.EQ, out.emit(Op.LIVE_LANES), -1), done, state);
     }
-  }
-
-  private void goOnIf(Value condition, BasicBlock otherwise, List<Value> arguments) {
-    BasicBlock onward = kernel.newBlock();
-    BasicBlock leaving = kernel.newBlock();
-    leaving.exitBy(new Exit.Jump(otherwise, arguments));
-    out.block().exitBy(new Exit.Branch(condition, onward, leaving, out.site()));
-    out.enter(onward);
   }
 
   private void enter(BasicBlock block) {
