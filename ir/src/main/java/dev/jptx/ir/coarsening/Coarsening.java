@@ -21,10 +21,10 @@ public final class Coarsening {
       return;
     }
     Interior interior = Interior.of(entry.kernel(), Axis.X);
-    GroupChoice choice = new GroupChoice(interior.kernel());
+    GroupChoice choice = new GroupChoice(interior);
     if (interior.hasEdges() && !choice.mergesAccesses()) {
       interior = Interior.whole(entry.kernel());
-      choice = new GroupChoice(entry.kernel());
+      choice = new GroupChoice(interior);
     }
     if (!choice.applies()) {
       return;
@@ -40,7 +40,7 @@ public final class Coarsening {
     Span x = choice.span();
     Group tile = null;
     if (TileChoice.hasRows(kernel)) {
-      TileChoice tiles = new TileChoice(kernel);
+      TileChoice tiles = new TileChoice(interior);
       if (!hasLoops) {
         tile = tiles.rows(merges ? x : Span.ONE);
         tile = tile != null && tiles.beatsOneRow(tile) ? tile : null;

@@ -4,12 +4,10 @@ import dev.jptx.ir.Aux;
 import dev.jptx.ir.BasicBlock;
 import dev.jptx.ir.Cell;
 import dev.jptx.ir.Exit;
-import dev.jptx.ir.IrKernel;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Remark;
 import dev.jptx.ir.Site;
 import dev.jptx.ir.Special;
-import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.Aliasing;
 import dev.jptx.ir.analysis.ControlFlow;
@@ -81,6 +79,7 @@ final class GroupChoice {
     }
   }
 
+  private final Interior interior;
   private final Loops loops;
   private final Lockstep lockstep;
   private final Alignment atFirstId;
@@ -88,8 +87,9 @@ final class GroupChoice {
   private final List<Access> accesses = new ArrayList<>();
   private @Nullable Span span;
 
-  GroupChoice(IrKernel kernel) {
-    this.loops = new Loops(ControlFlow.of(kernel));
+  GroupChoice(Interior interior) {
+    this.interior = interior;
+    this.loops = new Loops(ControlFlow.of(interior.kernel()));
     this.lockstep = new Lockstep(loops.flow(), List.of(Special.Axis.X));
     this.atFirstId = new Alignment(loops, Lockstep::isIdAlongX);
     for (BasicBlock block : loops.flow().blocks()) {
@@ -127,10 +127,11 @@ final class GroupChoice {
     if (sizeFor(MOST_MERGING_ACCESSES) == 1) {
       return notGrouped(BUSY);
     }
+    Value solitary = interior.needingOwnThread(Special.Axis.X);
+    if (solitary != null) {
+      return notGrouped(solitary.site(), "this needs a thread of its own");
+    }
     for (Value value : instructions) {
-      if (!canShare(value)) {
-        return notGrouped(value.site(), "this needs a thread of its own");
-      }
       if (value.is(Op.STORE) && !lockstep.varies(value.operand(0))) {
         return notGrouped(value.site(), "they would all store to one place");
       }
@@ -206,15 +207,6 @@ final class GroupChoice {
 
   private static boolean isAccess(Value value) {
     return value.is(Op.LOAD) || value.is(Op.STORE);
-  }
-
-  static boolean canShare(Value value) {
-    if (TileChoice.seesOtherThanId(value, Special.Axis.X)) {
-      return false;
-    }
-    return isAccess(value)
-        || value.is(Op.CHECK)
-        || (value.op().isPure() && !value.is(Op.PURE_PTX) && !value.type().equals(Type.SHARED));
   }
 
   /** Whether neighbours, with the accesses beside this one, leave no gap. */

@@ -7,6 +7,7 @@ import dev.jptx.ir.Copier;
 import dev.jptx.ir.Exit;
 import dev.jptx.ir.IrKernel;
 import dev.jptx.ir.Op;
+import dev.jptx.ir.Special;
 import dev.jptx.ir.Special.Axis;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
@@ -66,7 +67,7 @@ final class Interior {
           .filter(value -> value.is(Op.ELEMENT))
           .forEach(element -> interior.unclamped(element.operand(1), DEEPEST));
     }
-    if (!flow.hasLoops() && !flow.hasInstruction(Interior::forbidsSomeGroup)) {
+    if (!flow.hasLoops()) {
       flow.blocks().forEach(interior::noteGuards);
     }
     if (interior.hasEdges()) {
@@ -111,9 +112,26 @@ final class Interior {
     return tests;
   }
 
-  /** Groups are chosen by the interior, so no guard may hide this: the edges are grouped too. */
-  private static boolean forbidsSomeGroup(Value instruction) {
-    return !GroupChoice.canShare(instruction) || TileChoice.seesOtherThanId(instruction, Axis.Y);
+  /**
+   * An instruction that threads grouped along that axis could not share, or null. The edges count,
+   * since they run in the same grid as the interior.
+   */
+  @Nullable Value needingOwnThread(Axis grouped) {
+    return ControlFlow.of(whole).blocks().stream()
+        .flatMap(block -> block.body().stream())
+        .filter(value -> !canShare(value, grouped))
+        .findFirst()
+        .orElse(null);
+  }
+
+  private static boolean canShare(Value value, Axis grouped) {
+    if (value.aux() instanceof Special special) {
+      return special.axis() != grouped || Lockstep.axisOfId(value) != null;
+    }
+    return value.is(Op.LOAD)
+        || value.is(Op.STORE)
+        || value.is(Op.CHECK)
+        || (value.op().isPure() && !value.is(Op.PURE_PTX) && !value.type().equals(Type.SHARED));
   }
 
   /** A branch to a return leaves the code after it in one piece, so it may stay. */

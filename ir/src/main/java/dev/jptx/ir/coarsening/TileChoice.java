@@ -4,7 +4,6 @@ import dev.jptx.ir.BasicBlock;
 import dev.jptx.ir.Exit;
 import dev.jptx.ir.IrKernel;
 import dev.jptx.ir.Op;
-import dev.jptx.ir.Special;
 import dev.jptx.ir.Special.Axis;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
@@ -41,14 +40,14 @@ final class TileChoice {
   /** With a column or a row other than 0 only where the index does not show all that varies. */
   private record Element(Value array, long displacement, Polynomial index, int column, int row) {}
 
-  private final IrKernel kernel;
+  private final Interior interior;
   private final Loops loops;
   private final Lockstep lockstep;
   private final List<Value> instructions = new ArrayList<>();
 
-  TileChoice(IrKernel kernel) {
-    this.kernel = kernel;
-    this.loops = new Loops(ControlFlow.of(kernel));
+  TileChoice(Interior interior) {
+    this.interior = interior;
+    this.loops = new Loops(ControlFlow.of(interior.kernel()));
     this.lockstep = new Lockstep(loops.flow(), List.of(Axis.X, Axis.Y));
     loops.flow().blocks().forEach(block -> instructions.addAll(block.body()));
   }
@@ -92,7 +91,7 @@ final class TileChoice {
 
   /** Whether members may disagree at a branch on that id, other than one that padding settles. */
   private boolean mayPart(Axis axis) {
-    LeadingGuards guards = new LeadingGuards(kernel);
+    LeadingGuards guards = new LeadingGuards(interior.kernel());
     for (BasicBlock block : lockstep.inStep()) {
       if (block.exit() instanceof Exit.Branch branch
           && lockstep.divergentRegionAfter(block) == null
@@ -140,7 +139,7 @@ final class TileChoice {
 
   /** For a kernel without loops: adjacent rows, or null if a thread would load too much. */
   @Nullable Group rows(Span x) {
-    if (instructions.stream().anyMatch(value -> seesOtherThanId(value, Axis.Y))
+    if (interior.needingOwnThread(Axis.Y) != null
         || instructions.stream()
             .noneMatch(v -> v.is(Op.STORE) && lockstep.variesAlong(v.operand(0), Axis.Y))) {
       return null;
@@ -152,12 +151,6 @@ final class TileChoice {
       }
     }
     return null;
-  }
-
-  static boolean seesOtherThanId(Value value, Axis axis) {
-    return value.aux() instanceof Special special
-        && special.axis() == axis
-        && Lockstep.axisOfId(value) == null;
   }
 
   /**

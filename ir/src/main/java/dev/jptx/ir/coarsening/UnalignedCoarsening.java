@@ -20,7 +20,7 @@ public final class UnalignedCoarsening {
 
   public static void run(KernelEntry entry) {
     IrKernel kernel = entry.kernel();
-    GroupChoice choice = new GroupChoice(kernel);
+    GroupChoice choice = new GroupChoice(Interior.whole(kernel));
     boolean hasLoops = ControlFlow.of(kernel).hasLoops();
     if (!entry.aliasing().disjoint()
         || !choice.applies()
@@ -30,7 +30,7 @@ public final class UnalignedCoarsening {
     Interior interior = Interior.of(kernel, Axis.Y);
     Group group = null;
     if (TileChoice.hasRows(kernel)) {
-      TileChoice tiles = new TileChoice(interior.kernel());
+      TileChoice tiles = new TileChoice(interior);
       group = hasLoops ? tiles.product(entry.aliasing()) : tiles.rows(Span.ONE);
     }
     if (group == null && choice.sharesALoad(entry.aliasing())) {
