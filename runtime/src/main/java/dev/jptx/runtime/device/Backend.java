@@ -14,8 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -38,9 +36,7 @@ public abstract class Backend {
 
   final Hazards hazards = new Hazards();
   protected final Faults faults = new Faults();
-
-  /** Held while work retires, which it does in the order of its hazards, across queues. */
-  final Lock retirement = new ReentrantLock();
+  final Retirement retirement = new Retirement();
 
   private final Set<WorkQueue> queues = Collections.synchronizedSet(new LinkedHashSet<>());
 

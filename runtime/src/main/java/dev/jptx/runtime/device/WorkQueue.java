@@ -2,10 +2,10 @@ package dev.jptx.runtime.device;
 
 import dev.jptx.KernelException;
 import dev.jptx.runtime.compiled.DriverQueue;
+import dev.jptx.runtime.device.Retirement.Prefix;
 import dev.jptx.runtime.driver.Event;
 import dev.jptx.runtime.jfr.Trace;
 import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
@@ -58,7 +58,7 @@ public class WorkQueue implements Command.Accesses {
   private final AtomicLong finished = new AtomicLong();
   private volatile long retired;
 
-  /** Under {@link Backend#retirement}. */
+  /** Under {@link Retirement#lock}. */
   private long inspected;
 
   /** The fault that taints the results of the last blocking launch. */
@@ -354,7 +354,7 @@ public class WorkQueue implements Command.Accesses {
 
   /** Fails earlier work, unless it has failed already. */
   public final void fail(long number, KernelException failure) {
-    backend.retirement.lock();
+    backend.retirement.lock.lock();
     try {
       if (hasRetired(number)) { // Only its printing has failed.
         backend.faults.enlist(faultOf(Thread.currentThread(), failure), Thread.currentThread());
@@ -362,7 +362,7 @@ public class WorkQueue implements Command.Accesses {
         work(number).fault = faultOf(work(number).submitter(), failure);
       }
     } finally {
-      backend.retirement.unlock();
+      backend.retirement.lock.unlock();
     }
   }
 
@@ -382,60 +382,26 @@ public class WorkQueue implements Command.Accesses {
     if (!released) {
       awaitReports(last);
     }
-    backend.retirement.lock();
-    try {
-      retire(last);
-    } finally {
-      backend.retirement.unlock();
-    }
+    backend.retirement.retire(new Prefix(this, last));
     backend.heap.sweep();
   }
 
-  /** A queue's work up to a ticket. */
-  private record Prefix(WorkQueue queue, long last) {}
-
-  /**
-   * Retires finished work, after its predecessors. They may lead through any number of queues, so
-   * this does not recurse.
-   */
-  private void retire(long last) {
-    Deque<Prefix> stack = new ArrayDeque<>(1);
-    stack.push(new Prefix(this, last));
-    while (!stack.isEmpty()) {
-      Prefix top = stack.element();
-      inspectWithPredecessors(top);
-      Prefix earlier = top.queue.tryToRetire(top.last);
-      if (earlier == null) {
-        stack.pop();
-      } else {
-        stack.push(earlier);
-      }
-    }
-  }
-
-  /**
-   * Inspects finished work and its predecessors, which are finished too. Going backwards, it reads
-   * each queue's reports in one piece, however the queues took turns.
-   */
-  private static void inspectWithPredecessors(Prefix first) {
-    Deque<Prefix> stack = new ArrayDeque<>(0);
-    for (Prefix next = first; next != null; next = stack.poll()) {
-      WorkQueue queue = next.queue;
-      if (next.last > queue.inspected) {
-        advance(queue.finished, next.last);
-        queue.inspect(next.last);
-        while (queue.inspected < next.last) {
-          QueuedWork work = queue.work(++queue.inspected);
-          for (int i = 0; i < work.ordered; i++) {
-            stack.push(new Prefix(work.predecessors.get(i), work.predecessorTicket(i)));
-          }
+  /** Finds the faults of finished work, and pushes its predecessors, which are finished too. */
+  final void inspectOnce(long last, Deque<Prefix> predecessors) {
+    if (last > inspected) {
+      advance(finished, last);
+      inspect(last);
+      while (inspected < last) {
+        QueuedWork work = work(++inspected);
+        for (int i = 0; i < work.ordered; i++) {
+          predecessors.push(new Prefix(work.predecessors.get(i), work.predecessorTicket(i)));
         }
       }
     }
   }
 
   /** Retires inspected work, or stops at a predecessor that must retire first and returns that. */
-  private @Nullable Prefix tryToRetire(long last) {
+  final @Nullable Prefix tryToRetire(long last) {
     while (retired < last) {
       long next = retired + 1;
       QueuedWork work = work(next);

@@ -8,9 +8,6 @@ import static org.assertj.core.api.InstanceOfAssertFactories.MAP;
 
 import dev.jptx.ByteArray;
 import dev.jptx.Device;
-import dev.jptx.DoubleRange;
-import dev.jptx.FloatArray;
-import dev.jptx.FloatRange;
 import dev.jptx.GpuGraph;
 import dev.jptx.GpuStream;
 import dev.jptx.IntArray;
@@ -18,72 +15,15 @@ import dev.jptx.IntRange;
 import dev.jptx.KernelException;
 import dev.jptx.LongArray;
 import dev.jptx.LongRange;
-import dev.jptx.RecordArray;
-import dev.jptx.conformance.Bitwise;
-import dev.jptx.conformance.DeviceKind;
-import dev.jptx.conformance.OnEveryDevice;
 import dev.jptx.runtime.device.ApiAccess;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-/** The JDK's streams give the expected answers. */
-class RangesTest extends OnEveryDevice<Device> {
-  /** None, a part of a warp, a part of a block, and several blocks with a ragged end. */
-  private static final int[] SIZES = {0, 1, 33, 700};
-
-  /** From here on, a warp takes a whole group of 128-bit loads. */
-  private static final int LARGE = (1 << 22) + 777;
-
-  private static final int[] DATA = new Random(1).ints(LARGE, -1000, 1000).toArray();
-
-  enum Sign {
-    NEGATIVE,
-    OTHER
-  }
-
-  record Place(long index, Sign sign) {}
-
-  record Hit(Place place, float score) {
-    Hit {
-      if (place.index() == 0) {
-        throw new IllegalArgumentException("no hit is at 0, as a blank one would be");
-      }
-    }
-  }
-
-  /** The function x -> a * x + b. Composing them does not commute. */
-  record Affine(int a, int b) {
-    Affine then(Affine next) {
-      return new Affine(a * next.a, b * next.a + next.b);
-    }
-  }
-
-  record Moments(double sum, Place last) {
-    Moments plus(Moments next) {
-      return new Moments(sum + next.sum, next.last);
-    }
-  }
-
-  RangesTest() {
-    super(device -> device);
-  }
-
-  private static int[] data(int length) {
-    return Arrays.copyOf(DATA, length);
-  }
-
-  private static Hit hit(int[] x, int i) {
-    return new Hit(
-        new Place(i + (1L << 32), x[i] < 0 ? Sign.NEGATIVE : Sign.OTHER), Math.round(x[i] / 100f));
-  }
-
+/** Indices, captures, streams and faults: what all of a range's operations share. */
+class RangesTest extends OnRangeData {
   @Test
   void forEachUpdatesJavaArraysAndDeviceArraysTogether() {
     for (int n : SIZES) {
@@ -132,244 +72,6 @@ class RangesTest extends OnEveryDevice<Device> {
         .isEqualTo(IntStream.range(0, 385).filter(i -> i % 9 == 4).toArray());
   }
 
-  private IntStream sizesAndLarge() {
-    return IntStream.concat(IntStream.of(SIZES), IntStream.of(LARGE));
-  }
-
-  @Test
-  void aFusedChainSumsAsAStreamDoes() {
-    for (int n : sizesAndLarge().toArray()) {
-      int[] x = data(n);
-      assertThat(large(n).range(0, n).map(i -> x[i]).filter(v -> v > 0).map(v -> v * v).sum())
-          .isEqualTo(IntStream.of(x).filter(v -> v > 0).map(v -> v * v).sum());
-    }
-  }
-
-  @Test
-  void aFilterKeepsTheOrder() {
-    for (int n : sizesAndLarge().toArray()) {
-      int[] x = data(n);
-      int[] kept = large(n).range(0, n).map(i -> x[i]).filter(v -> v % 3 == 0).toArray();
-      Bitwise.assertEqual(kept, IntStream.of(x).filter(v -> v % 3 == 0).toArray());
-    }
-  }
-
-  @Test
-  void aFilterMayKeepWholeRowsOfWideLoads() {
-    int[] x = IntStream.range(0, 5000).toArray();
-    assertThat(device.range(0, x.length).map(i -> x[i]).filter(v -> v % 1000 != 999).toArray())
-        .isEqualTo(IntStream.of(x).filter(v -> v % 1000 != 999).toArray());
-  }
-
-  @Test
-  void wideLoadsStopAtTheLastIndex() {
-    for (int n = 4607; n <= 4609; n++) {
-      int[] x = data(n);
-      assertThat(device.range(0, n).map(i -> x[i]).sum()).isEqualTo(IntStream.of(x).sum());
-      assertThat(device.range(0, n).filter(i -> i > 0).toArray()).hasSize(n - 1);
-    }
-  }
-
-  /** The last block has a thread for each of 256 others, and so takes three rows of four. */
-  @Test
-  void aReductionCombinesAllOfItsBlocks() {
-    int n = 513 * 256;
-    assertThat(large(LARGE).range(0, n).filter(i -> isMultiple(i & 3, 3)).count()).isEqualTo(n / 2);
-  }
-
-  private Device fast;
-
-  /** The search for races would take too long over many elements. */
-  private Device large(int n) {
-    if (n < LARGE || kind != DeviceKind.SIMULATOR) {
-      return device;
-    }
-    fast = Device.fastSimulator();
-    return fast;
-  }
-
-  @AfterEach
-  void closeFastSimulator() {
-    if (fast != null) {
-      fast.close();
-    }
-  }
-
-  private static double pairwise(double[] terms, int from, int length) {
-    if (from >= terms.length) {
-      return 0;
-    }
-    return length == 1
-        ? terms[from]
-        : pairwise(terms, from, length / 2) + pairwise(terms, from + length / 2, length / 2);
-  }
-
-  @Test
-  void aFloatingPointSumIsPairwiseOverTheIndices() {
-    for (int n : new int[] {0, 1, 700, (1 << 21) + 777}) {
-      int[] x = data(n);
-      double[] terms = IntStream.of(x).mapToDouble(v -> v % 5 == 0 ? 0 : 1.0 / v).toArray();
-      Device on = large(n > 700 ? LARGE : n);
-      assertThat(on.range(0, n).filter(i -> x[i] % 5 != 0).mapToDouble(i -> 1.0 / x[i]).sum())
-          .isEqualTo(pairwise(terms, 0, 1 << 22));
-    }
-  }
-
-  @Test
-  void soIsAReductionOfRecordsThatRound() {
-    for (int n : new int[] {8, 24, 700, 1600}) {
-      int[] x = data(n);
-      double[] terms = IntStream.of(x).mapToDouble(v -> v / 7.0).toArray();
-      assertThat(
-              device
-                  .range(0, n)
-                  .mapToObj(i -> new Moments(x[i] / 7.0, new Place(i, Sign.OTHER)))
-                  .reduce(Moments::plus))
-          .hasValue(new Moments(pairwise(terms, 0, 2048), new Place(n - 1, Sign.OTHER)));
-    }
-  }
-
-  @Test
-  void aNullIsNoRecord() {
-    int[] x = {1};
-    List<ThrowingCallable> chains =
-        List.of(
-            () ->
-                device
-                    .range(0, 1)
-                    .mapToObj(i -> x[i] > 0 ? null : new Affine(i, i))
-                    .max((a, b) -> a.a - b.a),
-            () ->
-                device
-                    .range(0, 2)
-                    .mapToObj(i -> new Affine(i, i))
-                    .reduce((a, b) -> x[0] > 0 ? null : a));
-    for (ThrowingCallable chain : chains) {
-      assertThat(catchThrowableOfType(KernelException.class, chain))
-          .hasCauseInstanceOf(NullPointerException.class);
-    }
-  }
-
-  @Test
-  void extremesFollowMathMinAndMax() {
-    float infinity = Float.POSITIVE_INFINITY;
-    float[][] cases = {{}, {0f, -0f, 1}, {-0f, 0f}, {3, Float.NaN, 1}, {infinity}, {-infinity}};
-    for (float[] x : cases) {
-      List<Float> all = IntStream.range(0, x.length).mapToObj(i -> x[i]).toList();
-      FloatRange floats = device.range(-1, x.length).filter(i -> i >= 0).mapToFloat(i -> x[i]);
-      assertThat(floats.min()).isEqualTo(all.stream().reduce(Math::min));
-      assertThat(floats.max()).isEqualTo(all.stream().reduce(Math::max));
-      DoubleRange doubles = device.range(0, x.length).mapToDouble(i -> x[i]);
-      assertThat(doubles.min()).isEqualTo(all.stream().mapToDouble(v -> v).min());
-      assertThat(doubles.max()).isEqualTo(all.stream().mapToDouble(v -> v).max());
-    }
-  }
-
-  @Test
-  void aReductionNeedNotCommute() {
-    for (int n : new int[] {0, 1, 33, 700, 1024 + 90}) { // The last warp has three rows of four.
-      int[] x = data(n);
-      Affine first = new Affine(3, 5); // No identity, so it must count once.
-      assertThat(
-              device
-                  .range(0, n)
-                  .filter(i -> x[i] > -500)
-                  .mapToObj(i -> new Affine(x[i] | 1, i))
-                  .reduce(first, Affine::then))
-          .isEqualTo(
-              IntStream.range(0, n)
-                  .filter(i -> x[i] > -500)
-                  .mapToObj(i -> new Affine(x[i] | 1, i))
-                  .reduce(first, Affine::then));
-    }
-  }
-
-  @Test
-  void theFirstOfTheGreatestRecordsWins() {
-    for (int n : SIZES) {
-      int[] x = data(n);
-      assertThat(
-              device
-                  .range(0, n)
-                  .mapToObj(i -> hit(x, i))
-                  .max((a, b) -> Float.compare(a.score, b.score)))
-          .isEqualTo(
-              IntStream.range(0, n).mapToObj(i -> hit(x, i)).max(Comparator.comparing(Hit::score)));
-    }
-  }
-
-  @Test
-  void recordsAreStoredAndCaptured() {
-    int[] x = data(300);
-    RecordArray<Place> places = device.records(Place.class, 300);
-    long count =
-        device.range(0, 300).filter(i -> x[i] > 0).mapToObj(i -> hit(x, i).place).into(places);
-    Place[] expected =
-        IntStream.range(0, 300)
-            .filter(i -> x[i] > 0)
-            .mapToObj(i -> hit(x, i).place)
-            .toArray(Place[]::new);
-    assertThat(device.range(0, count).mapToObj(places::get).toArray(Place[]::new))
-        .isEqualTo(expected);
-  }
-
-  @Test
-  void aSearchFindsTheFirstAndStops() {
-    for (long start : new long[] {0, 31, 4000}) {
-      assertThat(device.range(0, 1L << 60).filter(i -> i >= start && i % 7 == 3).findFirst())
-          .isEqualTo(LongStream.iterate(start, i -> i + 1).filter(i -> i % 7 == 3).findFirst());
-    }
-    for (int n : SIZES) {
-      for (int limit : new int[] {-2000, 990, 2000}) {
-        int[] x = data(n);
-        assertThat(device.range(0, n).allMatch(i -> x[i] < limit))
-            .isEqualTo(IntStream.of(x).allMatch(v -> v < limit));
-        assertThat(device.range(0, n).noneMatch(i -> x[i] < limit))
-            .isEqualTo(IntStream.of(x).noneMatch(v -> v < limit));
-      }
-    }
-  }
-
-  @Test
-  void aSearchReachesTheLastIndex() {
-    for (int n : new int[] {1, 32, 700}) {
-      assertThat(device.range(0, n).filter(i -> i == n - 1).findFirst()).hasValue(n - 1);
-    }
-  }
-
-  /** With a loop, so that the CPU shares out even a small range. */
-  private static boolean isMultiple(int value, int step) {
-    int rest = value;
-    while (rest >= step) {
-      rest -= step;
-    }
-    return rest == 0;
-  }
-
-  @Test
-  void aScanOfRecordsGoesOnAcrossStretchesWithNoElement() {
-    int n = 5000;
-    for (int step : new int[] {1, 2400}) {
-      Affine[] expected =
-          IntStream.range(0, n)
-              .filter(i -> i % step == 0)
-              .mapToObj(i -> new Affine(i | 3, i + 1))
-              .toArray(Affine[]::new);
-      Arrays.parallelPrefix(expected, Affine::then);
-      IntRange all = device.range(0, n);
-      assertThat(
-              step == 1
-                  ? all.mapToObj(i -> new Affine(i | 3, i + 1))
-                      .scan(new Affine(1, 0), Affine::then)
-                      .toArray()
-                  : all.filter(i -> isMultiple(i, step))
-                      .mapToObj(i -> new Affine(i | 3, i + 1))
-                      .scan(new Affine(1, 0), Affine::then)
-                      .toArray())
-          .isEqualTo(expected);
-    }
-  }
-
   @Test
   void aGraphRepeatsASumAndAScan() {
     IntArray x = device.ints(new int[] {1, 2, 3});
@@ -414,60 +116,6 @@ class RangesTest extends OnEveryDevice<Device> {
   }
 
   @Test
-  void aScanFollowsAFilter() {
-    for (int n : new int[] {0, 33, 9000}) {
-      int[] x = data(n);
-      int[] expected = IntStream.of(x).filter(v -> v > 0).toArray();
-      Arrays.parallelPrefix(expected, Integer::sum);
-      assertThat(
-              device.range(0, n).map(i -> x[i]).filter(v -> v > 0).scan(0, Integer::sum).toArray())
-          .isEqualTo(expected);
-    }
-  }
-
-  @Test
-  void aScanAfterAFilterStaysWithinATargetThatIsTooShort() {
-    IntArray room = device.ints(5);
-    assertThatIllegalArgumentException()
-        .isThrownBy(
-            () ->
-                device
-                    .range(1, 90)
-                    .filter(i -> i % 2 == 1)
-                    .scan(0, Integer::sum)
-                    .into(room.slice(1, 3)))
-        .withMessageContaining("has 45 elements");
-    assertThat(room.toArray()).startsWith(0).endsWith(0);
-  }
-
-  @Test
-  void aFloatingPointScanHasTheSameBitsEverywhere() {
-    int[] x = data(20_001);
-    float[] sums =
-        assertResultsAgree(
-            (on, unused) -> {
-              FloatArray out = on.floats(x.length);
-              on.range(0, x.length).mapToFloat(i -> x[i] / 7f).scan(0, Float::sum).into(out);
-              return out.toArray();
-            });
-    assertThat(sums[x.length - 1] - IntStream.of(x).sum() / 7f).isBetween(-0.1f, 0.1f);
-  }
-
-  @Test
-  void droppedElementsKeepTheirPlacesInAScanOfDoubles() {
-    int[] x = data(9001);
-    double[] sums =
-        assertResultsAgree(
-            (on, unused) ->
-                on.range(0, x.length)
-                    .filter(i -> x[i] > 0)
-                    .mapToDouble(i -> 1.0 / x[i])
-                    .scan(0, Double::sum)
-                    .toArray());
-    assertThat(sums).hasSize((int) IntStream.of(x).filter(v -> v > 0).count()).isSorted();
-  }
-
-  @Test
   void aQueuedResultFeedsTheNextRangeOnItsStream() {
     try (GpuStream stream = device.newStream()) {
       LongArray values = device.longs(LongStream.range(0, 500).toArray());
@@ -478,19 +126,12 @@ class RangesTest extends OnEveryDevice<Device> {
     }
   }
 
-  @Test
-  void aCountWithoutAFilterRunsNoLambda() {
-    LongArray count = device.longs(new long[] {7, 7});
-    device.range(-1, 1L << 60).map(i -> 1 / i).countInto(count);
-    assertThat(count.toArray()).containsExactly((1L << 60) + 1, 7);
-  }
-
   private int[] biased(int[] x, int[] bias, IntArray scale, Sign sign, Affine last) {
     return device
         .range(0, 2)
         .map(i -> x[i] + (bias == null ? 0 : bias == x ? 100 : bias[i]))
         .map(v -> sign == Sign.NEGATIVE ? v * scale.get(0) : v)
-        .map(v -> last == null ? v : last.a * v + last.b)
+        .map(v -> last == null ? v : last.a() * v + last.b())
         .toArray();
   }
 
@@ -531,22 +172,6 @@ class RangesTest extends OnEveryDevice<Device> {
       blur.into(out);
       assertThat(out[1]).containsExactly(blur.at(1, 0), blur.at(1, 1), blur.at(1, 2));
     }
-  }
-
-  private static int collatzSteps(int start) {
-    int steps = 0;
-    for (long at = start; at > 1; at = at % 2 == 0 ? at / 2 : 3 * at + 1) {
-      steps++;
-    }
-    return steps;
-  }
-
-  @Test
-  void aChainWithALoopIsScanned() {
-    int[] expected = IntStream.range(1, 300).map(RangesTest::collatzSteps).toArray();
-    Arrays.parallelPrefix(expected, Math::max);
-    assertThat(device.range(1, 300).map(RangesTest::collatzSteps).scan(0, Math::max).toArray())
-        .isEqualTo(expected);
   }
 
   private static void invert(Device on, IntArray values) {
