@@ -53,6 +53,15 @@ public record Special(Kind kind, Axis axis) implements Aux {
       this.text = text;
     }
 
+    public boolean isGlobalId() {
+      return this == GLOBAL_ID || this == GLOBAL_ID_LONG;
+    }
+
+    /** Whether it is a size of the launch, and no place in it. */
+    public boolean isExtent() {
+      return this == BLOCK_DIM || this == GRID_DIM || this == GLOBAL_SIZE;
+    }
+
     @Override
     public String toString() {
       return text;

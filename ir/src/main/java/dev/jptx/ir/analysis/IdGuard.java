@@ -57,7 +57,7 @@ public record IdGuard(Special.Axis axis, KernelParameter.Part bound) {
     } else if (outcome
         && condition.is(Op.LT)
         && narrow(condition.operand(0)).aux() instanceof Special id
-        && (id.kind() == Special.Kind.GLOBAL_ID || id.kind() == Special.Kind.GLOBAL_ID_LONG)
+        && id.kind().isGlobalId()
         && narrow(condition.operand(1)).aux() instanceof KernelParameter.Part bound
         && !(bound.parameter().shape() instanceof KernelParameter.Unsigned)) {
       guards.add(new IdGuard(id.axis(), bound));

@@ -52,11 +52,7 @@ public final class RepeatedUpdate {
   }
 
   private static boolean isId(Value value) {
-    return value.aux() instanceof Special special
-        && switch (special.kind()) {
-          case THREAD_IDX, BLOCK_IDX, GLOBAL_ID, GLOBAL_ID_LONG -> true;
-          case BLOCK_DIM, GRID_DIM, GLOBAL_SIZE -> false;
-        };
+    return value.aux() instanceof Special special && !special.kind().isExtent();
   }
 
   private void define(Value value) {

@@ -75,8 +75,7 @@ final class Lockstep {
   static @Nullable Axis axisOfId(Value value) {
     return value.aux() instanceof Special special
             && special.axis() != Axis.Z
-            && (special.kind() == Special.Kind.GLOBAL_ID
-                || special.kind() == Special.Kind.GLOBAL_ID_LONG)
+            && special.kind().isGlobalId()
         ? special.axis()
         : null;
   }

@@ -46,8 +46,7 @@ public record EntryGeometry(int idsX, int idsY, List<Integer> block) {
   /** Whether a kernel with this instruction could tell that its blocks are not the user's. */
   public static boolean seesBlock(Value instruction) {
     if (instruction.aux() instanceof Special special) {
-      return special.kind() != Special.Kind.GLOBAL_ID
-          && special.kind() != Special.Kind.GLOBAL_ID_LONG;
+      return !special.kind().isGlobalId();
     }
     return instruction.op().isConvergent()
         || instruction.is(Op.PURE_PTX)

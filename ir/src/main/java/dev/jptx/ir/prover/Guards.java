@@ -222,6 +222,6 @@ final class Guards {
   }
 
   private static boolean isGlobalId(Value value) {
-    return value.aux() instanceof Special special && Structure.isGlobal(special);
+    return value.aux() instanceof Special special && special.kind().isGlobalId();
   }
 }

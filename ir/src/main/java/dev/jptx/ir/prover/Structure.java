@@ -151,11 +151,9 @@ final class Structure {
 
   /** A global id is made of the other two along its axis. */
   private static boolean moveTogether(Special a, Special b) {
-    return a.axis() == b.axis() && a.kind() != b.kind() && (isGlobal(a) || isGlobal(b));
-  }
-
-  static boolean isGlobal(Special id) {
-    return id.kind() == Special.Kind.GLOBAL_ID || id.kind() == Special.Kind.GLOBAL_ID_LONG;
+    return a.axis() == b.axis()
+        && a.kind() != b.kind()
+        && (a.kind().isGlobalId() || b.kind().isGlobalId());
   }
 
   /** The test whose outcome leads to the block, if it is the target of a branch. */

@@ -28,11 +28,7 @@ final class Uniforms {
   static boolean isGiven(Value value) {
     return switch (value.op()) {
       case ARGUMENT, DYNAMIC_SHARED_BYTES -> true;
-      case SPECIAL ->
-          switch (((Special) value.aux()).kind()) {
-            case BLOCK_DIM, GRID_DIM, GLOBAL_SIZE -> true;
-            default -> false;
-          };
+      case SPECIAL -> ((Special) value.aux()).kind().isExtent();
       default -> false;
     };
   }

@@ -1,7 +1,5 @@
 package dev.jptx.runtime.driver;
 
-import com.sun.jna.Native;
-import com.sun.jna.Pointer;
 import dev.jptx.simulator.TiledTensor;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -22,7 +20,7 @@ final class CudaTensorMaps {
     Context.check(
         "cuTensorMapEncodeTiled",
         LibCuda.cuTensorMapEncodeTiled(
-            Pointer.nativeValue(Native.getDirectBufferPointer(map)),
+            Context.addressOf(map),
             tensor.type().ordinal(),
             rank,
             tensor.address(),

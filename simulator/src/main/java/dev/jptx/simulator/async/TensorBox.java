@@ -34,7 +34,7 @@ public record TensorBox(Access.Target map, int[] coordinates, Access.Target memo
     int rowBytes = tensor.box().get(0) * element;
     int span = Math.max(tensor.swizzleBytes(), Swizzle.CHUNK);
     long width = tensor.extents().get(0) * element;
-    // The manual does not say so, but an H100 stores the whole chunk in which a row ends.
+    // A store fills the chunk in which a row ends, as Triton reports in its issue 11583.
     if (stores) width = (width + Swizzle.CHUNK - 1) & -Swizzle.CHUNK;
     long rows = 1;
     for (int side : tensor.box().subList(1, corner.length)) rows *= side;
