@@ -8,10 +8,8 @@ import dev.jptx.ir.Op;
 import dev.jptx.ir.Special;
 import dev.jptx.ir.Type;
 import dev.jptx.ir.Value;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -40,6 +38,7 @@ public final class Divergence {
 
   private final BitSet divergent = new BitSet();
   private final Map<BasicBlock, Exit.Branch> splitBy = new HashMap<>();
+  private final Set<BasicBlock> splitting = new HashSet<>();
   private final Set<BasicBlock> afterExits;
 
   /** Whether it is about the threads of one warpgroup. */
@@ -144,7 +143,8 @@ public final class Divergence {
     } else if (!split
         && block.exit() instanceof Exit.Branch branch
         && differs(branch.condition())
-        && activeSuccessors(block).size() == 2) {
+        && activeSuccessors(block).size() == 2
+        && splitting.add(block)) {
       markSplit(block, branch);
     }
   }
@@ -217,13 +217,12 @@ public final class Divergence {
 
   private void markSplit(BasicBlock block, Exit.Branch branch) {
     BasicBlock meeting = postDominators.meetingPoint(block);
-    Deque<BasicBlock> pending = new ArrayDeque<>(branch.successors());
-    while (!pending.isEmpty()) {
-      BasicBlock next = pending.pop();
-      if (next != meeting && splitBy.putIfAbsent(next, branch) == null) {
-        pending.addAll(activeSuccessors(next));
-      }
-    }
+    // It goes on through blocks that are marked, since an inner branch may have been found first.
+    Set<BasicBlock> region =
+        ControlFlow.closure(
+            branch.successors(), next -> next == meeting ? List.of() : activeSuccessors(next));
+    region.remove(meeting);
+    region.forEach(next -> splitBy.putIfAbsent(next, branch));
   }
 
   /** Where the others go on, if some threads can exit in the block. */

@@ -51,6 +51,8 @@ class RefusalsTest {
       DIVERGENT_BARRIER for (int i = 0; i < t; i++) barrier(); a[t] = 1;
       DIVERGENT_BARRIER for (int i = 0; i < 4; i++) { if (a[t] == i) continue; barrier(); }
       DIVERGENT_BARRIER for (int i = 0; i < 4; i++) { if (a[t] == i) break; barrier(); } a[t] = 1;
+      DIVERGENT_BARRIER for (int i = 0; i < 9; i += t + 1) { if (t == 0) a[9] = i; barrier(); } a[t] = 1;
+      DIVERGENT_BARRIER int i = 0; do { if (t == 0) a[9] = i; barrier(); } while (++i < t); a[t] = 1;
       DIVERGENT_BARRIER if (t > 8) { a[t] = 1; return; } barrier();
       DIVERGENT_BARRIER a[t] = t > 0 && barrierAny(a[t] > 0) ? 1 : 0;
       DIVERGENT_BARRIER int n = t < 8 ? 1 : 2; while (n-- > 0) barrier(); a[t] = 1;
