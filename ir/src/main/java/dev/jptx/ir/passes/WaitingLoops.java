@@ -7,8 +7,8 @@ import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.Aliasing;
 import dev.jptx.ir.analysis.ControlFlow;
-import dev.jptx.ir.analysis.Dominators;
 import dev.jptx.ir.analysis.Loops;
+import dev.jptx.ir.analysis.TripTest;
 import dev.jptx.ir.analysis.Usage;
 import java.util.Collections;
 import java.util.HashSet;
@@ -76,27 +76,44 @@ final class WaitingLoops {
     if (predecessors.size() != 2) {
       return false;
     }
-    Dominators dominators = flow.dominators();
-    for (BasicBlock block = predecessors.get(1);
-        block != loop.header();
-        block = dominators.parent(block)) {
-      if (dominators.parent(block).exit() instanceof Exit.Branch branch
-          && !branch.successors().stream().allMatch(next -> loops.contains(loop, next))
+    for (BasicBlock block = predecessors.get(1); block != loop.header(); ) {
+      block = flow.dominators().parent(block);
+      if (block.exit() instanceof Exit.Branch branch
+          && leaves(block, loop)
           && !foreign.contains(branch.condition())
-          && followsCounter(branch.condition(), loop, new HashSet<>())) {
+          && (counts(block, loop)
+              || (isOnlyExit(block, loop) && isOwn(branch.condition(), loop, new HashSet<>())))) {
         return true;
       }
     }
     return false;
   }
 
-  /** Whether the value is computed from a variable of the loop. */
-  private boolean followsCounter(Value value, Loops.Loop loop, Set<Value> seen) {
+  private boolean leaves(BasicBlock block, Loops.Loop loop) {
+    return block.exit().successors().stream()
+        .anyMatch(next -> !loops.contains(loop, next) && !next.endsInFault());
+  }
+
+  /** Any other variable may cycle, as {@code (k + 1) % n} does, until another exit is taken. */
+  private boolean counts(BasicBlock block, Loops.Loop loop) {
+    TripTest test = TripTest.at(loops, loop, block);
+    return test != null
+        && (!test.counter().step().isConstant() || test.counter().constantStep() != 0);
+  }
+
+  private boolean isOnlyExit(BasicBlock exit, Loops.Loop loop) {
+    return flow.blocks().stream()
+        .noneMatch(block -> block != exit && loops.contains(loop, block) && leaves(block, loop));
+  }
+
+  /** Whether no inner loop gives the value, since other threads may decide where that one stops. */
+  private boolean isOwn(Value value, Loops.Loop loop, Set<Value> seen) {
     if (!loops.defines(loop, value) || !seen.add(value)) {
-      return false;
+      return true;
     }
     return value.is(Op.BLOCK_PARAMETER)
         ? loops.homeOf(value) == loop.header()
-        : value.operands().stream().anyMatch(operand -> followsCounter(operand, loop, seen));
+            && isOwn(flow.incoming(loop.header(), value).get(1), loop, seen)
+        : value.operands().stream().allMatch(operand -> isOwn(operand, loop, seen));
   }
 }

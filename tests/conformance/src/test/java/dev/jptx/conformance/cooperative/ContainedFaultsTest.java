@@ -194,6 +194,37 @@ class ContainedFaultsTest extends OnEveryDevice<ContainedFaultsTestLauncher> {
     assertThat(out).isEqualTo(IntStream.rangeClosed(1, out.length).toArray());
   }
 
+  /** The first thread looks at the flags in turn, until the victim has set one. */
+  @Kernel(block = SIZE)
+  static void inARing(int victim, int n, int[] flags, int[] trips) {
+    if (globalIdX() == victim) {
+      Atomics.setRelease(flags, 1, one(victim));
+    } else if (globalIdX() == 0) {
+      for (int k = 0; k < n && Atomics.getAcquire(flags, k) == 0; k = (k + 1) % n) {
+        Atomics.add(trips, 0, 1);
+      }
+    }
+  }
+
+  @Kernel(block = SIZE)
+  static void flagByFlag(int victim, int n, int[] flags, int[] trips) {
+    if (globalIdX() == victim) {
+      Atomics.setRelease(flags, 0, one(victim));
+    } else if (globalIdX() == 0) {
+      for (int k = 0; k < n; Atomics.add(trips, 0, 1)) {
+        while (Atomics.getAcquire(flags, k) != 0) {
+          k++;
+        }
+      }
+    }
+  }
+
+  @Test
+  void withALoopThatOnlySeemsToCount() {
+    assertBlames(32, k -> k.inARing(Grid.blocks(1), 32, 4, new int[4], new int[1]));
+    assertBlames(32, k -> k.flagByFlag(Grid.blocks(1), 32, 1, new int[4], new int[1]));
+  }
+
   @Kernel(block = SIZE)
   static void holdingALock(int victim, int[] lock) {
     while (Atomics.exchange(lock, 0, 1) != 0) {}
