@@ -41,7 +41,10 @@ final class ThreadExit {
   ThreadExit(IrKernel kernel, Usage usage, Assembly out) {
     this.out = out;
     stages = new LoadStages(usage.loadStages(), out);
-    copies = kernel.hasTensorMaps();
+    // If no copy is left in the code, the target may be too old to wait for one.
+    copies =
+        kernel.hasTensorMaps()
+            && PtxTarget.of(usage.inlinePtx(), 0).capability() >= PtxTarget.HOPPER;
     warpsWait = usage.faults() && usage.has(Inline.Lanes.WARPGROUP);
     clusters = kernel.resources().hasClusters();
     awaitsLoads = usage.faults() && !stages.isEmpty();

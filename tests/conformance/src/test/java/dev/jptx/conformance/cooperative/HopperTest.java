@@ -351,4 +351,24 @@ class HopperTest extends OnEveryDevice<HopperTestLauncher> {
         .isThrownBy(() -> TensorMap.of(array, 0, 8))
         .withMessageContaining("empty");
   }
+
+  @Kernel(block = 128)
+  static void neverCopies(TensorMap.Halves map, int[] out) {
+    SharedTile<HalfArray> tile = SharedTile.like(map, 64, 64);
+    out[threadIdxX()] = 1;
+    if (threadIdxX() >= 128) {
+      WarpGroup.zero(64).await().store(map, 0, 0, tile);
+    }
+  }
+
+  /** Its PTX is for any GPU, so it must not wait for copies. */
+  @Test
+  void aKernelWhoseOnlyCopyIsDeadStillLoads() {
+    int[] out = new int[128];
+    kernels.neverCopies(
+        Grid.blocks(1).sharedBytes(SharedTile.bytes(64, 64)),
+        TensorMap.of(device.halves(64 * 64), 64, 64),
+        out);
+    assertThat(out).containsOnly(1);
+  }
 }
