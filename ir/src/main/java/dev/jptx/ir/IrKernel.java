@@ -17,6 +17,7 @@ public final class IrKernel {
   private final List<Remark> remarks = new ArrayList<>();
   private final BasicBlock entry = new BasicBlock(this, 0);
   private final Map<Class<?>, Object> edgeAnalyses = new HashMap<>();
+  private boolean trustsIndices;
   private int blockCount = 1;
   private int valueCount;
 
@@ -54,6 +55,17 @@ public final class IrKernel {
 
   public boolean hasTensorMaps() {
     return parameters.stream().anyMatch(one -> one.shape() instanceof KernelParameter.EncodedMap);
+  }
+
+  /**
+   * Whether accesses have no checks of their own, so that any earlier check may be what guards one.
+   */
+  public boolean trustsIndices() {
+    return trustsIndices;
+  }
+
+  public void trustIndices() {
+    trustsIndices = true;
   }
 
   /** What the frontend has to say of it, in the report on each entry. */
@@ -97,6 +109,7 @@ public final class IrKernel {
   public IrKernel emptyTwin() {
     IrKernel twin = new IrKernel(name, block, resources);
     twin.parameters.addAll(parameters);
+    twin.trustsIndices = trustsIndices;
     return twin;
   }
 

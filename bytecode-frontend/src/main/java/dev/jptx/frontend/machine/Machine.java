@@ -57,6 +57,9 @@ public final class Machine {
     this.spec = spec;
     this.knowledge = knowledge;
     IrKernel kernel = new IrKernel(spec.name(), spec.block(), spec.resources());
+    if (!spec.boundsChecks()) {
+      kernel.trustIndices();
+    }
     this.out = new Builder(kernel);
     this.budget = new Budget(kernel, knowledge.prunesBranches);
     this.stack = new ThreadStack(this);

@@ -63,6 +63,12 @@ public record WhileLoop(
     return loop.header();
   }
 
+  /** Unlike {@link Loops#defines}, it counts the blocks of the body that leave the loop. */
+  public boolean defines(Loops loops, Value value) {
+    return loops.defines(loop, value)
+        || body.stream().anyMatch(block -> block == loops.homeOf(value));
+  }
+
   public BasicBlock exit() {
     return test.target(!staysIf);
   }

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 record CountingLoop(Loops loops, WhileLoop loop, Value counter, Polynomial step, Polynomial bound) {
   /** A step of up to so many bits below its type's width can be multiplied by a run's length. */
-  private static final int STEP_HEADROOM = 6;
+  private static final int STEP_HEADROOM = 7;
 
   /** Null if the loop does not count. */
   static @Nullable CountingLoop of(WhileLoop loop, Loops loops) {
@@ -46,7 +46,7 @@ record CountingLoop(Loops loops, WhileLoop loop, Value counter, Polynomial step,
     return value.is(Op.CHECK)
         && value.operand(0).is(Op.ULT)
         && value.operand(0).operand(0) == counter
-        && !loops.defines(loop.loop(), value.operand(0).operand(1));
+        && !loop.defines(loops, value.operand(0).operand(1));
   }
 
   List<Value> counterChecks() {

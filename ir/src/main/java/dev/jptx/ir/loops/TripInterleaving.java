@@ -27,6 +27,9 @@ final class TripInterleaving {
   private final Map<Value, Integer> stages = new HashMap<>();
   private final Set<Value> emitted = new HashSet<>();
 
+  /** The first stage at which all checks have passed that the next instruction may rest on. */
+  private int checked;
+
   private TripInterleaving(Builder out) {
     this.out = out;
   }
@@ -70,7 +73,7 @@ final class TripInterleaving {
   }
 
   private void assign(List<Value> trip, Aliasing aliasing) {
-    int checked = 0; // the first stage at which this trip's checks so far have passed
+    checked = out.kernel().trustsIndices() ? checked : 0;
     for (Value value : trip) {
       int stage = value.operands().stream().mapToInt(this::stageOf).max().orElse(0);
       if (value.is(Op.CHECK)) {

@@ -7,8 +7,10 @@ import dev.jptx.ir.IrKernel;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
 import dev.jptx.ir.analysis.ControlFlow;
+import dev.jptx.ir.analysis.Loops;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Trades small branches for arithmetic: {@code c ? a : b} becomes a select, and the two branches of
@@ -23,7 +25,11 @@ public final class IfConversion {
   private final Builder out;
   private final int[] predecessorCounts;
 
-  private IfConversion(IrKernel kernel, ControlFlow flow) {
+  /** Whether a block's branch to a {@code throw} may become a check. */
+  private final Predicate<BasicBlock> mayCheck;
+
+  private IfConversion(IrKernel kernel, ControlFlow flow, Predicate<BasicBlock> mayCheck) {
+    this.mayCheck = mayCheck;
     out = new Builder(kernel);
     predecessorCounts = new int[kernel.blockCount()];
     for (BasicBlock block : flow.blocks()) {
@@ -31,9 +37,15 @@ public final class IfConversion {
     }
   }
 
+  /** Makes no check in a loop: see {@link CheckRecognition}. */
   public static void run(IrKernel kernel) {
+    Loops loops = new Loops(ControlFlow.of(kernel));
+    run(kernel, block -> loops.around(block) == null);
+  }
+
+  static void run(IrKernel kernel, Predicate<BasicBlock> mayCheck) {
     ControlFlow flow = ControlFlow.of(kernel);
-    IfConversion pass = new IfConversion(kernel, flow);
+    IfConversion pass = new IfConversion(kernel, flow, mayCheck);
     // Last to first, so that inner choices are selects by the time the outer one is met.
     for (int i = flow.blocks().size() - 1; i >= 0; i--) {
       pass.convert(flow.blocks().get(i));
@@ -93,6 +105,7 @@ public final class IfConversion {
   private boolean check(BasicBlock block, Exit.Branch branch, boolean side) {
     List<Value> throwing = branch.target(!side).body();
     if (!branch.target(!side).endsInFault()
+        || !mayCheck.test(block)
         || throwing.size() > MOST_IN_ARM + 1
         || !throwing.subList(0, throwing.size() - 1).stream()
             .allMatch(value -> value.op().isCheap())) {

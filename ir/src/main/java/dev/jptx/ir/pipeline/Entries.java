@@ -48,7 +48,7 @@ public final class Entries {
       Pipeline pipeline) {
     Entries entries = new Entries(pipeline, expectations);
     KernelEntry general = new KernelEntry(kernel);
-    pipeline.run(general, Stage.SIMPLIFY);
+    pipeline.run(general, Stage.RECOGNIZE, Stage.SIMPLIFY);
     boolean small =
         ControlFlow.of(kernel).blocks().stream().mapToInt(block -> block.body().size()).sum()
             <= LARGEST_WITH_FAST_ENTRIES;

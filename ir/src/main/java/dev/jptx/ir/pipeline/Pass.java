@@ -17,6 +17,7 @@ import dev.jptx.ir.packed.DotProductRecognition;
 import dev.jptx.ir.passes.AddressLowering;
 import dev.jptx.ir.passes.AlignmentCheckElimination;
 import dev.jptx.ir.passes.CheckElimination;
+import dev.jptx.ir.passes.CheckRecognition;
 import dev.jptx.ir.passes.CommonIndexHoisting;
 import dev.jptx.ir.passes.ConditionElimination;
 import dev.jptx.ir.passes.ControlFlowSimplification;
@@ -54,6 +55,7 @@ public enum Pass {
   FOLDING(entry -> Rewriter.everywhere(entry.kernel(), Folding::fold)),
   VALUE_NUMBERING(entry -> ValueNumbering.run(entry.kernel())),
   DEAD_CODE_ELIMINATION(entry -> DeadCodeElimination.run(entry.kernel())),
+  CHECK_RECOGNITION(entry -> CheckRecognition.run(entry.kernel())),
   IF_CONVERSION(entry -> IfConversion.run(entry.kernel())),
   CONDITION_ELIMINATION(entry -> ConditionElimination.run(entry.kernel())),
   INVARIANT_HOISTING(entry -> InvariantHoisting.run(entry.kernel())),

@@ -6,6 +6,7 @@ import static dev.jptx.ir.pipeline.Pass.ADDRESS_LOWERING;
 import static dev.jptx.ir.pipeline.Pass.ALIGNMENT_CHECK_ELIMINATION;
 import static dev.jptx.ir.pipeline.Pass.CHECK_ELIMINATION;
 import static dev.jptx.ir.pipeline.Pass.CHECK_MERGING;
+import static dev.jptx.ir.pipeline.Pass.CHECK_RECOGNITION;
 import static dev.jptx.ir.pipeline.Pass.COARSENING;
 import static dev.jptx.ir.pipeline.Pass.COLUMN_SPREADING;
 import static dev.jptx.ir.pipeline.Pass.COMMON_INDEX_HOISTING;
@@ -51,6 +52,9 @@ import java.util.List;
 enum Stage {
   /** Leaves a form that analyses can read, and that still mirrors the source. */
   PREPARE(CONTROL_FLOW_SIMPLIFICATION),
+  /** Runs once, before any proof. */
+  RECOGNIZE(CHECK_RECOGNITION),
+
   /** Right for every launch. */
   SIMPLIFY(
       THREAD_COUNT_FOLDING,
@@ -152,6 +156,7 @@ enum Stage {
   /** What the table must respect. A test holds it to that. */
   static final List<Order> ORDER =
       List.of(
+          new Order(CHECK_RECOGNITION, CONDITION_ELIMINATION, "no later trip may rest on a check"),
           new Order(GLOBAL_ID_RECOGNITION, CHECK_ELIMINATION, "a test of the id bounds it"),
           new Order(STATIC_FOLDING, CHECK_ELIMINATION, "an index from a table is no longer data"),
           new Order(LOOP_CANONICALIZATION, CHECK_ELIMINATION, "only counters are bounded"),

@@ -43,6 +43,9 @@ record RowWalks(WalkingLoop walking, Map<Value, Walk> loads) {
     }
     RowWalks found = new RowWalks(walking, new LinkedHashMap<>());
     for (BasicBlock block : loop.body()) {
+      if (block.endsInFault()) {
+        continue; // It loads only for a message.
+      }
       boolean always = walking.loops().flow().dominators().dominates(block, loop.latch());
       for (Value value : block.body()) {
         Walk walk = value.is(Op.LOAD) ? Walk.of(walking, value) : null;

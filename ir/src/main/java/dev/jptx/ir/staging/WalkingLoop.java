@@ -89,7 +89,7 @@ record WalkingLoop(Loops loops, WhileLoop loop, TripTest test, Polynomial trips)
   }
 
   boolean defines(Value value) {
-    return loops.defines(loop.loop(), value);
+    return loop.defines(loops, value);
   }
 
   /** Emits whether the thread makes a first trip. */
