@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
@@ -168,7 +169,19 @@ public final class PossibleClasses {
     return classes.get(owner).methods.stream()
         .filter(method -> !method.name.equals("$deserializeLambda$"))
         .flatMap(method -> Arrays.stream(method.instructions.toArray()))
-        .filter(this::isFittingLambda)
+        .filter(node -> isFittingLambda(node) || hasFittingMarker(node))
         .count();
+  }
+
+  /** A lambda that is cast to {@code A & B} names one of them only among its arguments. */
+  private boolean hasFittingMarker(AbstractInsnNode node) {
+    return node instanceof InvokeDynamicInsnNode site
+        && site.bsm.getOwner().equals(BootstrapClasses.LAMBDAS)
+        && Arrays.stream(site.bsmArgs)
+            .anyMatch(
+                argument ->
+                    argument instanceof Type marker
+                        && marker.getSort() == Type.OBJECT
+                        && classes.isSubclass(marker.getInternalName(), declared));
   }
 }

@@ -8,12 +8,10 @@ import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.SortedMap;
-import java.util.Spliterator;
+import java.util.SortedSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,13 +64,13 @@ final class ForeseenClasses {
     return numbers.get(type);
   }
 
-  /** A wrapper such as {@code unmodifiableSet} shows that it is sorted only by its spliterator. */
   private void requireSearchByEquals(Object value) {
     Object keys = value instanceof Map<?, ?> map ? map.keySet() : value;
     if (value instanceof SortedMap
-        || value instanceof IdentityHashMap
-        || (keys instanceof Set<?> set
-            && set.spliterator().hasCharacteristics(Spliterator.SORTED))) {
+        || value instanceof SortedSet
+        || (keys instanceof Collection<?> collection
+            && !(keys instanceof List)
+            && Backings.ignoresEquals(collection))) {
       throw metadata.refusal(
           slot.name(),
           "is a %s, which does not find its keys by equals; copy it into a HashMap or a HashSet"
@@ -107,26 +105,41 @@ final class ForeseenClasses {
       }
       boolean isWhole =
           base.isAssignableFrom(extended) && !Modifier.isAbstract(extended.getModifiers());
-      String own = isWhole ? overridden(extended, supertypes) : null;
+      String own = isWhole ? overridden(extended, supertypes, methods) : null;
       if (own != null) {
         throw metadata.refusal(
             slot.name(),
             "is a %s, whose own %s a kernel would not call; copy it into a plain %s"
                 .formatted(type.getName(), own, extended.getSimpleName()));
       }
+      // A library's own search may ignore case, or give a default.
+      if (isSearched
+          && !isWhole
+          && !List.class.isAssignableFrom(type)
+          && overridden(extended, outsideJdk(supertypes), SEARCHES) != null) {
+        throw metadata.refusal(
+            slot.name(),
+            "is a %s, whose own search a kernel would not call; copy it into a HashMap or a HashSet"
+                .formatted(type.getName()));
+      }
       return;
     }
     if (methods.contains("getClass")) {
       throw unforeseen(type, "");
     }
-    String own = overridden(base, supertypes);
+    String own = overridden(base, supertypes, methods);
     if (own != null) {
       throw unforeseen(type, ", which has its own " + own);
     }
   }
 
-  /** A method that the kernel calls, and that one of these types adds to the base or overrides. */
-  private @Nullable String overridden(Class<?> base, List<Class<?>> supertypes) {
+  private static List<Class<?>> outsideJdk(List<Class<?>> types) {
+    return types.stream().filter(type -> !type.getName().startsWith("java.")).toList();
+  }
+
+  /** One of those methods that one of these types adds to the base or overrides. */
+  private static @Nullable String overridden(
+      Class<?> base, List<Class<?>> supertypes, List<String> methods) {
     for (Class<?> added : supertypes) {
       if (added.isAssignableFrom(base)) {
         continue;

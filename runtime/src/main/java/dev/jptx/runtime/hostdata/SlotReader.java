@@ -8,9 +8,8 @@ import dev.jptx.runtime.metadata.Metadata.Parameter;
 import dev.jptx.runtime.reflect.Getter;
 import dev.jptx.runtime.reflect.UserCode;
 import java.lang.reflect.Array;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
+import java.util.Collection;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -230,6 +229,7 @@ final class SlotReader {
     Object column = newColumn(element, ends, scratch);
     if (column instanceof Object[] rows) {
       ObjectList values = scratch.objectsAt(end(), arguments);
+      rows[0] = null; // A static column is reused, also when it has no rows left.
       for (int i = 0; i < ends; i++) {
         rows[i] = typed(values.get(i));
       }
@@ -265,16 +265,10 @@ final class SlotReader {
     return false;
   }
 
-  /** A view hides its array, so a list that could be one counts if it has the very elements. */
-  @SuppressWarnings("ReferenceEquality")
   private static boolean isOrViews(@Nullable Object table, Set<Object> arrays) {
-    if (!(table instanceof List<?> list) || list instanceof ArrayList) {
-      return arrays.contains(table);
-    }
-    Object[] elements = list.toArray();
-    return elements.length > 0
-        && arrays.stream()
-            .anyMatch(array -> Arrays.equals((Object[]) array, elements, (a, b) -> a == b ? 0 : 1));
+    return table instanceof Collection<?> collection
+        ? Backings.mayView(collection, arrays)
+        : arrays.contains(table);
   }
 
   private Class<?> columnElement() {

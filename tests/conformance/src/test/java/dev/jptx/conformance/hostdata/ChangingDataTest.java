@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.jptx.Device;
 import dev.jptx.Grid;
 import dev.jptx.Kernel;
+import java.lang.ref.WeakReference;
 import java.util.AbstractCollection;
 import java.util.AbstractMap;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
@@ -131,5 +133,27 @@ class ChangingDataTest {
       kernels.summarizeMap(ONE, map, out);
       assertThat(out).containsExactly(out[0], out[0], out[0]).doesNotContain(0);
     }
+  }
+
+  private static final List<int[]> ROWS = new ArrayList<>();
+
+  @Kernel
+  static void sumFirsts(int[] out) {
+    for (int[] row : ROWS) {
+      out[0] += row[0];
+    }
+  }
+
+  @Test
+  void aRowThatLeavesAStaticListIsNotKept() {
+    int[] out = new int[1];
+    ROWS.add(new int[] {5});
+    WeakReference<int[]> row = new WeakReference<>(ROWS.get(0));
+    kernels.sumFirsts(ONE, out);
+    ROWS.clear();
+    kernels.sumFirsts(ONE, out);
+    System.gc();
+    assertThat(out).containsExactly(5);
+    assertThat(row.get()).isNull();
   }
 }

@@ -131,6 +131,36 @@ class StaticsTest extends OnEveryDevice<StaticsTestLauncher> {
         .withMessageContainingAll("Strategy.scale is a ", "compiled for", "StaticsTest$Times");
   }
 
+  interface Stretch {
+    int of(int x);
+  }
+
+  static final class TwoLambdas {
+    static Scale scale = pick(2);
+
+    static Scale pick(int kind) {
+      return kind < 0 ? x -> x + 1 : new Times(kind);
+    }
+
+    /** Its call site has one of the two types, and only names the other. */
+    static Object marked() {
+      return (Scale & Stretch) x -> x * 100;
+    }
+  }
+
+  @Kernel
+  static void scaledByOneOfTwo(int[] a) {
+    a[0] = TwoLambdas.scale.of(a[0]);
+  }
+
+  @Test
+  void aLambdaOfAnIntersectionIsNotTakenForItsNeighbour() {
+    TwoLambdas.scale = (Scale) TwoLambdas.marked();
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> kernels.scaledByOneOfTwo(ONE, new int[1]))
+        .withMessageContaining("TwoLambdas.scale is a lambda");
+  }
+
   static final class Kind {
     static final Kind FIXED = new Kind();
     static final Kind FLOATING = new Kind();

@@ -6,13 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import dev.jptx.Device;
 import dev.jptx.Grid;
 import dev.jptx.Kernel;
+import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -34,13 +38,20 @@ class ViewsTest {
 
   @Test
   void aViewOfAWrittenArrayIsRefused() {
-    Cell[] cells = {new Cell(1)};
+    Cell[] cells = {new Cell(1), new Cell(3)};
     int[] out = new int[1];
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> kernels.storeThenRead(ONE, cells, Arrays.asList(cells), out))
-        .withMessageContaining("cells is written, and also read");
-    kernels.storeThenRead(ONE, cells, new ArrayList<>(Arrays.asList(cells)), out);
-    assertThat(out).containsExactly(1);
+    List<Cell> whole = Arrays.asList(cells);
+    List<Cell> part = whole.subList(0, 1);
+    for (List<Cell> view : List.of(whole, part, Collections.unmodifiableList(part))) {
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> kernels.storeThenRead(ONE, cells, view, out))
+          .withMessageContaining("cells is written, and also read");
+    }
+    List<Cell> own = new ArrayList<>(whole);
+    for (List<Cell> copy : List.of(own, List.copyOf(part), Collections.unmodifiableList(own))) {
+      kernels.storeThenRead(ONE, own.toArray(Cell[]::new), copy, out);
+      assertThat(out).containsExactly(1);
+    }
   }
 
   @Kernel
@@ -79,19 +90,62 @@ class ViewsTest {
   }
 
   @Kernel
-  static void search(Set<Integer> set, boolean[] out) {
-    out[0] = set.contains(-1);
+  static void search(Collection<Integer> keys, boolean[] out) {
+    out[0] = keys.contains(-1);
   }
 
   @Test
-  void aWrappedSortedSetIsRefused() {
-    Set<Integer> bySize = new TreeSet<>(Comparator.comparingInt(Math::abs));
-    bySize.add(1);
+  void aSearchThatIgnoresEqualsIsRefusedBehindAnyView() {
+    TreeMap<Integer, Integer> bySize = new TreeMap<>(Comparator.comparingInt(Math::abs));
+    bySize.put(1, -1);
     boolean[] out = new boolean[1];
-    kernels.search(ONE, Collections.unmodifiableSet(Set.of(-1)), out);
-    assertThat(out).containsExactly(true);
+    for (Collection<Integer> keys :
+        List.of(
+            bySize.keySet(),
+            bySize.descendingKeySet(),
+            bySize.headMap(5).keySet(),
+            new IdentityHashMap<>(bySize).values(),
+            Collections.newSetFromMap(new IdentityHashMap<Integer, Boolean>()))) {
+      for (Collection<Integer> view : List.of(keys, Collections.unmodifiableCollection(keys))) {
+        assertThatIllegalArgumentException()
+            .isThrownBy(() -> kernels.search(ONE, view, out))
+            .withMessageContaining("does not find its keys by equals");
+      }
+    }
+    for (Collection<Integer> keys :
+        List.of(Collections.unmodifiableSet(Set.of(-1)), bySize.values())) {
+      out[0] = false;
+      kernels.search(ONE, keys, out);
+      assertThat(out).containsExactly(true);
+    }
+  }
+
+  @Kernel
+  static void lookUp(Map<Integer, Integer> map, int[] out) {
+    out[0] = map.getOrDefault(7, -1);
+  }
+
+  private static class Empty extends AbstractMap<Integer, Integer> {
+    @Override
+    public Set<Entry<Integer, Integer>> entrySet() {
+      return Set.of();
+    }
+  }
+
+  @Test
+  void aSearchOfItsOwnIsRefused() {
+    int[] out = new int[1];
+    kernels.lookUp(ONE, new Empty(), out);
+    assertThat(out).containsExactly(-1);
+    Empty defaulting =
+        new Empty() {
+          @Override
+          public Integer get(Object key) {
+            return 42;
+          }
+        };
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> kernels.search(ONE, Collections.unmodifiableSet(bySize), out))
-        .withMessageContaining("does not find its keys by equals");
+        .isThrownBy(() -> kernels.lookUp(ONE, defaulting, out))
+        .withMessageContaining("whose own search a kernel would not call");
   }
 }
