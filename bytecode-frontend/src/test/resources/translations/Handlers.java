@@ -56,4 +56,13 @@ class Handlers {
       out[0] = 1;
     }
   }
+
+  // refused: CATCH
+  static void soACastOfItCannotBeChecked(int a, int[] out) {
+    try {
+      ArithmeticException cause = (ArithmeticException) new Error(new Error()).getCause();
+    } catch (ClassCastException e) {
+      out[0] = 1;
+    }
+  }
 }

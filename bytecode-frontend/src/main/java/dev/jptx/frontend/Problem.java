@@ -6,7 +6,7 @@ public enum Problem {
       "the recursive method %s %s other objects at each depth, and a GPU has no heap to keep them in",
       "keep the nodes of a tree or a list in an array, link them by index, and recurse on the index"),
   CATCH(
-      "only the host knows whether this exception matches a catch of %s",
+      "only the host knows whether this exception %s",
       "create the exception with new where it is thrown, or catch Throwable"),
   SYNCHRONIZED(
       "a GPU has no monitors",

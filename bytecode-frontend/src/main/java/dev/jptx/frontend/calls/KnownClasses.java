@@ -82,6 +82,9 @@ final class KnownClasses {
   }
 
   private static AbstractValue constantsOf(Machine machine, String enumClass) {
+    if (!machine.classes().isEnum(enumClass)) {
+      return machine.nullReference(); // As the JDK does, whose callers then throw.
+    }
     ClassInitialization.trigger(machine, enumClass);
     return Enums.values(machine, enumClass);
   }

@@ -21,6 +21,9 @@ final class ModelHeap {
   /** Of a longer array, only the length is kept. */
   static final int MOST_ELEMENTS = 4096;
 
+  /** Nothing is ever freed, so this bounds the memory. */
+  private static final int MOST_IN_ALL = 1024 * MOST_ELEMENTS;
+
   record Instance(String className, Map<Field, @Nullable Object> fields) {}
 
   private record Oversized(int length) {}
@@ -30,6 +33,8 @@ final class ModelHeap {
 
   /** Those into which something unknown was surely stored. */
   private final Set<Object> spoiled = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  private long elements;
 
   Object newInstance(String className) {
     return add(new Instance(className, new HashMap<>()));
@@ -50,12 +55,24 @@ final class ModelHeap {
   }
 
   Object add(Object made) {
+    elements += made.getClass().isArray() ? Array.getLength(made) : 1;
+    if (elements > MOST_IN_ALL) {
+      throw new InitializerModel.Lost();
+    }
     current.add(made);
     return made;
   }
 
   static int length(Object array) {
     return array instanceof Oversized large ? large.length : Array.getLength(array);
+  }
+
+  /** False if a cast to that array type would surely fail. */
+  static boolean mayBeArray(Object value, String descriptor) {
+    return value instanceof Oversized
+        || (descriptor.length() == 2
+            ? value.getClass().getName().equals(descriptor)
+            : value instanceof Object[]);
   }
 
   boolean isCurrent(@Nullable Object object) {

@@ -237,8 +237,10 @@ public final class HostCode {
           && machine.knowledge().leftToHost.containsKey(hosted.recipe())) {
         throw refusal(machine, choice.entity());
       }
-      if ((kind instanceof Kind.HostValue hosted && mayBeNull(hosted.recipe()))
-          || (kind instanceof Kind.HostObject cell && !cell.isExact())) {
+      if (kind instanceof Kind.HostObject cell && !cell.isExact()) {
+        throw machine.refusal(Problem.CATCH, "passes this test");
+      }
+      if (kind instanceof Kind.HostValue hosted && mayBeNull(hosted.recipe())) {
         throw machine.refusal(Problem.STRING, "a test of this " + Descriptors.display(kind.type()));
       }
     }

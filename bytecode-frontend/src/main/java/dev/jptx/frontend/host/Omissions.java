@@ -2,6 +2,8 @@ package dev.jptx.frontend.host;
 
 import dev.jptx.frontend.Finding;
 import dev.jptx.frontend.Problem;
+import dev.jptx.frontend.classfile.Constructors;
+import dev.jptx.frontend.classfile.Jdk;
 import dev.jptx.frontend.classfile.Method;
 import dev.jptx.frontend.machine.Journal;
 import dev.jptx.frontend.machine.Machine;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import org.objectweb.asm.Handle;
 
 /**
  * Decides when a call that cannot be compiled may be left out: only if nothing depends on its
@@ -95,6 +98,30 @@ public final class Omissions {
         || !areUnshared(machine, operands)
         || AbstractValue.objectsAmong(operands).stream()
             .anyMatch(object -> HostObjects.isBuilder(object.kind().type()));
+  }
+
+  /** For a refused store or call, which might have changed its operands or run their lambdas. */
+  public static void noteLostEffects(
+      Machine machine, List<AbstractValue> operands, Finding finding) {
+    if (!areImmutable(machine, operands)
+        || machine.state().referrers(operands).keySet().stream()
+            .anyMatch(
+                object ->
+                    object.kind() instanceof Kind.Lambda lambda && hasEffects(machine, lambda))) {
+      machine.journal().add(Journal.Effect.CHANGES);
+      if (machine.position().onThrowPath()) {
+        invalidate(machine, operands, finding);
+      }
+    }
+  }
+
+  private static boolean hasEffects(Machine machine, Kind.Lambda lambda) {
+    Handle body = (Handle) lambda.site().bsmArgs[1];
+    if (Jdk.owns(body.getOwner()) || body.getOwner().startsWith("[")) {
+      return body.getName().startsWith("print");
+    }
+    Method code = machine.classes().resolve(body.getOwner(), body.getName(), body.getDesc());
+    return code == null || !Constructors.hasNoSideEffects(machine.classes(), code, false);
   }
 
   /** Makes all that can change, and that the operands reach, unusable. */

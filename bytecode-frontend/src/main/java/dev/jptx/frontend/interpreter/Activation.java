@@ -96,7 +96,10 @@ final class Activation {
     moveTo(first.instructions().get(0), first);
     machine.join(paths);
     if (region instanceof Loop loop) {
+      int around = inlined.loops();
+      inlined.setLoops(around + 1);
       new LoopTranslation(machine, this, loop).run().passOnTo(edges);
+      inlined.setLoops(around);
       return;
     }
     if (first.isHandler()) {

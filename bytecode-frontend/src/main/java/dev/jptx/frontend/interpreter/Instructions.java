@@ -10,10 +10,12 @@ import dev.jptx.frontend.calls.FloatFunctions;
 import dev.jptx.frontend.classfile.Bytecodes;
 import dev.jptx.frontend.classfile.Descriptors;
 import dev.jptx.frontend.classfile.PrimitiveType;
+import dev.jptx.frontend.host.Omissions;
 import dev.jptx.frontend.machine.Arithmetic;
 import dev.jptx.frontend.machine.Conditions;
 import dev.jptx.frontend.machine.LiveState;
 import dev.jptx.frontend.machine.Machine;
+import dev.jptx.frontend.machine.Refusal;
 import dev.jptx.frontend.objects.Identity;
 import dev.jptx.frontend.objects.Instances;
 import dev.jptx.frontend.objects.JdkStatics;
@@ -57,7 +59,8 @@ final class Instructions {
       instructions.field(field);
     } else if (node instanceof MethodInsnNode call) {
       int receivers = call.getOpcode() == INVOKESTATIC ? 0 : 1;
-      instructions.invoke(call.desc, receivers, x -> FloatFunctions.invoke(machine, call, x));
+      instructions.invoke(
+          call.desc, receivers, instructions.writing(x -> FloatFunctions.invoke(machine, call, x)));
     } else if (node instanceof InvokeDynamicInsnNode site) {
       instructions.invoke(site.desc, 0, x -> Bootstraps.link(machine, site, x));
     } else if (node instanceof TypeInsnNode typed) {
@@ -82,6 +85,19 @@ final class Instructions {
     }
   }
 
+  /** For a store or a call, which has effects that a refusal must not lose silently. */
+  private Function<List<AbstractValue>, AbstractValue> writing(
+      Function<List<AbstractValue>, AbstractValue> meaning) {
+    return operands -> {
+      try {
+        return meaning.apply(operands);
+      } catch (Refusal refusal) {
+        Omissions.noteLostEffects(machine, operands, refusal.finding());
+        throw refusal;
+      }
+    };
+  }
+
   private void local(VarInsnNode node) {
     if (Bytecodes.isStore(node)) {
       state.setLocal(node.var, state.pop());
@@ -103,7 +119,7 @@ final class Instructions {
     int slots = Descriptors.slots(node.desc);
     switch (node.getOpcode()) {
       case GETFIELD -> apply(1, slots, x -> Instances.get(machine, x.get(0), node));
-      case PUTFIELD -> apply(2, 0, x -> Instances.put(machine, x.get(0), node, x.get(1)));
+      case PUTFIELD -> apply(2, 0, writing(x -> Instances.put(machine, x.get(0), node, x.get(1))));
       case GETSTATIC -> apply(0, slots, x -> staticField(node));
       default ->
           apply(
@@ -164,7 +180,7 @@ final class Instructions {
               opcode == LALOAD || opcode == DALOAD ? 2 : 1,
               x -> ArrayAccess.load(machine, x.get(0), x.get(1)));
       case IASTORE, LASTORE, FASTORE, DASTORE, AASTORE, BASTORE, CASTORE, SASTORE ->
-          apply(3, 0, x -> ArrayAccess.store(machine, x.get(0), x.get(1), x.get(2)));
+          apply(3, 0, writing(x -> ArrayAccess.store(machine, x.get(0), x.get(1), x.get(2))));
       case ARRAYLENGTH -> apply(1, 1, x -> ArrayAccess.length(machine, x.get(0)));
       case NEWARRAY -> {
         PrimitiveType element = PrimitiveType.ofArrayCode(((IntInsnNode) node).operand);

@@ -83,7 +83,8 @@ final class Recursion {
 
   /**
    * Whether the call must do just what led to it, as a negation of {@code Integer.MIN_VALUE} does:
-   * it has the same arguments, and they reach nothing that can change.
+   * it has the same arguments, and they reach nothing that can change. In a loop, an earlier trip
+   * may have run code that the journal has yet to see.
    */
   private static boolean repeatsForever(Machine machine, InlinedCall outer, InlinedCall next) {
     List<InlinedCall> calls = machine.calls();
@@ -93,7 +94,7 @@ final class Recursion {
         && !machine.inputs().hasUserPtx()
         && !mayHaveStoredToStatics(machine, outer)
         && calls.subList(calls.indexOf(outer), calls.size()).stream()
-            .allMatch(call -> call.handlers().isEmpty());
+            .allMatch(call -> call.handlers().isEmpty() && call.loops() == 0);
   }
 
   private static boolean mayHaveStoredToStatics(Machine machine, InlinedCall call) {

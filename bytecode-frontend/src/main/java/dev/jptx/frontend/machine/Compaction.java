@@ -5,16 +5,20 @@ import dev.jptx.frontend.state.AbstractValue;
 import dev.jptx.frontend.state.AbstractValue.Choice;
 import dev.jptx.frontend.state.AbstractValue.Reference;
 import dev.jptx.frontend.state.Frame;
+import dev.jptx.frontend.state.Kind;
 import dev.jptx.frontend.state.State;
 import dev.jptx.ir.Op;
 import dev.jptx.ir.Value;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Merges into one the objects that one slot may refer to, if nothing else refers to them. Otherwise
@@ -24,14 +28,16 @@ import java.util.Set;
 public final class Compaction {
   private final Machine machine;
   private final State state;
-  private final Map<AbstractObject, Integer> referrers;
+
+  /** Null if a fusion has outdated it: that copies values, and so shares what they hold. */
+  private @Nullable Map<AbstractObject, Integer> referrers;
+
   private final Set<AbstractObject> visited = new HashSet<>();
   private final Deque<AbstractObject> pending = new ArrayDeque<>();
 
   private Compaction(Machine machine) {
     this.machine = machine;
     this.state = machine.path().state();
-    this.referrers = state.referrers();
   }
 
   public static void run(Machine machine) {
@@ -49,25 +55,31 @@ public final class Compaction {
     }
     while (!pending.isEmpty()) {
       AbstractObject object = pending.pop();
-      List<AbstractValue> fields = new ArrayList<>(state.fields(object));
-      fields.replaceAll(
-          field -> field instanceof Reference reference ? fuse(reference, true) : field);
-      state.setFields(object, fields);
+      List<AbstractValue> fields = state.fields(object);
+      for (int i = 0; i < fields.size(); i++) {
+        if (fields.get(i) instanceof Reference reference) {
+          Reference fused = fuse(reference, true);
+          if (fused.choices().size() < reference.choices().size()) {
+            state.setField(object, i, fused);
+          }
+        }
+      }
     }
   }
 
   private Reference fuse(Reference reference, boolean changeable) {
+    Set<AbstractObject> unshared =
+        changeable && reference.choices().size() > 1 ? privateChoices(reference) : Set.of();
     List<Choice> kept = new ArrayList<>();
+    Map<Kind, Integer> places = new HashMap<>();
     for (Choice choice : reference.choices()) {
-      Choice partner =
-          kept.stream()
-              .filter(earlier -> changeable && canFuse(earlier.entity(), choice.entity()))
-              .findFirst()
-              .orElse(null);
+      AbstractObject object = choice.entity();
+      Integer partner =
+          unshared.contains(object) ? places.putIfAbsent(object.kind(), kept.size()) : null;
       if (partner == null) {
         kept.add(choice);
       } else {
-        kept.set(kept.indexOf(partner), fuse(partner, choice));
+        kept.set(partner, fuse(kept.get(partner), choice));
       }
     }
     kept.stream().map(Choice::entity).filter(visited::add).forEach(pending::add);
@@ -76,14 +88,14 @@ public final class Compaction {
         : Reference.among(kept, reference.present());
   }
 
-  private boolean canFuse(AbstractObject a, AbstractObject b) {
-    return a.kind().equals(b.kind()) && isPrivate(a) && isPrivate(b);
-  }
-
-  private boolean isPrivate(AbstractObject object) {
-    return !object.isValue()
-        && object.phase() == AbstractObject.Phase.COMPLETE
-        && referrers.getOrDefault(object, 0) == 1;
+  private Set<AbstractObject> privateChoices(Reference reference) {
+    Map<AbstractObject, Integer> counts = referrers == null ? state.referrers() : referrers;
+    referrers = counts;
+    return reference.choices().stream()
+        .map(Choice::entity)
+        .filter(object -> !object.isValue() && object.phase() == AbstractObject.Phase.COMPLETE)
+        .filter(object -> counts.getOrDefault(object, 0) == 1)
+        .collect(Collectors.toSet());
   }
 
   private Choice fuse(Choice a, Choice b) {
@@ -91,7 +103,7 @@ public final class Compaction {
     List<AbstractValue> fields =
         IndexedSelect.pickFields(machine, isB, List.of(a.entity(), b.entity()));
     AbstractObject fused = machine.create(a.entity().kind(), fields).only();
-    referrers.put(fused, 1);
+    referrers = null;
     return new Choice(fused, machine.out().emit(Op.OR, a.condition(), b.condition()));
   }
 }

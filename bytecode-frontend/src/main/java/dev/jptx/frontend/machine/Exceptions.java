@@ -116,7 +116,8 @@ public final class Exceptions {
           return new Target(calls.get(i), handler);
         }
         if (!thrown.isExact() && classes.isAssignable(handler.type(), thrown.type())) {
-          throw machine.refusal(Problem.CATCH, Descriptors.display(handler.type()));
+          throw machine.refusal(
+              Problem.CATCH, "matches a catch of " + Descriptors.display(handler.type()));
         }
       }
     }

@@ -15,6 +15,7 @@ public final class InlinedCall {
   private final int journalMark;
   private final int stepsBefore;
   private boolean recursive;
+  private int loops;
   private List<ExceptionHandler> handlers = List.of();
 
   /** Comes before the call's frame is made. */
@@ -62,6 +63,15 @@ public final class InlinedCall {
 
   public void markRecursive() {
     recursive = true;
+  }
+
+  /** How many loops are around the instruction that it is at. */
+  public int loops() {
+    return loops;
+  }
+
+  public void setLoops(int loops) {
+    this.loops = loops;
   }
 
   /** How many frames there are, with its own. */

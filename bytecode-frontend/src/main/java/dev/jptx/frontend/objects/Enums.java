@@ -62,6 +62,9 @@ public final class Enums {
   static AbstractValue field(Machine machine, AbstractObject constant, Field field) {
     Value ordinal = ordinal(machine, constant);
     List<Field> constants = constantFields(machine, constant);
+    if (constants.isEmpty()) {
+      throw new UnreachableCode();
+    }
     List<AbstractValue> values = new ArrayList<>();
     for (int i = 0; i < constants.size(); i++) {
       boolean hasField =

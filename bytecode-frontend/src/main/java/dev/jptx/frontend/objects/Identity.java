@@ -262,6 +262,14 @@ public final class Identity {
                     certain.contains(choice)
                         || mayBeOfSubtype(machine, choice.entity().kind(), type))
             .toList();
+    if (!machine.position().onThrowPath()
+        && passing.stream()
+            .anyMatch(
+                choice ->
+                    !certain.contains(choice)
+                        && choice.entity().kind() instanceof Kind.HostObject)) {
+      throw machine.refusal(Problem.CATCH, "is a " + Descriptors.display(type));
+    }
     for (Choice choice : reference.choices()) {
       if (!passing.contains(choice)) {
         Checks.require(

@@ -224,4 +224,30 @@ class StaticValuesTest {
     assertThat(predict(Counted.class.getDeclaredField("TABLE"))).isPresent();
     assertThat(runs).isZero();
   }
+
+  static final class Miscast {
+    static final int[] TABLE = (int[]) text();
+
+    static Object text() {
+      return "x";
+    }
+  }
+
+  static final class Copious {
+    static final long[] TABLE = copied();
+
+    static long[] copied() {
+      long[] table = new long[4096];
+      for (int i = 0; i < 20_000; i++) {
+        table = table.clone();
+      }
+      return table;
+    }
+  }
+
+  @Test
+  void nothingIsPredictedOfAFailingCastOrOfTooManyCopies() throws NoSuchFieldException {
+    assertThat(predict(Miscast.class.getDeclaredField("TABLE"))).isEmpty();
+    assertThat(predict(Copious.class.getDeclaredField("TABLE"))).isEmpty();
+  }
 }

@@ -34,7 +34,8 @@ final class RawBytes {
   static void copy(Object source, long from, Object target, long to, long bytes, long swapped) {
     int width = Math.max(widthOf(source), widthOf(target));
     if (widthOf(source) == widthOf(target)) {
-      System.arraycopy(source, (int) from / width, target, (int) to / width, (int) bytes / width);
+      System.arraycopy(
+          source, (int) (from / width), target, (int) (to / width), (int) (bytes / width));
       for (int at = 0; swapped > 1 && at < bytes; at += (int) swapped) {
         byte[] copied = (byte[]) target;
         put(copied, to + at, (int) swapped, get(copied, to + at, (int) swapped, false), true);
@@ -43,13 +44,13 @@ final class RawBytes {
     }
     for (int at = 0; at < bytes; at += width) {
       if (source instanceof byte[] packed) {
-        setElement(target, (int) (to + at) / width, get(packed, from + at, width, swapped > 1));
+        setElement(target, (int) ((to + at) / width), get(packed, from + at, width, swapped > 1));
       } else {
         put(
             (byte[]) target,
             to + at,
             width,
-            element(source, (int) (from + at) / width),
+            element(source, (int) ((from + at) / width)),
             swapped > 1);
       }
     }

@@ -1,5 +1,6 @@
 package dev.jptx.conformance.language;
 
+import static java.util.Map.entry;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jptx.conformance.DeviceKind;
@@ -20,6 +21,7 @@ class OmissionsTest {
       """
       import dev.jptx.*;
       public class %s {
+        static final int[] SEEN = {0};
         static class Box { int value; }
         static String describe(int x, long[] out, int[] local, Box box) {
           %s
@@ -35,14 +37,21 @@ class OmissionsTest {
       """;
 
   private static final Map<String, String> EFFECTS =
-      Map.of(
-          "Nothing", "",
-          "Global", "out[0] = x;",
-          "Local", "local[0] = x;",
-          "Field", "box.value = x;",
-          "Atomic", "Atomics.add(out, 0, x);",
-          "Print", "Gpu.printf(\"%d\", x);",
-          "Check", "x = 1 / x;");
+      Map.ofEntries(
+          entry("Nothing", "new java.util.TreeSet<Integer>().forEach(v -> Math.abs(v));"),
+          entry("Global", "out[0] = x;"),
+          entry("Local", "local[0] = x;"),
+          entry("Field", "box.value = x;"),
+          entry("Atomic", "Atomics.add(out, 0, x);"),
+          entry("Print", "Gpu.printf(\"%d\", x);"),
+          entry("Check", "x = 1 / x;"),
+          entry("RefusedValue", "out[0] = new java.util.TreeSet<Integer>().size();"),
+          entry("InALambda", "new java.util.TreeSet<Integer>().forEach(v -> out[0] += v);"),
+          entry("InATable", "new java.util.TreeSet<Integer>().forEach(v -> SEEN[0] += v);"),
+          entry("PrintedLater", "new java.util.TreeSet<Integer>().forEach(System.out::println);"),
+          entry(
+              "ThroughAList",
+              "var boxes = new java.util.LinkedList<Box>(); boxes.add(box); boxes.get(0).value++;"));
 
   @Test
   void anyEffectMakesTheHelperAnError(@TempDir Path folder) throws IOException {
