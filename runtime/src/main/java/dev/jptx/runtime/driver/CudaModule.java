@@ -20,13 +20,14 @@ final class CudaModule implements Driver.Code {
   private final long module;
   private final Context.Made made;
 
-  /** Empty unless a parameter is aligned to more than 16 bytes, as a tensor map is. */
+  /** Empty unless a parameter may be aligned to more than 16 bytes, as a tensor map is. */
   private final Map<String, PtxSignature> overaligned;
 
   CudaModule(Context context, GpuInfo gpu, String ptx) {
     this.context = context;
     this.gpu = gpu;
-    overaligned = PtxSignature.hasOveralignedParameter(ptx) ? PtxSignature.parseAll(ptx) : Map.of();
+    overaligned =
+        PtxSignature.mayHaveOveralignedParameter(ptx) ? PtxSignature.parseAll(ptx) : Map.of();
     // Other libraries bring old versions of JNA, so this class uses only what 4.2 has.
     ByteBuffer log = ByteBuffer.allocateDirect(LOG_BYTES + 1);
     try {

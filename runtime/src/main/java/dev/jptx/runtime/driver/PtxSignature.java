@@ -39,11 +39,23 @@ public record PtxSignature(List<Slot> slots, int bytes, @Nullable Dim3 block) {
 
   public record Slot(String declaration, Kind kind, int offset, int size) {}
 
-  /** Without a regular expression, whose first use would slow the first launch of any kernel. */
-  static boolean hasOveralignedParameter(String ptx) {
-    return ptx.contains(".param .align 64")
-        || ptx.contains(".param .align 128")
-        || ptx.contains(".param .align 32");
+  /**
+   * False only if each alignment in the text is plainly at most 16. It uses no regular expression,
+   * whose first use would slow the first launch of any kernel.
+   */
+  static boolean mayHaveOveralignedParameter(String ptx) {
+    String directive = ".align";
+    for (int at = 0; (at = ptx.indexOf(directive, at)) >= 0; ) {
+      at += directive.length();
+      boolean isPlain = ptx.startsWith("ed", at); // .aligned, which instructions have
+      for (String small : List.of(" 1 ", " 2 ", " 4 ", " 8 ", " 16 ")) {
+        isPlain |= ptx.startsWith(small, at);
+      }
+      if (!isPlain) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public static Map<String, PtxSignature> parseAll(String ptx) {
