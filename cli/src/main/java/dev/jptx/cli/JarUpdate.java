@@ -79,6 +79,10 @@ final class JarUpdate {
       List<ZipArchiveEntry> entries = Collections.list(in.getEntriesInPhysicalOrder());
       out.writePreamble(start.readNBytes(Math.toIntExact(entries.get(0).getLocalHeaderOffset())));
       boolean isSigned = entries.stream().anyMatch(JarUpdate::isSignature);
+      if (isSigned && written.keySet().stream().anyMatch(name -> name.endsWith(".class"))) {
+        throw new IOException(
+            "it is signed, and the JVM would refuse the unsigned class that lists its ranges; compile it before signing");
+      }
       Map<String, byte[]> added = new TreeMap<>(written);
       for (ZipArchiveEntry entry : entries) {
         byte[] content = written.get(entry.getName());

@@ -89,12 +89,19 @@ public final class ClassFileCompiler implements Closeable {
     Optional<byte[]> withKernels = Optional.of(ranges.withKernels());
     KernelCompiler ofChains =
         new KernelCompiler(name -> name.equals(file.name()) ? withKernels : readClass(name));
+    List<KernelOutput> chains = new ArrayList<>();
     for (RangeKernel chain : ranges.kernels()) {
       compile(ofChains, chain.spec(), selection, traces)
           .filter(done -> isIndependentOfThreads(chain, done))
           .map(chain::withRealDependencies)
-          .ifPresent(done -> compiled.add(output(chain.spec(), chain.resource(), done)));
+          .ifPresent(done -> chains.add(output(chain.spec(), chain.resource(), done)));
     }
+    if (chains.size()
+        < ranges.kernels().stream().map(RangeKernel::spec).filter(selection).count()) {
+      // The new list would lead a refused chain to the old files of another.
+      return new Output(compiled, Map.of(), false);
+    }
+    compiled.addAll(chains);
     boolean isComplete = compiled.size() == file.kernels().size() + ranges.kernels().size();
     return new Output(compiled, Map.of(ranges.stubFile(), ranges.stubClass()), isComplete);
   }

@@ -46,10 +46,15 @@ final class Captures {
 
     /** Whether one kernel can take either. */
     boolean isLike(Capture other) {
-      return signature.equals(other.signature)
-          && ((known instanceof FieldInsnNode stream && other.known instanceof FieldInsnNode second)
-              ? stream.name.equals(second.name)
-              : Objects.equals(known, other.known));
+      return signature.equals(other.signature) && meaning().equals(other.meaning());
+    }
+
+    /** The same for each copy that javac makes of a {@code finally} block or an initializer. */
+    private List<Object> meaning() {
+      if (known instanceof InvokeDynamicInsnNode lambda) {
+        return List.of(lambda.name, lambda.desc, List.of(lambda.bsmArgs));
+      }
+      return known instanceof FieldInsnNode stream ? List.of(stream.name) : List.of();
     }
   }
 

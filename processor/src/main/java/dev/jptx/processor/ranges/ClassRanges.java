@@ -217,10 +217,26 @@ public final class ClassRanges {
             });
   }
 
+  /** Such a method reference stands in no code that the kernel runs, where later checks look. */
+  private static void refuseThreadReferences(WrittenChain chain, List<Captures.Capture> captures)
+      throws RangeError.Refused {
+    Optional<String> method =
+        Stream.concat(
+                chain.functions().stream().map(step -> RangeApi.threadMethodOf(step.lambda())),
+                captures.stream().map(capture -> RangeApi.threadMethodOf(capture.known())))
+            .flatMap(Optional::stream)
+            .findFirst();
+    if (method.isPresent()) {
+      throw new RangeError.Refused(
+          chain.ending().call(), ProcessorProblem.RANGE_THREADS, method.get());
+    }
+  }
+
   private void addKernel(String key, List<WrittenChain> chains) throws RangeError.Refused {
     WrittenChain chain = chains.get(0);
     MethodInsnNode ending = chain.ending().call();
     List<Captures.Capture> captures = sharedCaptures(chains);
+    refuseThreadReferences(chain, captures);
     FlatRecord records = null;
     if (chain.result().getSort() == Type.OBJECT) {
       Type type = chain.result();

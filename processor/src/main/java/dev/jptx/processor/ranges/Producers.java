@@ -23,6 +23,7 @@ import org.objectweb.asm.tree.LineNumberNode;
 import org.objectweb.asm.tree.LocalVariableNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
+import org.objectweb.asm.tree.TryCatchBlockNode;
 import org.objectweb.asm.tree.TypeInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 import org.objectweb.asm.tree.analysis.Analyzer;
@@ -57,6 +58,12 @@ final class Producers {
     @Override
     public SourceValue newParameterValue(boolean isInstanceMethod, int local, Type type) {
       return new SourceValue(type.getSize(), new VarInsnNode(type.getOpcode(ILOAD), local));
+    }
+
+    @Override
+    public SourceValue newExceptionValue(
+        TryCatchBlockNode block, Frame<SourceValue> frame, Type type) {
+      return new SourceValue(1, block.handler);
     }
 
     @Override

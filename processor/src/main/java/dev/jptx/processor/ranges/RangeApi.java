@@ -2,10 +2,15 @@ package dev.jptx.processor.ranges;
 
 import dev.jptx.format.Format;
 import java.nio.charset.StandardCharsets;
+import java.util.Optional;
 import java.util.Set;
 import javax.lang.model.element.Element;
 import javax.lang.model.element.TypeElement;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Handle;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 
 /** The runtime's classes for ranges, by their internal names. */
@@ -31,7 +36,18 @@ public final class RangeApi {
           "Range2d",
           "Range3d",
           "RangeScan");
-  private static final Set<String> OF_THREADS = Set.of("Gpu", "Block", "Warp", "Mma", "AsyncCopy");
+  private static final Set<String> OF_THREADS =
+      Set.of(
+          "Gpu",
+          "Block",
+          "Warp",
+          "Mma",
+          "AsyncCopy",
+          "hopper/WarpGroup",
+          "hopper/Cluster",
+          "hopper/RoundRobin",
+          "hopper/SharedTile",
+          "hopper/TilePipeline");
   private static final Set<String> OF_ANY_OBJECT =
       Set.of("equals", "hashCode", "toString", "getClass", "notify", "notifyAll", "wait");
 
@@ -57,11 +73,24 @@ public final class RangeApi {
     return Format.isRuntimeClass(Format.RUNTIME_PACKAGE.replace('.', '/'), className);
   }
 
-  /** Whether a call means something only to threads that know their grid. */
-  static boolean concernsThreads(MethodInsnNode call) {
-    return call.owner.startsWith(PUBLIC)
-        && OF_THREADS.contains(call.owner.substring(PUBLIC.length()))
-        && !call.name.equals("printf");
+  /** The name of a method that it calls or refers to, if only threads that know their grid can. */
+  static Optional<String> threadMethodOf(@Nullable AbstractInsnNode instruction) {
+    if (instruction instanceof MethodInsnNode call) {
+      return threadMethod(call.owner, call.name);
+    }
+    if (instruction instanceof InvokeDynamicInsnNode site && Bytecode.isLambda(site)) {
+      Handle body = WrittenChain.body(site);
+      return threadMethod(body.getOwner(), body.getName());
+    }
+    return Optional.empty();
+  }
+
+  private static Optional<String> threadMethod(String owner, String name) {
+    return owner.startsWith(PUBLIC)
+            && OF_THREADS.contains(owner.substring(PUBLIC.length()))
+            && !name.equals("printf")
+        ? Optional.of(owner.substring(owner.lastIndexOf('/') + 1) + "." + name)
+        : Optional.empty();
   }
 
   /** Whether a class's constants name a type of range. It is much quicker than parsing it. */

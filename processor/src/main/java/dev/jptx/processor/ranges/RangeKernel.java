@@ -56,10 +56,10 @@ public record RangeKernel(
 
   private static void addThreadUses(ClassNode type, MethodNode method, List<RangeError> errors) {
     for (AbstractInsnNode instruction : method.instructions) {
-      if (instruction instanceof MethodInsnNode call && RangeApi.concernsThreads(call)) {
-        String name = call.owner.substring(RangeApi.PUBLIC.length()) + "." + call.name;
-        errors.add(RangeError.at(type, method, call, call.name, RANGE_THREADS.describe(name)));
-      }
+      String called = instruction instanceof MethodInsnNode call ? call.name : "";
+      RangeApi.threadMethodOf(instruction)
+          .map(RANGE_THREADS::describe)
+          .ifPresent(text -> errors.add(RangeError.at(type, method, instruction, called, text)));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.jptx.runtime.range;
 
 import dev.jptx.DeviceArray;
+import dev.jptx.DeviceException;
 import dev.jptx.Grid;
 import dev.jptx.runtime.device.ApiAccess;
 import dev.jptx.runtime.element.Element;
@@ -63,6 +64,12 @@ final class RangeLaunch {
 
   /** Starts a launch, and passes all but the workspace. */
   Call begin(IndexSpace<?> bounds, Grid grid) {
+    // A method that was added since is in no fingerprint, and its chain may look like an old one.
+    if (compiled.stub.startsAtZero() && bounds.startsElsewhere()) {
+      throw new DeviceException(
+          "cannot run this range: %s is stale, and is for a range from 0. Recompile its class"
+              .formatted(compiled.stub.resource()));
+    }
     Call call = kernel.begin(grid);
     bounds.put(call, compiled.stub.startsAtZero());
     compiled.putCaptures(functions, call);

@@ -47,6 +47,11 @@ public sealed interface IndexSpace<S> {
     return 2;
   }
 
+  /** Whether it has a start, which a kernel for ranges from 0 would ignore. */
+  default boolean startsElsewhere() {
+    return false;
+  }
+
   /** Whether a position lies before the end. */
   default boolean has(long base, int offset) {
     return base + offset < size();
@@ -165,6 +170,11 @@ public sealed interface IndexSpace<S> {
     }
 
     @Override
+    public boolean startsElsewhere() {
+      return from != 0;
+    }
+
+    @Override
     public void put(Launch launch, boolean startsAtZero) {
       if (!startsAtZero) {
         launch.put(from);
@@ -210,6 +220,11 @@ public sealed interface IndexSpace<S> {
     @Override
     public List<Part> parts() {
       return List.of(new Part(this, Grid.covering(size()), 0));
+    }
+
+    @Override
+    public boolean startsElsewhere() {
+      return from != 0;
     }
 
     @Override

@@ -70,6 +70,9 @@ class RangeBuildTest {
             d.range(0, 1).forEach(i ->
                 total.add(i));
           }
+          int refers(Device d) { return d.range(0, 8).map(Warp::sum).sum(); }
+          int holds(Device d) { java.util.function.IntSupplier id = Gpu::threadIdxX; return d.range(0, 8).map(i -> id.getAsInt()).sum(); }
+          int groups(Device d) { return d.range(0, 8).map(i -> dev.jptx.hopper.WarpGroup.thread()).sum(); }
         }
         """;
     assertThat(Javac.compile(folder, Map.of("Bad", source)))
@@ -84,7 +87,10 @@ class RangeBuildTest {
             "10[RANGE_THREADS]",
             "11[ARRAY_LENGTH]",
             "12[RANGE_NESTED]",
-            "15[UNSUPPORTED_DATA]");
+            "15[UNSUPPORTED_DATA]",
+            "17[RANGE_THREADS]",
+            "18[RANGE_THREADS]",
+            "19[RANGE_THREADS]");
     assertThat(folder).isDirectoryNotContaining("glob:**.class");
   }
 
@@ -131,6 +137,62 @@ class RangeBuildTest {
           .isInstanceOf(DeviceException.class)
           .hasMessageContaining("stale");
     }
+  }
+
+  @Test
+  void aNewChainThatLooksLikeAnOldOneKeepsItsStart() throws Exception {
+    String source =
+        """
+        public class Squares implements java.util.function.Supplier<int[]> {
+          int[] old(dev.jptx.Device device) { return device.range(0, 3).toArray(); }
+          public int[] get() { try (dev.jptx.Device device = dev.jptx.Device.fastSimulator()) { return %s; } }
+        }
+        """;
+    assertThat(Javac.compile(folder, Map.of("Squares", source.formatted("old(device)")))).isEmpty();
+    String added = source.formatted("device.range(5, 8).toArray()");
+    assertThat(compileWithoutProcessor(added, "-Xplugin:jptx off")).isEmpty();
+    assertThatThrownBy(this::run).isInstanceOf(DeviceException.class).hasMessageContaining("stale");
+  }
+
+  @Test
+  void aChainInAFinallyBlockMayCaptureALambda() throws Exception {
+    String source =
+        """
+        public class Squares implements java.util.function.Supplier<int[]> {
+          public int[] get() {
+            int[] out = new int[3];
+            dev.jptx.Device device = dev.jptx.Device.fastSimulator();
+            try {
+              return out;
+            } finally {
+              java.util.function.IntUnaryOperator square = x -> x * x;
+              device.range(0, 3).forEach(i -> out[i] = square.applyAsInt(i));
+              device.close();
+            }
+          }
+        }
+        """;
+    assertThat(Javac.compile(folder, Map.of("Squares", source))).isEmpty();
+    assertThat(run()).containsExactly(0, 1, 4);
+  }
+
+  @Test
+  void oneRefusedChainLeavesAllOfItsClassAsTheyWere() throws IOException {
+    String source =
+        """
+        class Squares {
+          double bad(dev.jptx.Device d) { return d.range(0, 3).mapToDouble(i -> Math.random()).sum(); }
+          int good(dev.jptx.Device d) { return d.range(0, 3).sum(); }
+        }
+        """;
+    assertThat(compileWithoutProcessor(source, "-Xplugin:jptx off")).isEmpty();
+    List<String> errors = new ArrayList<>();
+    try (ClassFileCompiler compiler = new ClassFileCompiler(classPath(), errors::add)) {
+      ClassFile squares = ClassFile.read(Files.readAllBytes(folder.resolve("Squares.class")));
+      assertThat(compiler.compile(squares, KernelFilter.ALL, spec -> PassListener.NONE))
+          .isEqualTo(new ClassFileCompiler.Output(List.of(), Map.of(), false));
+    }
+    assertThat(errors).singleElement().asString().contains("[RANDOM]");
   }
 
   @Test
