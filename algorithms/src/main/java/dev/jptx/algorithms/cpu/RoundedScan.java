@@ -54,7 +54,7 @@ final class RoundedScan {
 
   void scan() {
     int tiles = Tiles.covering(values.length, tileLength);
-    TileRelay relay = new TileRelay(Tile::new);
+    TileRelay relay = new TileRelay(Tile::new, () -> false);
     AtomicInteger next = new AtomicInteger();
     Chunks.inParallel(
         Math.max(1, Math.min(Runtime.getRuntime().availableProcessors(), tiles / 2)),

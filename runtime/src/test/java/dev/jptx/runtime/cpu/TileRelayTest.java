@@ -37,12 +37,21 @@ class TileRelayTest {
 
   @Test
   void anEarlyTileIsLeftToTheCallThatIsBehindAndItsRoomIsUsedAgain() {
-    TileRelay relay = new TileRelay(Noting::new);
+    TileRelay relay = new TileRelay(Noting::new, () -> false);
     for (long number : new long[] {2, 1, 4, 0, 3, 5, 6}) {
       relay.run(number);
     }
     assertThat(followed).containsExactly(0L, 1L, 2L, 3L, 4L, 5L, 6L);
     assertThat(finished).containsExactlyInAnyOrderElementsOf(followed);
     assertThat(made).isEqualTo(4);
+  }
+
+  @Test
+  void aTileFarAheadWaitsAndTakesNoRoom() {
+    int[] asked = {0};
+    TileRelay relay = new TileRelay(Noting::new, () -> ++asked[0] == 3);
+    relay.run(TileRelay.MOST_AHEAD + 1);
+    assertThat(asked).containsExactly(3);
+    assertThat(made).isZero();
   }
 }

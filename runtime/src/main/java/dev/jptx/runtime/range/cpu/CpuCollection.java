@@ -139,7 +139,7 @@ public final class CpuCollection<T, S> {
   }
 
   private void pass(long most, Receiver receiver) {
-    TileRelay relay = new TileRelay(() -> new Placed(receiver));
+    TileRelay relay = new TileRelay(() -> new Placed(receiver), loop::hasFailed);
     loop.run(
         segments.count(),
         number -> {
