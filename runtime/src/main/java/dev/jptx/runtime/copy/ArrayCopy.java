@@ -59,7 +59,9 @@ public abstract sealed class ArrayCopy
 
   /** The array itself, for a kernel's Java method. */
   public static ArrayCopy inPlace(Backend backend, Object array, Element element) {
-    return new UncopiedArray(array, new Region(backend, new JvmMemory(element, array)));
+    JvmMemory memory = new JvmMemory(element, array);
+    memory.uncopied = true;
+    return new UncopiedArray(array, new Region(backend, memory));
   }
 
   /** Room for a copy, where the kernel will look for it. */

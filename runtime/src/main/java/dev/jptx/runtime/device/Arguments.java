@@ -43,6 +43,9 @@ public final class Arguments {
   /** For a range on the CPU, the code that runs its lambdas. */
   public @Nullable Object lambdas;
 
+  /** The Java arrays that those lambdas may update atomically. They are no arguments of theirs. */
+  public final List<Object> updatedByLambdas = new ArrayList<>();
+
   /** The PTX entry that was chosen last; empty on the JVM. */
   public String entry = "";
 
@@ -59,6 +62,7 @@ public final class Arguments {
     mirrored.clear();
     hidesOverlap = false;
     lambdas = null;
+    updatedByLambdas.clear();
   }
 
   public WorkQueue queue() {

@@ -30,6 +30,9 @@ public abstract class Memory {
   /** Whether {@link #flat} is the user's own array, which only a blocking launch can take. */
   public boolean borrowed;
 
+  /** Whether a launch works in the user's own array, where other threads may be at work too. */
+  public boolean uncopied;
+
   /** Whether another library knows its address, and may use it on any stream unseen. */
   public volatile boolean exposed;
 

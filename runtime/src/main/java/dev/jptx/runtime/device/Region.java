@@ -351,7 +351,11 @@ public final class Region {
         && length == other.length;
   }
 
+  @SuppressWarnings("ReferenceEquality")
   public boolean overlaps(Region other) {
-    return memory == other.memory && Math.max(offset, other.offset) < Math.min(end(), other.end());
+    boolean sameMemory =
+        memory == other.memory
+            || (memory.borrowed && other.memory.borrowed && memory.flat == other.memory.flat);
+    return sameMemory && Math.max(offset, other.offset) < Math.min(end(), other.end());
   }
 }

@@ -66,7 +66,9 @@ final class JvmBinding implements JvmArguments {
           && parameter.written()
           && arguments.region(i).memory.element instanceof Struct struct
           && checked.add(javaArray(i))) {
-        nullChecks.add(new NullStoreCheck(parameter.name(), struct, (Object[]) javaArray(i)));
+        boolean isPrivate = !arguments.region(i).memory.uncopied;
+        nullChecks.add(
+            new NullStoreCheck(parameter.name(), struct, (Object[]) javaArray(i), isPrivate));
       }
     }
   }

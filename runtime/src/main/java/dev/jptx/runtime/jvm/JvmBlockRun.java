@@ -70,15 +70,20 @@ final class JvmBlockRun extends JvmRun {
     JvmWorker worker = JvmWorker.current();
     worker.shared = block.shared;
     for (int thread; (thread = block.startThread()) >= 0; ) {
-      JvmLane lane = new JvmLane(block, thread);
-      run(worker, lane);
+      JvmLane lane = null;
+      try {
+        lane = new JvmLane(block, thread);
+        run(worker, lane);
+      } catch (OutOfMemoryError full) {
+        abort(full); // The thread must still end, or the others would wait for it.
+      }
       if (block.endThread(thread)) {
         if (block.hasSuccessor()) {
           extraThreads.addAndGet(-shape.threadsPerBlock());
         }
         return !block.hasSuccessor();
       }
-      if (lane.hasHandedOver()) {
+      if (lane != null && lane.hasHandedOver()) {
         break;
       }
     }

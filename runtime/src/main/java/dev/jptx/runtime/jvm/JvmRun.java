@@ -23,6 +23,7 @@ abstract sealed class JvmRun permits JvmRowRun, JvmBlockRun {
   final JvmBinding binding;
   final JvmBody body;
   private final AtomicReference<Failure> failure = new AtomicReference<>();
+  private volatile @Nullable Throwable aborted;
   private final AtomicInteger busy = new AtomicInteger(1);
   private final CountDownLatch finished = new CountDownLatch(1);
 
@@ -56,7 +57,14 @@ abstract sealed class JvmRun permits JvmRowRun, JvmBlockRun {
   }
 
   final @Nullable Failure failure() {
-    return failure.get();
+    Failure first = failure.get();
+    Throwable own = aborted;
+    return first == null && own != null ? new Failure(null, null, own) : first;
+  }
+
+  /** Fails the launch for what no thread of the kernel threw. It allocates nothing. */
+  final void abort(Throwable thrown) {
+    aborted = thrown;
   }
 
   /** Does a job as one more worker, unless the launch has ended meanwhile. */
@@ -99,6 +107,8 @@ abstract sealed class JvmRun permits JvmRowRun, JvmBlockRun {
   private void serve(Runnable job) {
     try {
       JvmWorker.current().serve(this, job);
+    } catch (RuntimeException | Error e) {
+      abort(e);
     } finally {
       leave();
     }
@@ -111,7 +121,7 @@ abstract sealed class JvmRun permits JvmRowRun, JvmBlockRun {
   }
 
   final boolean hasFailed() {
-    return failure.get() != null;
+    return failure.get() != null || aborted != null;
   }
 
   /** Blames the kernel's thread that the calling worker runs, unless another failed first. */

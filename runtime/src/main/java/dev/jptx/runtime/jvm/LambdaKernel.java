@@ -62,7 +62,12 @@ public class LambdaKernel implements LoadedKernel {
   @Override
   public LoadedKernel select(Arguments arguments) {
     for (int i = 0; i < arguments.references.length; i++) {
-      if (!(arguments.references[i] instanceof DeviceArray)) {
+      Object value = arguments.references[i];
+      if (value != null && !(value instanceof DeviceArray)) {
+        Metadata.Parameter slot = metadata.parameters[i];
+        if (metadata.communicates && slot.read() && slot.written() && value.getClass().isArray()) {
+          arguments.updatedByLambdas.add(value);
+        }
         arguments.references[i] = null;
       }
     }

@@ -6,8 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Java lets a kernel store null in a {@code Vec3[]}, and the other devices do not. So on the JVM,
  * the array is checked after the run. Meanwhile a marker fills its nulls, to tell them from new
- * ones. No other thread sees a marker: if one can be made, only a launch's own copy of a Java array
- * has nulls.
+ * ones. An array that other threads can see gets no markers, so a null stored over a null passes.
  */
 @SuppressWarnings("ReferenceEquality")
 final class NullStoreCheck {
@@ -17,12 +16,12 @@ final class NullStoreCheck {
   private final Object[] before;
   private final @Nullable Object marker;
 
-  NullStoreCheck(String name, Struct struct, Object[] array) {
+  NullStoreCheck(String name, Struct struct, Object[] array, boolean isPrivate) {
     this.name = name;
     this.struct = struct;
     this.array = array;
     before = array.clone();
-    marker = ((Object[]) struct.zeros(1))[0];
+    marker = isPrivate ? ((Object[]) struct.zeros(1))[0] : null;
     for (int i = 0; marker != null && i < array.length; i++) {
       if (before[i] == null) {
         array[i] = marker;

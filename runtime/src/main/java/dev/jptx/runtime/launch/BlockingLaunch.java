@@ -46,7 +46,8 @@ final class BlockingLaunch {
       return;
     }
     passing = kernel.passing(shape, arguments);
-    List<Object> updated = metadata.communicates ? arrays.updated() : List.of();
+    List<Object> updated =
+        metadata.communicates ? arrays.updated(arguments.updatedByLambdas) : List.of();
     if (updated.isEmpty()) {
       runOnSomeQueue();
     } else {

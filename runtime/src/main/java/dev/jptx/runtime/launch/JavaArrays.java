@@ -99,9 +99,9 @@ final class JavaArrays {
     return flat;
   }
 
-  /** The arrays that the kernel both reads and writes. */
-  List<Object> updated() {
-    List<Object> arrays = new ArrayList<>();
+  /** The arrays that the kernel both reads and writes, beside those others. */
+  List<Object> updated(List<Object> others) {
+    List<Object> arrays = new ArrayList<>(others);
     for (Use use : uses) {
       if (use.slot.read() && use.slot.written()) {
         arrays.add(use.array);

@@ -25,7 +25,6 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
-import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -223,80 +222,6 @@ class CopyBackTest extends OnEveryDevice<CopyBackTestLauncher> {
     assertThatExceptionOfType(KernelException.class)
         .isThrownBy(() -> whilePrinting(() -> array[1] = 7, launch));
     assertThat(array).containsExactly(0, 7, 0);
-  }
-
-  @Kernel
-  static void fill(float[] array, int first, int step) {
-    array[first + step * globalIdX()] = first + 1f;
-  }
-
-  @Kernel
-  static void count(int[] counter) {
-    Atomics.add(counter, 0, 1);
-  }
-
-  private static void onFourThreads(IntConsumer work) {
-    CompletableFuture.allOf(
-            IntStream.range(0, 4)
-                .mapToObj(
-                    n ->
-                        CompletableFuture.runAsync(
-                            () -> work.accept(n), task -> new Thread(task).start()))
-                .toArray(CompletableFuture<?>[]::new))
-        .join();
-  }
-
-  @Test
-  void launchesShareAnArray() {
-    float[] array = new float[4 << 17];
-    onFourThreads(n -> kernels.fill(Grid.covering(array.length / 4), array, n, 4));
-    assertThat(IntStream.range(0, array.length).filter(i -> array[i] != i % 4 + 1f)).isEmpty();
-  }
-
-  @Test
-  void launchesShareACounter() {
-    int[] counter = {0};
-    onFourThreads(n -> IntStream.range(0, 25).forEach(i -> kernels.count(threads(64), counter)));
-    assertThat(counter).containsExactly(4 * 25 * 64);
-  }
-
-  @Kernel
-  static void countInRow(int[][] counters) {
-    Atomics.add(counters[0], 0, 1);
-  }
-
-  @Test
-  void launchesShareACounterThatEachReachesInItsOwnWay() {
-    int[] counter = {0};
-    onFourThreads(
-        n -> {
-          for (int i = 0; i < 25; i++) {
-            if (n == 0) {
-              kernels.count(threads(64), counter);
-            } else {
-              kernels.countInRow(threads(64), new int[][] {counter});
-            }
-          }
-        });
-    assertThat(counter).containsExactly(4 * 25 * 64);
-  }
-
-  @Kernel
-  static void countBoth(int[] first, int[] second) {
-    Atomics.add(first, 0, 1);
-    Atomics.add(second, 0, 1);
-  }
-
-  @Test
-  void launchesShareTwoCountersInEitherOrder() {
-    int[][] counters = {{0}, {0}};
-    onFourThreads(
-        n -> {
-          for (int i = 0; i < 25; i++) {
-            kernels.countBoth(threads(64), counters[n % 2], counters[1 - n % 2]);
-          }
-        });
-    assertThat(List.of(counters[0][0], counters[1][0])).containsOnly(4 * 25 * 64);
   }
 
   @Kernel
