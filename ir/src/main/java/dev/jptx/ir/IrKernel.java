@@ -17,7 +17,7 @@ public final class IrKernel {
   private final List<Remark> remarks = new ArrayList<>();
   private final BasicBlock entry = new BasicBlock(this, 0);
   private final Map<Class<?>, Object> edgeAnalyses = new HashMap<>();
-  private boolean trustsIndices;
+  private boolean checksGuardLaterTrips;
   private int blockCount = 1;
   private int valueCount;
 
@@ -57,15 +57,13 @@ public final class IrKernel {
     return parameters.stream().anyMatch(one -> one.shape() instanceof KernelParameter.EncodedMap);
   }
 
-  /**
-   * Whether accesses have no checks of their own, so that any earlier check may be what guards one.
-   */
-  public boolean trustsIndices() {
-    return trustsIndices;
+  /** Whether a load may be safe only because a check has passed in an earlier trip of its loop. */
+  public boolean checksGuardLaterTrips() {
+    return checksGuardLaterTrips;
   }
 
-  public void trustIndices() {
-    trustsIndices = true;
+  public void letChecksGuardLaterTrips() {
+    checksGuardLaterTrips = true;
   }
 
   /** What the frontend has to say of it, in the report on each entry. */
@@ -109,7 +107,7 @@ public final class IrKernel {
   public IrKernel emptyTwin() {
     IrKernel twin = new IrKernel(name, block, resources);
     twin.parameters.addAll(parameters);
-    twin.trustsIndices = trustsIndices;
+    twin.checksGuardLaterTrips = checksGuardLaterTrips;
     return twin;
   }
 

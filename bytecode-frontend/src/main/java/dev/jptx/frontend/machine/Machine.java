@@ -58,7 +58,7 @@ public final class Machine {
     this.knowledge = knowledge;
     IrKernel kernel = new IrKernel(spec.name(), spec.block(), spec.resources());
     if (!spec.boundsChecks()) {
-      kernel.trustIndices();
+      kernel.letChecksGuardLaterTrips(); // An access has no check of its own.
     }
     this.out = new Builder(kernel);
     this.budget = new Budget(kernel, knowledge.prunesBranches);

@@ -73,7 +73,7 @@ final class TripInterleaving {
   }
 
   private void assign(List<Value> trip, Aliasing aliasing) {
-    checked = out.kernel().trustsIndices() ? checked : 0;
+    checked = out.kernel().checksGuardLaterTrips() ? checked : 0;
     for (Value value : trip) {
       int stage = value.operands().stream().mapToInt(this::stageOf).max().orElse(0);
       if (value.is(Op.CHECK)) {

@@ -10,7 +10,7 @@ import dev.jptx.ir.analysis.ControlFlow;
 import dev.jptx.ir.analysis.Loops;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
 
 /**
  * Trades small branches for arithmetic: {@code c ? a : b} becomes a select, and the two branches of
@@ -25,11 +25,11 @@ public final class IfConversion {
   private final Builder out;
   private final int[] predecessorCounts;
 
-  /** Whether a block's branch to a {@code throw} may become a check. */
-  private final Predicate<BasicBlock> mayCheck;
+  /** Is told of each block whose branch to a {@code throw} becomes a check. */
+  private final Consumer<BasicBlock> onCheck;
 
-  private IfConversion(IrKernel kernel, ControlFlow flow, Predicate<BasicBlock> mayCheck) {
-    this.mayCheck = mayCheck;
+  private IfConversion(IrKernel kernel, ControlFlow flow, Consumer<BasicBlock> onCheck) {
+    this.onCheck = onCheck;
     out = new Builder(kernel);
     predecessorCounts = new int[kernel.blockCount()];
     for (BasicBlock block : flow.blocks()) {
@@ -37,15 +37,21 @@ public final class IfConversion {
     }
   }
 
-  /** Makes no check in a loop: see {@link CheckRecognition}. */
+  /** What was proved of a loop's later trips may rest on a branch that this makes a check of. */
   public static void run(IrKernel kernel) {
     Loops loops = new Loops(ControlFlow.of(kernel));
-    run(kernel, block -> loops.around(block) == null);
+    run(
+        kernel,
+        block -> {
+          if (loops.around(block) != null) {
+            kernel.letChecksGuardLaterTrips();
+          }
+        });
   }
 
-  static void run(IrKernel kernel, Predicate<BasicBlock> mayCheck) {
+  static void run(IrKernel kernel, Consumer<BasicBlock> onCheck) {
     ControlFlow flow = ControlFlow.of(kernel);
-    IfConversion pass = new IfConversion(kernel, flow, mayCheck);
+    IfConversion pass = new IfConversion(kernel, flow, onCheck);
     // Last to first, so that inner choices are selects by the time the outer one is met.
     for (int i = flow.blocks().size() - 1; i >= 0; i--) {
       pass.convert(flow.blocks().get(i));
@@ -105,7 +111,6 @@ public final class IfConversion {
   private boolean check(BasicBlock block, Exit.Branch branch, boolean side) {
     List<Value> throwing = branch.target(!side).body();
     if (!branch.target(!side).endsInFault()
-        || !mayCheck.test(block)
         || throwing.size() > MOST_IN_ARM + 1
         || !throwing.subList(0, throwing.size() - 1).stream()
             .allMatch(value -> value.op().isCheap())) {
@@ -117,6 +122,7 @@ public final class IfConversion {
     operands.set(0, holds(branch, side));
     out.at(fault.site());
     out.emit(Op.CHECK, fault.aux(), operands);
+    onCheck.accept(block);
     out.jump(branch.target(side), List.of());
     return true;
   }

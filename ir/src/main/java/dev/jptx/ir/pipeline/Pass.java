@@ -55,7 +55,7 @@ public enum Pass {
   FOLDING(entry -> Rewriter.everywhere(entry.kernel(), Folding::fold)),
   VALUE_NUMBERING(entry -> ValueNumbering.run(entry.kernel())),
   DEAD_CODE_ELIMINATION(entry -> DeadCodeElimination.run(entry.kernel())),
-  CHECK_RECOGNITION(entry -> CheckRecognition.run(entry.kernel())),
+  CHECK_RECOGNITION(CheckRecognition::run),
   IF_CONVERSION(entry -> IfConversion.run(entry.kernel())),
   CONDITION_ELIMINATION(entry -> ConditionElimination.run(entry.kernel())),
   INVARIANT_HOISTING(entry -> InvariantHoisting.run(entry.kernel())),
