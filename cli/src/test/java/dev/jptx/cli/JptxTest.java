@@ -200,6 +200,18 @@ class JptxTest {
     assertThat(resources(classes)).containsOnlyKeys(fromJavac.keySet());
   }
 
+  @Test
+  void aSignedJarGetsNoUnsignedClassForItsRanges() throws IOException {
+    String source =
+        "package p; class K { int f(dev.jptx.Device d) { return d.range(0, 9).sum(); } }";
+    Path output = folder.resolve("ranges/classes");
+    javac(folder.resolve("ranges"), source, "-proc:none", "-Xplugin:jptx off");
+    Files.writeString(Files.createDirectory(output.resolve("META-INF")).resolve("A.SF"), "");
+    Path jar = folder.resolve("signed.jar");
+    tool("jar", "cf", jar, "-C", output, ".");
+    assertFails(jptx("compile", jar), "signed", "unchanged");
+  }
+
   /** The files of overloads and of ranges are numbered, so the next must not move up. */
   @Test
   void whatFollowsARefusedKernelLeavesItsFilesAlone() throws IOException {

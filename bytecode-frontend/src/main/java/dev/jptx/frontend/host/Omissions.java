@@ -3,6 +3,7 @@ package dev.jptx.frontend.host;
 import dev.jptx.frontend.Finding;
 import dev.jptx.frontend.Problem;
 import dev.jptx.frontend.classfile.Constructors;
+import dev.jptx.frontend.classfile.Descriptors;
 import dev.jptx.frontend.classfile.Jdk;
 import dev.jptx.frontend.classfile.Method;
 import dev.jptx.frontend.machine.Journal;
@@ -20,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.objectweb.asm.Handle;
+import org.objectweb.asm.tree.MethodInsnNode;
 
 /**
  * Decides when a call that cannot be compiled may be left out: only if nothing depends on its
@@ -113,6 +115,18 @@ public final class Omissions {
         invalidate(machine, operands, finding);
       }
     }
+  }
+
+  /** Whether it is one of the JDK's methods that make text, or that copy primitives. */
+  public static boolean onlyReads(MethodInsnNode call) {
+    String result = Descriptors.result(call.desc);
+    if (call.owner.startsWith("[")) {
+      return call.owner.length() == 2;
+    }
+    return Jdk.owns(call.owner)
+        && (result.equals(Descriptors.STRING)
+            || (call.owner.equals("java/lang/String") && call.name.equals("<init>"))
+            || (call.name.startsWith("copyOf") && result.length() == 2));
   }
 
   private static boolean hasEffects(Machine machine, Kind.Lambda lambda) {

@@ -59,8 +59,12 @@ final class Instructions {
       instructions.field(field);
     } else if (node instanceof MethodInsnNode call) {
       int receivers = call.getOpcode() == INVOKESTATIC ? 0 : 1;
+      Function<List<AbstractValue>, AbstractValue> meaning =
+          x -> FloatFunctions.invoke(machine, call, x);
       instructions.invoke(
-          call.desc, receivers, instructions.writing(x -> FloatFunctions.invoke(machine, call, x)));
+          call.desc,
+          receivers,
+          Omissions.onlyReads(call) ? meaning : instructions.writing(meaning));
     } else if (node instanceof InvokeDynamicInsnNode site) {
       instructions.invoke(site.desc, 0, x -> Bootstraps.link(machine, site, x));
     } else if (node instanceof TypeInsnNode typed) {

@@ -116,7 +116,7 @@ final class ForeseenClasses {
       if (isSearched
           && !isWhole
           && !List.class.isAssignableFrom(type)
-          && overridden(extended, outsideJdk(supertypes), SEARCHES) != null) {
+          && overridden(extended, untrusted(supertypes), SEARCHES) != null) {
         throw metadata.refusal(
             slot.name(),
             "is a %s, whose own search a kernel would not call; copy it into a HashMap or a HashSet"
@@ -133,8 +133,14 @@ final class ForeseenClasses {
     }
   }
 
-  private static List<Class<?>> outsideJdk(List<Class<?>> types) {
-    return types.stream().filter(type -> !type.getName().startsWith("java.")).toList();
+  /** Without the JDK's, and Guava's immutable collections, which search by equals unless sorted. */
+  private static List<Class<?>> untrusted(List<Class<?>> types) {
+    return types.stream()
+        .filter(
+            type ->
+                !type.getName()
+                    .matches("java\\..*|com\\.google\\.common\\.collect\\..*Immutable.*"))
+        .toList();
   }
 
   /** One of those methods that one of these types adds to the base or overrides. */

@@ -127,7 +127,7 @@ public final class HostReader {
           && reader(i).entersAnyOf(written, arguments, scratch)) {
         throw metadata.refusal(
             name,
-            "is written, and also read as %s through a list or an array of another type; use the array itself for both"
+            "is written, and also read as %s through a list or an array of another type; use the array itself for both, or copy the list into an ArrayList"
                 .formatted(slot.name()));
       }
     }

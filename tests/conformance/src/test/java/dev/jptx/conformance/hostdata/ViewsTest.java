@@ -3,9 +3,11 @@ package dev.jptx.conformance.hostdata;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import com.google.common.collect.ImmutableMap;
 import dev.jptx.Device;
 import dev.jptx.Grid;
 import dev.jptx.Kernel;
+import dev.jptx.conformance.Tags;
 import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,6 +21,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Collections whose copies would not behave as they do. */
@@ -147,5 +150,13 @@ class ViewsTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> kernels.lookUp(ONE, defaulting, out))
         .withMessageContaining("whose own search a kernel would not call");
+  }
+
+  @Test
+  @Tag(Tags.TOOLCHAIN) // The GPU check has no Guava.
+  void anImmutableMapOfGuavasIsSearched() {
+    int[] out = new int[1];
+    kernels.lookUp(ONE, ImmutableMap.of(7, 8, 9, 10), out);
+    assertThat(out).containsExactly(8);
   }
 }

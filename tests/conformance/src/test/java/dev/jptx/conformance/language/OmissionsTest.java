@@ -39,6 +39,9 @@ class OmissionsTest {
   private static final Map<String, String> EFFECTS =
       Map.ofEntries(
           entry("Nothing", "new java.util.TreeSet<Integer>().forEach(v -> Math.abs(v));"),
+          entry(
+              "OnlyReads",
+              "java.util.HexFormat.of().formatHex(new byte[] {(byte) x}); out.clone();"),
           entry("Global", "out[0] = x;"),
           entry("Local", "local[0] = x;"),
           entry("Field", "box.value = x;"),
@@ -63,7 +66,7 @@ class OmissionsTest {
     try (Build build = new Build(folder, sources)) {
       assertThat(EFFECTS.keySet())
           .filteredOn(name -> build.problemsIn(name).isEmpty())
-          .containsExactly("Nothing");
+          .containsExactlyInAnyOrder("Nothing", "OnlyReads");
       Case.named(build.load("Nothing"), "run").assertAgreesOn(DeviceKind.SIMULATOR);
     }
   }
