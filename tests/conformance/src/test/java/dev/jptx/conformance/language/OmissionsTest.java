@@ -39,9 +39,7 @@ class OmissionsTest {
   private static final Map<String, String> EFFECTS =
       Map.ofEntries(
           entry("Nothing", "new java.util.TreeSet<Integer>().forEach(v -> Math.abs(v));"),
-          entry(
-              "OnlyReads",
-              "java.util.HexFormat.of().formatHex(new byte[] {(byte) x}); out.clone();"),
+          entry("OnlyReads", "java.util.Arrays.toString(out.clone());"),
           entry("Global", "out[0] = x;"),
           entry("Local", "local[0] = x;"),
           entry("Field", "box.value = x;"),
