@@ -67,12 +67,14 @@ final class ModelHeap {
     return array instanceof Oversized large ? large.length : Array.getLength(array);
   }
 
-  /** False if a cast to that array type would surely fail. */
-  static boolean mayBeArray(Object value, String descriptor) {
-    return value instanceof Oversized
-        || (descriptor.length() == 2
-            ? value.getClass().getName().equals(descriptor)
-            : value instanceof Object[]);
+  /** The value, which is unknown if a cast to an array type would surely fail. */
+  static @Nullable Object cast(@Nullable Object value, String type) {
+    if (value == null || value instanceof Oversized || !type.startsWith("[")) {
+      return value;
+    }
+    boolean fits =
+        type.length() == 2 ? value.getClass().getName().equals(type) : value instanceof Object[];
+    return fits ? value : null;
   }
 
   boolean isCurrent(@Nullable Object object) {

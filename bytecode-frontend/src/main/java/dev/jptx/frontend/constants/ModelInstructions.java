@@ -122,10 +122,7 @@ final class ModelInstructions extends Interpreter<Operand> {
               newArray(ELEMENTS.get(((IntInsnNode) node).operand - T_BOOLEAN), List.of(operand));
           case ANEWARRAY -> newArray(Object.class, List.of(operand));
           case ARRAYLENGTH -> x == null ? null : ModelHeap.length(x);
-          case CHECKCAST -> {
-            String type = ((TypeInsnNode) node).desc;
-            yield x == null || !type.startsWith("[") || ModelHeap.mayBeArray(x, type) ? x : null;
-          }
+          case CHECKCAST -> ModelHeap.cast(x, ((TypeInsnNode) node).desc);
           case INSTANCEOF, MONITORENTER, MONITOREXIT -> null;
           default -> x instanceof Number number ? Numbers.unary(node.getOpcode(), number) : null;
         };
