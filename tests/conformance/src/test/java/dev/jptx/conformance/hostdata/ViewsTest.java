@@ -98,6 +98,7 @@ class ViewsTest {
   }
 
   @Test
+  @SuppressWarnings({"IdentityHashMapBoxing", "IdentityHashMapUsage"})
   void aSearchThatIgnoresEqualsIsRefusedBehindAnyView() {
     TreeMap<Integer, Integer> bySize = new TreeMap<>(Comparator.comparingInt(Math::abs));
     bySize.put(1, -1);
