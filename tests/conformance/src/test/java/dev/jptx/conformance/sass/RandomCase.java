@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
  * variable, {@code $a} one that may be assigned, {@code $c} a constant, {@code $d} a divisor,
  * {@code $k} a shift count, {@code $b} a condition, {@code $f} a false one, {@code $s} a statement,
  * {@code $t} a store, {@code $j} a loop's counter, {@code $T} the type and {@code $B} its box.
- * {@code $=} repeats the latest expression.
+ * {@code $u} is {@code u} as that type, and {@code $=} repeats the latest expression.
  */
 final class RandomCase {
   private static final Pattern HOLE = Pattern.compile("\\$(.)");
@@ -25,7 +25,7 @@ final class RandomCase {
           $e + $e;  $e + $e + $e;  $e - $e;  $e + $c;  $c - $e;  $e * $e;  $e * $c;  $e * $=
           $e + $= + $= + $=;  $v + $e + $= + $=;  $v - $e - $= - $=;  $e - ($= + $e)
           - $e;  - $e;  ~$e;  ~$e + 1;  $e * -1;  ($v << $k) + $e + $c;  2 * $v + $e + $v
-          $c - u;  - u;  ~u;  u * $v;  $v - u;  ($v << 13) + ($e >>> 19) + $v;  ($e >>> 1 | $v << 31) + $v
+          $c - $u;  - $u;  ~$u;  $u * $v;  $v - $u;  ($v << 13) + ($e >>> 19) + $v;  ($e >>> 1 | $v << 31) + $v
           $e & $e;  $e | $e;  $e ^ $e;  $e & $c;  $e | $c;  $e ^ $c;  $e & 1;  $e >>> $k & 1
           $e << $k;  $e >> $k;  $e >>> $k;  $e >> $k;  $e >>> $k;  $e << $e;  $e >> $e;  $e >>> $e
           - $e >>> $k;  - $e >> $k;  ($e | $c) >> $k;  ($e | $c) << $k;  ($e & $c) - $c >> $k
@@ -134,6 +134,7 @@ final class RandomCase {
             case "=" -> latest;
             case "o" -> expression(!wide, depth - 1);
             case "v" -> variable(wide);
+            case "u" -> inWidth("u", wide);
             case "a" -> pick(List.of("x", "y", "u", "u"));
             case "c" -> constant(wide);
             case "d" -> "(" + pick(DIVISORS) + (wide ? "L)" : ")");
@@ -175,7 +176,10 @@ final class RandomCase {
   private String variable(boolean wide) {
     List<String> names = new ArrayList<>(List.of("x", "x", "x", "y", "u", "n", "i"));
     names.addAll(counters);
-    String name = pick(names);
+    return inWidth(pick(names), wide);
+  }
+
+  private String inWidth(String name, boolean wide) {
     boolean nameIsLong = isLong && "xyu".contains(name);
     return nameIsLong == wide ? name : (wide ? "(long) " : "(int) ") + name;
   }
