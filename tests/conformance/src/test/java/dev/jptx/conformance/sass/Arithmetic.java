@@ -375,12 +375,13 @@ final class Arithmetic {
 
   private void predicatesToRegister() {
     Operand result = take();
-    require(take().text().equals("PR"));
+    String file = take().text();
+    require(file.equals("PR") || file.equals("UPR"));
     int others = word();
     int mask = word();
     int bits = 0;
     for (int i = 0; i < 7; i++) {
-      bits |= bit(Operand.parse("P" + i)) << i;
+      bits |= bit(Operand.parse(file.replace("R", "") + i)) << i;
     }
     thread.set(result, (bits & mask) | (others & ~mask));
   }

@@ -39,7 +39,7 @@ enum Opcode {
   POPC("POPC UPOPC", ""),
   BREV("BREV UBREV", ""),
   SGXT("SGXT USGXT", "U32 W"),
-  P2R("P2R", ""),
+  P2R("P2R UP2UR", ""),
   R2P("R2P", ""),
 
   // A division starts from a reciprocal in floating point.
